@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(slicewise VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Language server and linter for MLIR's slice operations")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(SLICEWISE_WERROR "Treat compiler warnings as errors" OFF)
+option(SLICEWISE_TESTS "Define the test targets" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(analyses)
+add_subdirectory(server)
+if(SLICEWISE_TESTS)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

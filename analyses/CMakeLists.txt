@@ -1,0 +1,43 @@
+file(CONFIGURE OUTPUT MlirHeaders.cpp CONTENT "")
+add_library(slicewise-mlir-headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/MlirHeaders.cpp)
+target_precompile_headers(slicewise-mlir-headers PRIVATE
+  <llvm/Support/FormatVariadic.h>
+  <llvm/ADT/TypeSwitch.h>
+  <mlir/AsmParser/AsmParser.h>
+  <mlir/AsmParser/AsmParserState.h>
+  <mlir/Dialect/Affine/IR/AffineOps.h>
+  <mlir/Dialect/Arith/IR/Arith.h>
+  <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/Index/IR/IndexOps.h>
+  <mlir/Dialect/Linalg/IR/Linalg.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/SparseTensor/IR/SparseTensor.h>
+  <mlir/Dialect/Tensor/IR/Tensor.h>
+  <mlir/Dialect/Vector/IR/VectorOps.h>
+  <mlir/IR/Dominance.h>
+  <mlir/IR/IRMapping.h>
+  <mlir/IR/Matchers.h>
+  <mlir/IR/PatternMatch.h>
+  <mlir/IR/Verifier.h>)
+
+slicewise_layer(text DEPENDS LLVM)
+slicewise_layer(reading IR DEPENDS slicewise-text MLIR)
+slicewise_layer(slices IR DEPENDS slicewise-reading)
+slicewise_layer(rewriting IR DEPENDS slicewise-slices)
+slicewise_layer(rules IR DEPENDS slicewise-rewriting)
+
+# dtl has an ill-formed member that we never call, and that Clang rejects on sight.
+set_source_files_properties(text/Diff.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+
+# `slicewise explain` prints the pages of docs/rules, so they are compiled in.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM rule)
+  file(READ ${page} markdown)
+  string(APPEND entries "{\"${rule}\", R\"page(${markdown})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT RulePages.inc CONTENT "@entries@" @ONLY)
+target_include_directories(slicewise-rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,68 @@
+#include "reading/Parse.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+static constexpr llvm::StringLiteral bufferName = "<unit>";
+
+Parse::Parse(MLIRContext &context, MappedText text, ErrorObserver observe)
+    : input(std::move(text)) {
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
+    Problem problem{diagnostic.str(), originOf(diagnostic.getLocation()), {}};
+    for (const Diagnostic &note : diagnostic.getNotes())
+      problem.notes.push_back({note.str(), originOf(note.getLocation())});
+    if (observe)
+      observe(*this, problem);
+    problems.push_back(std::move(problem));
+  });
+
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(input.text, bufferName), llvm::SMLoc());
+  // Keeps the resources of other tools from being an error.
+  FallbackAsmResourceMap resources;
+  ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
+  OwningOpRef<ModuleOp> parsed = ModuleOp::create(UnknownLoc::get(&context));
+  if (succeeded(parseAsmSourceFile(sources, parsed->getBody(), config,
+                                   &parserState))) {
+    root = std::move(parsed);
+    problems.clear();
+  } else if (problems.empty()) {
+    problems.push_back({"MLIR's parser failed without giving a reason",
+                        input.origins.toOrigin({0, 1}),
+                        {}});
+  }
+}
+
+Span Parse::originOf(llvm::SMRange range) const {
+  auto offsetOf = [&](llvm::SMLoc place) -> size_t {
+    return place.getPointer() - input.text.data();
+  };
+  return input.origins.toOrigin({offsetOf(range.Start), offsetOf(range.End)});
+}
+
+Span Parse::originOf(Location location) const {
+  size_t offset = 0;
+  if (auto place = location->findInstanceOf<FileLineColLoc>();
+      place && place.getFilename() == bufferName) {
+    if (!lines)
+      lines.emplace(input.text);
+    offset = lines->offsetOf({place.getLine() - 1, place.getColumn() - 1},
+                             ColumnUnit::Byte);
+  }
+  return input.origins.toOrigin({offset, offset + 1});
+}
+
+bool Parse::isOriginal(llvm::SMLoc place) const {
+  return input.origins.isCopy(place.getPointer() - input.text.data());
+}
+
+} // namespace slicewise

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "text/Finding.h"
+#include "text/Lines.h"
+#include "text/MappedText.h"
+
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace slicewise {
+
+/// Something that MLIR refuses, at its place in the author's text.
+struct Problem {
+  std::string message;
+  Span span;
+  std::vector<Note> notes;
+};
+
+/// One run of MLIR's parser, which does not verify.
+class Parse {
+public:
+  /// Called for each error, while the IR parsed so far is still alive.
+  using ErrorObserver =
+      llvm::function_ref<void(const Parse &, const Problem &)>;
+
+  Parse(mlir::MLIRContext &context, MappedText input,
+        ErrorObserver observe = {});
+  Parse(const Parse &) = delete;
+  Parse &operator=(const Parse &) = delete;
+
+  /// Null if there are errors.
+  mlir::ModuleOp module() const { return root.get(); }
+  const std::vector<Problem> &errors() const { return problems; }
+  const mlir::AsmParserState &state() const { return parserState; }
+
+  /// Where a part of the parser's input is in the author's text.
+  Span originOf(llvm::SMRange range) const;
+  /// Of the byte at a location that the parser made.
+  Span originOf(mlir::Location location) const;
+  /// Whether the author wrote this place of the parser's input.
+  bool isOriginal(llvm::SMLoc place) const;
+
+private:
+  MappedText input;
+  mutable std::optional<LineIndex> lines;
+  mlir::AsmParserState parserState;
+  mlir::OwningOpRef<mlir::ModuleOp> root;
+  std::vector<Problem> problems;
+};
+
+} // namespace slicewise

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "reading/Parse.h"
+#include "text/Syntax.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace slicewise {
+
+/// The way from IR back to the author's text. It goes by the parser's record,
+/// never by locations, since `loc(...)` may point anywhere. The text and the
+/// parse must outlive the map.
+class SourceMap {
+public:
+  SourceMap(std::string_view text, const Parse &parse)
+      : source(text), parse(parse) {}
+
+  std::string_view text() const { return source; }
+  const Syntax &syntax() const;
+
+  /// Whether the op has a statement of its own, unlike an implicit terminator.
+  /// The spans of any other op are those of the nearest such op around it.
+  bool isWritten(mlir::Operation *op) const;
+  Span nameSpan(mlir::Operation *op) const;
+  /// From the first result to the end, with regions and location.
+  Span statementSpan(mlir::Operation *op) const;
+  /// The statement up to its first region.
+  Span headSpan(mlir::Operation *op) const;
+  /// From the op's name to before a trailing `loc(...)`.
+  Span operationSpan(mlir::Operation *op) const;
+  /// The op's tokens, less those of the ops in its regions.
+  std::vector<size_t> ownTokens(mlir::Operation *op) const;
+
+  /// As a use spells it: "%x" or "%pair#1". Empty if the value has no name.
+  std::string nameOf(mlir::Value value) const;
+  Span definitionSpan(mlir::Value value) const;
+  /// Where the op's own text names the value.
+  std::vector<Span> usesIn(mlir::Operation *op, mlir::Value value) const;
+  /// What a name means in the text of `op`, or null.
+  mlir::Value lookUp(std::string_view name, mlir::Operation *op) const;
+  bool isNameTaken(std::string_view name) const;
+
+  /// The statements that define the aliases in `excerpt`, in the text's order.
+  std::vector<Span> aliasDefinitionsFor(std::string_view excerpt) const;
+  /// Respells text that MLIR printed with the aliases that `ops` use.
+  std::string withAliasesOf(llvm::ArrayRef<mlir::Operation *> ops,
+                            std::string printed) const;
+  /// As the author would write it in `op`.
+  std::string spell(mlir::Type type, mlir::Operation *op) const;
+
+private:
+  using OpRecord = mlir::AsmParserState::OperationDefinition;
+  const OpRecord *nearestRecord(mlir::Operation *op) const;
+  void indexNames() const;
+
+  std::string_view source;
+  const Parse &parse;
+
+  // Most units have no finding, so these are built on first use.
+  mutable std::optional<Syntax> lazySyntax;
+  mutable bool hasNames = false;
+  /// The first value of each group of results, and each argument.
+  mutable llvm::DenseMap<std::pair<mlir::Region *, llvm::StringRef>,
+                         mlir::Value>
+      definitions;
+  mutable llvm::DenseSet<llvm::StringRef> takenNames;
+  mutable std::optional<llvm::DenseMap<llvm::StringRef, Statement>> aliases;
+};
+
+} // namespace slicewise

@@ -1,0 +1,144 @@
+#include "reading/Verification.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+using namespace mlir;
+
+namespace slicewise {
+namespace {
+
+class Verifier {
+public:
+  explicit Verifier(const ParsedUnit &unit) : unit(unit), map(unit.map()) {}
+
+  Rejections run() {
+    verifyTree(unit.module());
+    for (Operation *op : unit.ownedOps())
+      if (auto user = dyn_cast<SymbolUserOpInterface>(op);
+          user && !rejections.contains(op))
+        check(op, [&] { return user.verifySymbolUses(symbols); });
+    return std::move(rejections);
+  }
+
+private:
+  bool isOwned(Operation *op) const {
+    return op != unit.module() && unit.unit().owns(map.nameSpan(op).begin);
+  }
+
+  /// A verifier names an op only by its location, so each gets its own.
+  void giveEachOpItsOwnLocation() {
+    if (std::exchange(hasOwnLocations, true))
+      return;
+    unit.module().walk([](Operation *op) {
+      op->setLoc(OpaqueLoc::get<Operation *>(op, op->getContext()));
+    });
+  }
+
+  static Operation *opAt(Location location) {
+    return OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(location);
+  }
+
+  void record(Operation *verified, Diagnostic &diagnostic) {
+    Operation *culprit = opAt(diagnostic.getLocation());
+    // A verifier may point at a symbol that the op names.
+    if (!culprit || !verified->isAncestor(culprit))
+      culprit = verified;
+    if (!isOwned(culprit))
+      return;
+    Problem problem{diagnostic.str(), map.nameSpan(culprit), {}};
+    for (const Diagnostic &note : diagnostic.getNotes())
+      if (Operation *noted = opAt(note.getLocation());
+          noted && noted != unit.module())
+        problem.notes.push_back({note.str(), map.nameSpan(noted)});
+    rejections.try_emplace(culprit, std::move(problem));
+  }
+
+  bool check(Operation *op, llvm::function_ref<LogicalResult()> verifier) {
+    if (succeeded(verifier()))
+      return true;
+    giveEachOpItsOwnLocation();
+    bool hasReason = false;
+    ScopedDiagnosticHandler handler(op->getContext(), [&](Diagnostic &reason) {
+      if (reason.getSeverity() == DiagnosticSeverity::Error &&
+          !std::exchange(hasReason, true))
+        record(op, reason);
+    });
+    if (failed(verifier()) && !hasReason)
+      op->emitOpError("fails to verify");
+    return false;
+  }
+
+  /// What MLIR's verifier checks of a block only when it recurses.
+  static LogicalResult verifyEnds(Block &block) {
+    Operation *parent = block.getParentOp();
+    for (Operation &op : block)
+      if (op.getNumSuccessors() > 0 && &op != &block.back())
+        return op.emitError("operation with block successors must terminate "
+                            "its parent block");
+    if (block.mightHaveTerminator() ||
+        (block.getParent()->hasOneBlock() &&
+         parent->mightHaveTrait<OpTrait::NoTerminator>()))
+      return success();
+    if (block.empty())
+      return parent->emitError("empty block: expect at least a terminator");
+    return block.back().emitError("block with no terminator: it ends in '")
+           << block.back().getName() << "'";
+  }
+
+  /// Returns whether the op's parent can rely on it.
+  bool verifyTree(Operation *op) {
+    auto verifyAlone = [&] { return verify(op, /*verifyRecursively=*/false); };
+    if (op->getNumRegions() == 0)
+      return !isOwned(op) || check(op, verifyAlone);
+    // The body of a function that is only referred to is not its real one.
+    if (!isOwned(op) && isElided(op))
+      return true;
+
+    // Verifiers assume those that run before them: of the op, then of its
+    // contents, then of its regions.
+    bool isValid =
+        check(op, [&] { return op->getName().verifyInvariants(op); });
+    bool canVerifyRegions = isValid;
+    for (Region &region : op->getRegions()) {
+      for (Block &block : region) {
+        for (Operation &nested : block) {
+          bool isTerminator = nested.hasTrait<OpTrait::IsTerminator>();
+          if ((isValid || !isTerminator) && !verifyTree(&nested) &&
+              (isTerminator ||
+               !isa<FunctionOpInterface, LoopLikeOpInterface, ModuleOp>(op)))
+            canVerifyRegions = false;
+        }
+        if (isValid)
+          canVerifyRegions &= check(op, [&] { return verifyEnds(block); });
+      }
+    }
+    return canVerifyRegions ? check(op, verifyAlone) : isValid;
+  }
+
+  static bool isElided(Operation *op) {
+    return llvm::any_of(op->getRegions(), [](Region &region) {
+      return !region.empty() && !region.front().empty() &&
+             std::string_view(
+                 region.front().front().getName().getStringRef()) ==
+                 elidedBodyName;
+    });
+  }
+
+  const ParsedUnit &unit;
+  const SourceMap &map;
+  SymbolTableCollection symbols;
+  Rejections rejections;
+  bool hasOwnLocations = false;
+};
+
+} // namespace
+
+Rejections verifyEachOp(const ParsedUnit &unit) {
+  return unit.module() ? Verifier(unit).run() : Rejections();
+}
+
+} // namespace slicewise

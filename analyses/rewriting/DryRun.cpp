@@ -1,0 +1,77 @@
+#include "rewriting/DryRun.h"
+
+#include "rewriting/EditedWindow.h"
+#include "rewriting/Meaning.h"
+#include "slices/Known.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// Makes the rewritten window what an author would have written.
+static void tidy(const Window &window, const Scope &scope,
+                 PatternRewriter &rewriter) {
+  auto isNew = [&](Operation *op) { return op && !window.originalOf(op); };
+  // A cast back to the old type serves the uses, so none is needed without
+  // them.
+  for (auto [index, output] : llvm::enumerate(window.outputs())) {
+    OpOperand &use = window.outputUse(index);
+    Value source = sourceOfCast(use.get());
+    if (source && isNew(use.get().getDefiningOp()) &&
+        window.outsideUses(output).empty() && source.getDefiningOp() &&
+        source.getDefiningOp()->getName() == scope.root->getName())
+      use.set(source);
+  }
+  for (Operation *op : llvm::reverse(window.statements())) {
+    if (!isNew(op))
+      continue;
+    if (op->getNumResults() == 1 && sourceOfCast(op->getResult(0)) &&
+        op->getOperand(0).getType() == op->getResult(0).getType())
+      rewriter.replaceOp(op, op->getOperand(0));
+    else if (op->getNumResults() > 0 && isOpTriviallyDead(op))
+      rewriter.eraseOp(op);
+    // Patterns drop the attributes that the author attached.
+    else if (op->getName() == scope.root->getName() &&
+             !window.cloneOf(scope.root) &&
+             op->getDiscardableAttrDictionary().empty())
+      op->setDiscardableAttrs(scope.root->getDiscardableAttrDictionary());
+  }
+}
+
+DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
+                         Purpose purpose) {
+  Window after(scope);
+  PatternRewriter rewriter(scope.root->getContext());
+  rewriter.setListener(&after);
+  Operation *root = after.cloneOf(scope.root);
+  rewriter.setInsertionPoint(root);
+  if (failed(rewrite(root, rewriter)))
+    return {};
+  tidy(after, scope, rewriter);
+  if (failed(verify(after.function())))
+    return {};
+
+  Window before(scope);
+  std::optional<Translation> translation =
+      translate(before, after, scope, map, dominance);
+  std::optional<EditedWindow> edited;
+  std::optional<Fragment> written;
+  if (translation && !translation->proposal.edits.empty())
+    written =
+        edited.emplace(after, scope, *translation, map).verifiedFragment();
+  Meaning meaning = purpose == Purpose::Repair
+                        ? Meaning::Undecided
+                        : compareMeaning(before.fragment(),
+                                         written.value_or(after.fragment()));
+  if (meaning == Meaning::Different)
+    return {};
+  if (!translation || !written)
+    return {true, std::nullopt};
+  translation->proposal.safe = meaning == Meaning::Same;
+  return {true, std::move(translation->proposal)};
+}
+
+} // namespace slicewise

@@ -1,0 +1,98 @@
+#include "rewriting/Proposal.h"
+
+#include "text/StatementEdits.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+bool Batch::overlapsAnEdit(Span span) const {
+  auto next = edited.lower_bound(span);
+  return (next != edited.end() && next->overlaps(span)) ||
+         (next != edited.begin() && std::prev(next)->overlaps(span));
+}
+
+bool Batch::add(const Proposal &proposal) {
+  auto isWritten = [&](Operation *op) { return writes.contains(op); };
+  auto isRead = [&](Operation *op) { return reads.contains(op); };
+  if (llvm::any_of(proposal.reads, isWritten) ||
+      llvm::any_of(proposal.writes, isWritten) ||
+      llvm::any_of(proposal.writes, isRead) ||
+      llvm::any_of(proposal.edits,
+                   [&](const Edit &edit) { return overlapsAnEdit(edit.span); }))
+    return false;
+  proposals.push_back(&proposal);
+  writes.insert_range(proposal.writes);
+  reads.insert_range(proposal.reads);
+  for (const Edit &edit : proposal.edits)
+    edited.insert(edit.span);
+  return true;
+}
+
+std::vector<Operation *> Batch::opsLeftUnused() const {
+  DenseMap<Value, int> changes;
+  SmallVector<Value> pending;
+  for (const Proposal *proposal : proposals) {
+    for (auto [value, change] : proposal->useChanges) {
+      changes[value] += change;
+      if (change < 0)
+        pending.push_back(value);
+    }
+  }
+  auto isUnused = [&](Value value) {
+    int change = changes.lookup(value);
+    return change <= 0 && value.hasNUses(-change);
+  };
+  llvm::SetVector<Operation *, std::vector<Operation *>> unused;
+  DenseSet<Value> waiting(pending.begin(), pending.end());
+  pending.assign(waiting.begin(), waiting.end());
+  while (!pending.empty()) {
+    waiting.erase(pending.back());
+    Operation *op = pending.pop_back_val().getDefiningOp();
+    if (!op || writes.contains(op) || !map.isWritten(op) ||
+        !llvm::all_of(op->getResults(), isUnused) || !isMemoryEffectFree(op) ||
+        // A loop without effects may still never end.
+        (op->getNumRegions() > 0 && !isPure(op)) || !unused.insert(op))
+      continue;
+    op->walk([&](Operation *nested) {
+      for (Value operand : nested->getOperands()) {
+        --changes[operand];
+        if (waiting.insert(operand).second)
+          pending.push_back(operand);
+      }
+    });
+  }
+  return unused.takeVector();
+}
+
+std::vector<Edit> Batch::edits() const {
+  std::vector<Edit> deletions;
+  for (Operation *op : opsLeftUnused())
+    deletions.push_back(deleteStatement(map.text(), map.statementSpan(op)));
+  llvm::sort(deletions, [](const Edit &a, const Edit &b) {
+    return std::pair(a.span.begin, b.span.end) <
+           std::pair(b.span.begin, a.span.end);
+  });
+  // What lies in a deleted statement goes with it.
+  std::vector<Edit> all;
+  for (Edit &deletion : deletions)
+    if (all.empty() || all.back().span.end <= deletion.span.begin)
+      all.push_back(std::move(deletion));
+  auto deletionCount = static_cast<ptrdiff_t>(all.size());
+  for (const Proposal *proposal : proposals) {
+    for (const Edit &edit : proposal->edits) {
+      auto deletion = std::partition_point(
+          all.begin(), all.begin() + deletionCount,
+          [&](const Edit &other) { return other.span.end <= edit.span.begin; });
+      if (deletion == all.begin() + deletionCount ||
+          !deletion->span.overlaps(edit.span))
+        all.push_back(edit);
+    }
+  }
+  sortEdits(all);
+  return all;
+}
+
+} // namespace slicewise

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "reading/SourceMap.h"
+
+#include <set>
+
+namespace slicewise {
+
+/// A checked change of the text, with what it takes to make it beside others.
+struct Proposal {
+  std::string title;
+  bool safe = false;
+  /// Sorted. They do not yet remove the ops that they leave unused.
+  std::vector<Edit> edits;
+  /// How many uses each value gains or loses.
+  llvm::DenseMap<mlir::Value, int> useChanges;
+  /// The ops that it erases or changes.
+  llvm::SmallVector<mlir::Operation *> writes;
+  /// The ops that must stay as they are, besides.
+  llvm::SmallVector<mlir::Operation *> reads;
+};
+
+/// Proposals that do not disturb one another. They must outlive the batch.
+class Batch {
+public:
+  explicit Batch(const SourceMap &map) : map(map) {}
+
+  /// Returns false, and adds nothing, on a conflict.
+  bool add(const Proposal &proposal);
+  /// Sorted, with the removal of the pure ops that the batch leaves unused.
+  std::vector<Edit> edits() const;
+
+private:
+  bool overlapsAnEdit(Span span) const;
+  std::vector<mlir::Operation *> opsLeftUnused() const;
+
+  const SourceMap &map;
+  std::vector<const Proposal *> proposals;
+  llvm::DenseSet<mlir::Operation *> writes;
+  llvm::DenseSet<mlir::Operation *> reads;
+  std::set<Span> edited;
+};
+
+} // namespace slicewise

@@ -1,0 +1,271 @@
+#include "rewriting/Translation.h"
+
+#include "rewriting/WindowPrinter.h"
+#include "text/StatementEdits.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace slicewise {
+namespace {
+
+class Translator {
+public:
+  Translator(const Window &before, const Window &after, const Scope &scope,
+             const SourceMap &map, DominanceInfo &dominance)
+      : before(before), after(after), scope(scope), map(map),
+        dominance(dominance), oldPrinter(before, scope, map),
+        newPrinter(after, scope, map) {}
+
+  std::optional<Translation> run() {
+    chooseSuccessors();
+    inheritNames();
+    if (!editStatements() || !renameOutsideUses())
+      return std::nullopt;
+    countUses(before, -1);
+    countUses(after, +1);
+    llvm::append_range(proposal.reads, scope.members());
+    for (auto [value, change] : proposal.useChanges)
+      if (change > 0 && value.getDefiningOp())
+        proposal.reads.push_back(value.getDefiningOp());
+    sortEdits(proposal.edits);
+    Translation translation{std::move(proposal), {}};
+    for (size_t index : llvm::seq(after.outputs().size()))
+      translation.outputNames.push_back(
+          newPrinter.nameOf(after.outputUse(index).get()));
+    return translation;
+  }
+
+private:
+  bool isNew(Operation *op) const {
+    return !after.originalOf(op) && !predecessors.contains(op);
+  }
+
+  /// What stands for one of the unit's values outside the window.
+  Value replacementOf(Value original) const {
+    const auto *output = llvm::find(after.outputs(), original);
+    return output == after.outputs().end()
+               ? Value()
+               : after.outputUse(output - after.outputs().begin()).get();
+  }
+
+  /// The successor of an erased op is the new op that takes over its statement.
+  void chooseSuccessors() {
+    SmallVector<Operation *> ops = after.statements();
+    auto choose = [&](Operation *member, auto fits) {
+      if (after.cloneOf(member) || successors.contains(member))
+        return;
+      for (Operation *op : llvm::reverse(ops)) {
+        if (isNew(op) && fits(op)) {
+          successors[member] = op;
+          predecessors[op] = member;
+          return;
+        }
+      }
+    };
+    choose(scope.root, [&](Operation *op) {
+      return op->getName() == scope.root->getName();
+    });
+    for (Operation *member : scope.members())
+      choose(member, [&](Operation *op) {
+        return op->getName() == member->getName() &&
+               op->getLoc() == before.cloneOf(member)->getLoc() &&
+               llvm::all_of(op->getOperands(), [&](Value operand) {
+                 return after.originalOf(operand);
+               });
+      });
+    choose(scope.root, [](Operation *) { return true; });
+  }
+
+  void inheritNames() {
+    for (Operation *member : scope.members()) {
+      if (after.cloneOf(member))
+        continue;
+      Operation *successor = successors.lookup(member);
+      bool keepsResults =
+          successor && successor->getNumResults() == member->getNumResults() &&
+          llvm::all_of(member->getResults(), [&](OpResult result) {
+            Value replacement = replacementOf(result);
+            return !replacement || replacement == successor->getResult(
+                                                      result.getResultNumber());
+          });
+      if (keepsResults)
+        keptResultLists.insert(member);
+      for (OpResult result : member->getResults()) {
+        Value heir = keepsResults
+                         ? successor->getResult(result.getResultNumber())
+                         : replacementOf(result);
+        std::string name = map.nameOf(result);
+        if (heir && !newPrinter.hasName(heir) && !name.empty() &&
+            (keepsResults || withoutResultNumber(name) == name))
+          newPrinter.setName(heir, name);
+      }
+    }
+  }
+
+  bool isVisibleAt(Value original, Operation *place) const {
+    return map.lookUp(map.nameOf(original), place) == original &&
+           dominance.properlyDominates(original, place);
+  }
+
+  bool canStandAt(Operation *op, Operation *place) const {
+    auto check = [&](Operation *nested) {
+      for (Value operand : nested->getOperands())
+        if (Value original = after.originalOf(operand);
+            original &&
+            !op->isAncestor(operand.getParentBlock()->getParentOp()) &&
+            original.getDefiningOp() != place && !isVisibleAt(original, place))
+          return WalkResult::interrupt();
+      return WalkResult::advance();
+    };
+    return !op->walk(check).wasInterrupted();
+  }
+
+  /// Writes `op` over the statement of `member`.
+  bool overwrite(Operation *member, Operation *op) {
+    bool isSameOp = op->getName() == member->getName();
+    bool isGeneric =
+        isSameOp && map.nameSpan(member).of(map.text()).starts_with('"');
+    std::string printed = newPrinter.printOperation(op, isGeneric);
+    std::vector<Edit> edits;
+    if (!after.cloneOf(member) && !keptResultLists.contains(member))
+      edits.push_back(replaceKeepingComments(
+          map.text(),
+          {map.statementSpan(member).begin, map.nameSpan(member).begin},
+          newPrinter.printResults(op)));
+    if (!isSameOp)
+      edits.push_back(replaceKeepingComments(
+          map.text(), map.operationSpan(member), printed));
+    else if (std::string old =
+                 oldPrinter.printOperation(before.cloneOf(member), isGeneric);
+             old != printed)
+      llvm::append_range(
+          edits,
+          mergeChange(map.text(), map.operationSpan(member), old, printed));
+    if (edits.empty())
+      return true;
+    llvm::append_range(proposal.edits, edits);
+    proposal.writes.push_back(member);
+    return canStandAt(op, member);
+  }
+
+  /// New ops go beside the root, where all that they can use is defined.
+  bool insert(Operation *op, bool isBeforeRoot) {
+    Operation *anchor = scope.root;
+    if (isa<scf::InParallelOp>(anchor->getParentOp())) {
+      anchor = anchor->getParentOp();
+      if (!isBeforeRoot)
+        return false;
+    }
+    std::string printed = newPrinter.printResults(op);
+    printed += newPrinter.printOperation(op);
+    proposal.edits.push_back((isBeforeRoot ? insertBefore : insertAfter)(
+        map.text(), map.statementSpan(anchor), printed));
+    proposal.writes.push_back(scope.root);
+    return canStandAt(op, anchor);
+  }
+
+  bool editStatements() {
+    bool isBeforeRoot = true;
+    for (Operation *op : after.statements()) {
+      Operation *member = after.originalOf(op);
+      if (!member)
+        member = predecessors.lookup(op);
+      if (member ? !overwrite(member, op) : !insert(op, isBeforeRoot))
+        return false;
+      isBeforeRoot &= member != scope.root;
+    }
+    for (Operation *member : scope.members()) {
+      if (after.cloneOf(member) || successors.contains(member))
+        continue;
+      proposal.edits.push_back(
+          deleteStatement(map.text(), map.statementSpan(member)));
+      proposal.writes.push_back(member);
+    }
+    return true;
+  }
+
+  /// An isolated region may have an argument of the same name, which would look
+  /// like a use.
+  bool rebinds(Operation *user, StringRef name) const {
+    return llvm::any_of(user->getRegions(), [&](Region &region) {
+      return llvm::any_of(region.getArguments(), [&](Value argument) {
+        return map.nameOf(argument) == name;
+      });
+    });
+  }
+
+  bool renameOutsideUses() {
+    for (auto [index, original] : llvm::enumerate(after.outputs())) {
+      Value replacement = after.outputUse(index).get();
+      Value existing = after.originalOf(replacement);
+      if (existing == original && replacement.getType() == original.getType())
+        continue;
+      std::string name = newPrinter.nameOf(replacement);
+      // A new op stands at the root, too late for other uses of a producer.
+      bool isDefinedInTime = existing ||
+                             original.getDefiningOp() == scope.root ||
+                             predecessors.lookup(replacement.getDefiningOp()) ==
+                                 original.getDefiningOp();
+      llvm::SmallPtrSet<Operation *, 8> renamed;
+      for (OpOperand *use : after.outsideUses(original)) {
+        Operation *user = use->getOwner();
+        if (replacement.getType() != original.getType() || !isDefinedInTime)
+          return false;
+        if (name == map.nameOf(original) || !renamed.insert(user).second)
+          continue;
+        std::vector<Span> places = map.usesIn(user, original);
+        if (places.empty() || !map.isWritten(user) ||
+            rebinds(user, map.nameOf(original)) ||
+            (existing && !isVisibleAt(existing, user)))
+          return false;
+        for (Span place : places)
+          proposal.edits.push_back({place, name});
+        proposal.reads.push_back(user);
+      }
+    }
+    return true;
+  }
+
+  void countUses(const Window &window, int sign) {
+    for (Operation *statement : window.statements())
+      statement->walk([&](Operation *op) {
+        for (Value operand : op->getOperands())
+          if (Value original = window.originalOf(operand))
+            proposal.useChanges[original] += sign;
+      });
+    for (auto [index, output] : llvm::enumerate(window.outputs())) {
+      Value holder = after.originalOf(after.outputUse(index).get());
+      if (holder == output)
+        continue;
+      if (Value original = sign < 0 ? output : holder)
+        proposal.useChanges[original] +=
+            sign * static_cast<int>(window.outsideUses(output).size());
+    }
+  }
+
+  const Window &before;
+  const Window &after;
+  const Scope &scope;
+  const SourceMap &map;
+  DominanceInfo &dominance;
+  WindowPrinter oldPrinter;
+  WindowPrinter newPrinter;
+  /// From an erased op of the unit to a new op of the window, and back.
+  DenseMap<Operation *, Operation *> successors;
+  DenseMap<Operation *, Operation *> predecessors;
+  /// The erased ops whose successors define the same names.
+  llvm::SmallPtrSet<Operation *, 4> keptResultLists;
+  Proposal proposal;
+};
+
+} // namespace
+
+std::optional<Translation> translate(const Window &before, const Window &after,
+                                     const Scope &scope, const SourceMap &map,
+                                     DominanceInfo &dominance) {
+  return Translator(before, after, scope, map, dominance).run();
+}
+
+} // namespace slicewise

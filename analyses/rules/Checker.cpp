@@ -1,0 +1,169 @@
+#include "rules/Checker.h"
+
+#include "slices/Known.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+Checker::Checker(const ParsedUnit &parsed, const Request &request,
+                 unsigned round, Upstream &upstream, Progress &progress)
+    : map(parsed.map()), parsed(parsed), request(request), round(round),
+      upstream(upstream), progress(progress), dryRun(map) {}
+
+std::deque<Report> Checker::run() {
+  for (const Problem &error : parsed.syntaxErrors())
+    reports.push_back({{"syntax",
+                        Severity::Error,
+                        error.message,
+                        error.span,
+                        error.span,
+                        error.notes,
+                        {}},
+                       {}});
+  rejections = verifyEachOp(parsed);
+
+  progress.depth = std::min(request.depth, Depth::Proofs);
+  for (Operation *op : parsed.ownedOps())
+    runRules(op, /*hints=*/false);
+  if (request.depth < Depth::Rewrites)
+    return std::move(reports);
+
+  progress.depth = Depth::Rewrites;
+  for (Operation *op : parsed.ownedOps()) {
+    if (llvm::is_contained(request.crashSites, siteOf(op))) {
+      currentRule = findRule("canonicalization-hazard");
+      report(op, Severity::Info, map.nameSpan(op),
+             llvm::formatv("MLIR's canonicalizer crashes or hangs on this {0}",
+                           op->getName()));
+    }
+    if (isSound(op) && (request.task != Task::Refactor ||
+                        map.headSpan(op).touches(request.cursor)))
+      runRules(op, /*hints=*/true);
+  }
+  return std::move(reports);
+}
+
+void Checker::runRules(Operation *op, bool hints) {
+  progress.steps.fetch_add(1, std::memory_order_relaxed);
+  currentOp = op;
+  size_t reported = reports.size();
+  for (const Rule &rule : allRules()) {
+    // A fault rules out hints even where it is not to be reported.
+    if (!rule.check || (rule.level == Severity::Hint) != hints ||
+        (hints && !request.rules.contains(rule.name)))
+      continue;
+    currentRule = &rule;
+    rule.check(op, *this);
+    if (hints && reports.size() > reported && request.task != Task::Refactor)
+      break;
+  }
+}
+
+const Problem *Checker::rejectionOf(Operation *op) const {
+  auto found = rejections.find(op);
+  return found == rejections.end() ? nullptr : &found->second;
+}
+
+bool Checker::isSound(Operation *op) const {
+  return op && !faulty.contains(op) && !rejections.contains(op) &&
+         map.isWritten(op);
+}
+
+Report &Checker::report(Operation *op, Severity severity, Span span,
+                        std::string message) {
+  if (severity == Severity::Error)
+    inError.insert(op);
+  if (severity <= Severity::Warning)
+    faulty.insert(op);
+  return reports.emplace_back(Report{{std::string(currentRule->name),
+                                      severity,
+                                      std::move(message),
+                                      span,
+                                      map.headSpan(op),
+                                      {},
+                                      {}},
+                                     {}});
+}
+
+DryRunResult Checker::attempt(const Scope &scope, const Rewrite &rewrite,
+                              Purpose purpose) {
+  Depth outer = progress.depth.exchange(Depth::Rewrites);
+  DryRunResult result = dryRun.run(scope, rewrite, purpose);
+  progress.site = Progress::noSite;
+  progress.depth = outer;
+  return result;
+}
+
+void Checker::offerRepair(Report &report, std::string title, const Scope &scope,
+                          const Rewrite &rewrite) {
+  if (request.depth < Depth::Rewrites ||
+      !request.rules.contains(report.finding.rule))
+    return;
+  if (std::optional<Proposal> proposal =
+          attempt(scope, rewrite, Purpose::Repair).proposal) {
+    proposal->title = std::move(title);
+    report.proposals.push_back(std::move(*proposal));
+  }
+}
+
+void Checker::suggest(Operation *op, const Suggestion &suggestion) {
+  DryRunResult best;
+  for (const Rewrite &rewrite : suggestion.rewrites) {
+    DryRunResult result = attempt(suggestion.scope, rewrite, Purpose::Simplify);
+    best.applies |= result.applies;
+    if (result.proposal && (!best.proposal || result.proposal->safe))
+      best.proposal = std::move(result.proposal);
+    if (best.proposal && best.proposal->safe)
+      break;
+  }
+  if (!best.applies)
+    return;
+  Report &hint =
+      report(op, Severity::Hint, map.nameSpan(op), suggestion.message);
+  if (best.proposal) {
+    best.proposal->title = suggestion.title;
+    hint.proposals.push_back(std::move(*best.proposal));
+  }
+}
+
+Scope Checker::scopeOf(Operation *root, ArrayRef<Operation *> producers) const {
+  llvm::SmallSetVector<Operation *, 8> members(producers.begin(),
+                                               producers.end());
+  for (Operation *user :
+       llvm::concat<Operation *const>(producers, ArrayRef(root)))
+    for (Value operand : user->getOperands())
+      if (constantOf(operand) && isSound(operand.getDefiningOp()))
+        members.insert(operand.getDefiningOp());
+  Scope scope{{members.begin(), members.end()}, root, {}};
+  llvm::sort(scope.producers, [&](Operation *a, Operation *b) {
+    return map.nameSpan(a) < map.nameSpan(b);
+  });
+  return scope;
+}
+
+std::uint64_t Checker::siteOf(Operation *op) const {
+  return std::uint64_t{round} << 32 | map.nameSpan(op).begin;
+}
+
+/// The site stays set until the dry run is over, since a wrong rewrite can also
+/// crash the verifier.
+Rewrite Checker::guarded(Rewrite upstreamRewrite) {
+  return [this, upstreamRewrite = std::move(upstreamRewrite)](
+             Operation *root, PatternRewriter &rewriter) {
+    if (llvm::is_contained(request.crashSites, siteOf(currentOp)))
+      return failure();
+    progress.site = siteOf(currentOp);
+    return upstreamRewrite(root, rewriter);
+  };
+}
+
+Rewrite Checker::upstreamFold() { return guarded(Upstream::fold); }
+
+Rewrite Checker::upstreamPattern(StringRef namePart) {
+  return guarded([this, namePart](Operation *root, PatternRewriter &rewriter) {
+    return upstream.applyPattern(root, namePart, rewriter);
+  });
+}
+
+} // namespace slicewise

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "reading/Verification.h"
+#include "rewriting/DryRun.h"
+#include "rewriting/Upstream.h"
+#include "rules/Request.h"
+#include "rules/Rule.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
+
+namespace slicewise {
+
+/// A finding while its IR is still alive.
+struct Report {
+  Finding finding;
+  std::vector<Proposal> proposals;
+};
+
+/// What a hint says, and the ways to make its change. The first way that keeps
+/// the meaning wins, so MLIR's own come before the rule's.
+struct Suggestion {
+  std::string message;
+  std::string title;
+  Scope scope;
+  llvm::SmallVector<Rewrite, 3> rewrites;
+};
+
+/// Runs the rules over one unit, and is what they report through.
+class Checker {
+public:
+  /// `round` tells apart the texts that one request goes through.
+  Checker(const ParsedUnit &parsed, const Request &request, unsigned round,
+          Upstream &upstream, Progress &progress);
+
+  std::deque<Report> run();
+
+  /// What MLIR's verifier says against the op, or null.
+  const Problem *rejectionOf(mlir::Operation *op) const;
+  /// Whether a rule has already explained why MLIR rejects the op.
+  bool hasError(mlir::Operation *op) const { return inError.contains(op); }
+  bool wantsProofs() const { return request.depth >= Depth::Proofs; }
+
+  /// A finding of the rule that is running.
+  Report &report(mlir::Operation *op, Severity severity, Span span,
+                 std::string message);
+  /// Adds the repair if its result verifies.
+  void offerRepair(Report &report, std::string title, const Scope &scope,
+                   const Rewrite &rewrite);
+  /// Reports a hint on the op if one of the rewrites applies.
+  void suggest(mlir::Operation *op, const Suggestion &suggestion);
+
+  /// The root, these producers, and the constants that they use.
+  Scope scopeOf(mlir::Operation *root,
+                llvm::ArrayRef<mlir::Operation *> producers = {}) const;
+  /// Whether a rewrite may rely on the op and edit it.
+  bool isSound(mlir::Operation *op) const;
+
+  Rewrite upstreamFold();
+  Rewrite upstreamPattern(llvm::StringRef namePart);
+
+  const SourceMap &map;
+
+private:
+  void runRules(mlir::Operation *op, bool hints);
+  Rewrite guarded(Rewrite upstreamRewrite);
+  std::uint64_t siteOf(mlir::Operation *op) const;
+  DryRunResult attempt(const Scope &scope, const Rewrite &rewrite,
+                       Purpose purpose);
+
+  const ParsedUnit &parsed;
+  const Request &request;
+  unsigned round;
+  Upstream &upstream;
+  Progress &progress;
+  DryRun dryRun;
+  Rejections rejections;
+
+  const Rule *currentRule = nullptr;
+  mlir::Operation *currentOp = nullptr;
+  std::deque<Report> reports;
+  llvm::DenseSet<mlir::Operation *> inError;
+  llvm::DenseSet<mlir::Operation *> faulty;
+};
+
+} // namespace slicewise

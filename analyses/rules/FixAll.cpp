@@ -1,0 +1,119 @@
+#include "rules/FixAll.h"
+
+#include "rules/Checker.h"
+#include "text/Diff.h"
+
+namespace slicewise {
+namespace {
+
+/// One text of the unit, and what the rules say of it.
+struct Version {
+  Unit unit;
+  std::optional<ParsedUnit> parsed;
+  std::deque<Report> reports;
+
+  size_t count(llvm::function_ref<bool(const Finding &)> holds) const {
+    return llvm::count_if(reports,
+                          [&](const Report &r) { return holds(r.finding); });
+  }
+  bool isWorseThan(const Version &other) const {
+    auto isSyntax = [](const Finding &f) { return f.rule == "syntax"; };
+    auto isError = [](const Finding &f) {
+      return f.severity == Severity::Error;
+    };
+    return count(isSyntax) > other.count(isSyntax) ||
+           count(isError) > other.count(isError);
+  }
+};
+
+class Fixer {
+public:
+  Fixer(const Request &request, mlir::MLIRContext &context, Upstream &upstream,
+        Progress &progress)
+      : request(request), context(context), upstream(upstream),
+        progress(progress) {}
+
+  Response run() {
+    // Each round of a chain of fixes halves it, so few units need more than
+    // five.
+    constexpr unsigned maxVersions = 200;
+    current = analyze(request.unit);
+    Response response;
+    while (versions < maxVersions) {
+      size_t applied = applySome(compatibleProposals());
+      if (applied == 0)
+        break;
+      response.fixCount += applied;
+    }
+    for (auto [was, is] : llvm::zip(request.unit.owned, current->unit.owned))
+      for (Edit &edit :
+           lineEdits(was.of(request.unit.text), is.of(current->unit.text)))
+        response.edits.push_back(
+            {{was.begin + edit.span.begin, was.begin + edit.span.end},
+             std::move(edit.text)});
+    return response;
+  }
+
+private:
+  std::unique_ptr<Version> analyze(Unit unit) {
+    auto version = std::make_unique<Version>();
+    version->unit = std::move(unit);
+    version->reports = Checker(version->parsed.emplace(context, version->unit),
+                               request, versions++, upstream, progress)
+                           .run();
+    return version;
+  }
+
+  std::vector<const Proposal *> compatibleProposals() const {
+    Batch batch(current->parsed->map());
+    std::vector<const Proposal *> chosen;
+    for (const Report &report : current->reports) {
+      if (report.proposals.empty() ||
+          !request.rules.contains(report.finding.rule))
+        continue;
+      const Proposal &preferred = report.proposals.front();
+      if ((preferred.safe || request.unsafeFixes) && batch.add(preferred))
+        chosen.push_back(&preferred);
+    }
+    return chosen;
+  }
+
+  /// All of them, or else as large a part as halving finds that does no harm.
+  size_t applySome(llvm::ArrayRef<const Proposal *> proposals) {
+    if (proposals.empty())
+      return 0;
+    Batch batch(current->parsed->map());
+    for (const Proposal *proposal : proposals)
+      batch.add(*proposal);
+    std::vector<Edit> edits = batch.edits();
+    Unit fixed = current->unit;
+    fixed.text = applyEdits(fixed.text, edits);
+    for (Span &span : fixed.owned)
+      span = spanAfterEdits(span, edits);
+    if (std::unique_ptr<Version> next = analyze(std::move(fixed));
+        !next->isWorseThan(*current)) {
+      current = std::move(next);
+      return proposals.size();
+    }
+    size_t half = proposals.size() / 2;
+    size_t applied = applySome(proposals.take_front(half));
+    return applied || half == 0 ? applied
+                                : applySome(proposals.drop_front(half));
+  }
+
+  const Request &request;
+  mlir::MLIRContext &context;
+  Upstream &upstream;
+  Progress &progress;
+  std::unique_ptr<Version> current;
+  unsigned versions = 0;
+};
+
+} // namespace
+
+Response fixAll(const Request &request, mlir::MLIRContext &context,
+                Upstream &upstream, Progress &progress) {
+  return Fixer(request, context, upstream, progress).run();
+}
+
+} // namespace slicewise

@@ -1,0 +1,59 @@
+#include "rules/Rule.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <algorithm>
+
+namespace slicewise {
+
+RuleCheck checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
+    checkFullSizeSubview, checkInsertSizeMismatch, checkInvalidOp,
+    checkNoopGeneric, checkOverwrittenInsert, checkScalarSlice,
+    checkSliceOutOfBounds, checkSliceResultType, checkUnitDimSlice;
+
+static constexpr bool off = false;
+
+static constexpr Rule rules[] = {
+    {"syntax", Severity::Error, nullptr},
+    {"insert-size-mismatch", Severity::Error, checkInsertSizeMismatch},
+    {"slice-out-of-bounds", Severity::Error, checkSliceOutOfBounds},
+    {"slice-result-type", Severity::Error, checkSliceResultType},
+    {"invalid-op", Severity::Error, checkInvalidOp},
+    {"not-analyzed", Severity::Warning, nullptr},
+    {"canonicalization-hazard", Severity::Info, nullptr},
+    {"scalar-slice", Severity::Hint, checkScalarSlice},
+    {"full-size-subview", Severity::Hint, checkFullSizeSubview},
+    {"full-size-slice", Severity::Hint, checkFullSizeSlice},
+    {"overwritten-insert", Severity::Hint, checkOverwrittenInsert},
+    {"noop-generic", Severity::Hint, checkNoopGeneric},
+    {"cast-before-slice", Severity::Hint, checkCastBeforeSlice},
+    {"constant-slice-operand", Severity::Hint, checkConstantSliceOperand},
+    {"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
+};
+
+static constexpr std::pair<std::string_view, std::string_view> pages[] = {
+#include "RulePages.inc"
+};
+
+std::span<const Rule> allRules() { return rules; }
+
+const Rule *findRule(std::string_view name) {
+  const Rule *rule = std::ranges::find(rules, name, &Rule::name);
+  return rule == std::end(rules) ? nullptr : rule;
+}
+
+std::string_view Rule::page() const {
+  for (auto [rule, markdown] : pages)
+    if (rule == name)
+      return markdown;
+  return {};
+}
+
+std::string Rule::summary() const {
+  std::string paragraph =
+      llvm::StringRef(page()).split("\n\n").second.split("\n\n").first.str();
+  std::ranges::replace(paragraph, '\n', ' ');
+  return paragraph;
+}
+
+} // namespace slicewise

@@ -1,0 +1,12 @@
+#include "rules/Checker.h"
+
+namespace slicewise {
+
+void checkInvalidOp(mlir::Operation *op, Checker &checker) {
+  const Problem *rejection = checker.rejectionOf(op);
+  if (rejection && !checker.hasError(op))
+    checker.report(op, Severity::Error, rejection->span, rejection->message)
+        .finding.notes = rejection->notes;
+}
+
+} // namespace slicewise

@@ -1,0 +1,96 @@
+#include "rewriting/Retyping.h"
+#include "rewriting/SliceRewrites.h"
+#include "rules/Checker.h"
+#include "rules/Wording.h"
+#include "slices/Known.h"
+#include "slices/SliceText.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// A layout has many spellings.
+static bool isSameType(ShapedType a, ShapedType b) {
+  if (a.getShape() != b.getShape() || a.getElementType() != b.getElementType())
+    return false;
+  auto bufferA = dyn_cast<MemRefType>(a);
+  auto bufferB = dyn_cast<MemRefType>(b);
+  return !bufferA ||
+         (bufferA.isStrided() && bufferB.isStrided() &&
+          bufferA.getMemorySpace() == bufferB.getMemorySpace() &&
+          bufferA.getStridesAndOffset() == bufferB.getStridesAndOffset());
+}
+
+static SliceOperands withUnitSteps(const Slice &slice) {
+  SliceOperands operands = slice;
+  operands.strides.assign(slice.rank(),
+                          Builder(slice.op->getContext()).getIndexAttr(1));
+  return operands;
+}
+
+/// Keeps the result's type and changes the operands.
+static Rewrite withOperands(SliceOperands (*change)(const Slice &)) {
+  return onSlice([change](const Slice &slice, PatternRewriter &rewriter) {
+    rewriter.replaceOp(slice.op, createSlice(rewriter, slice, change(slice),
+                                             slice.partType()));
+    return success();
+  });
+}
+
+static bool passesMemoryStrides(const Slice &slice) {
+  auto buffer = dyn_cast<MemRefType>(slice.baseType());
+  return buffer &&
+         llvm::equal(slice.strides, buffer.getStridesAndOffset().first,
+                     [](OpFoldResult step, int64_t stride) {
+                       return constantOf(step) == stride;
+                     });
+}
+
+void checkSliceResultType(Operation *op, Checker &checker) {
+  if (!checker.rejectionOf(op) || checker.hasError(op))
+    return;
+  std::optional<Slice> slice = Slice::of(op);
+  if (!slice || slice->inserted)
+    return;
+  if (auto buffer = dyn_cast<MemRefType>(slice->baseType());
+      buffer && !buffer.isStrided())
+    return;
+  llvm::SmallBitVector dropped =
+      slice->droppedDims().value_or(llvm::SmallBitVector(slice->rank()));
+  ShapedType written = slice->partType();
+  ShapedType expected = slice->inferPartType(dropped);
+  if (isSameType(expected, written))
+    return;
+
+  std::string expectedName = checker.map.spell(expected, op);
+  Report &report = checker.report(
+      op, Severity::Error, SliceText(checker.map, *slice).resultTypeSpan(),
+      llvm::formatv("{0} of {1} gives {2}, not {3}", slice->name(),
+                    checker.map.nameOf(slice->base), expectedName,
+                    checker.map.spell(written, op)));
+  report.finding.notes.push_back(noteOnShape(checker.map, slice->base, op));
+  if (isSameType(withLiterals(*slice).inferPartType(dropped), written)) {
+    report.finding.message +=
+        ": only a literal makes the type static, not a constant value";
+    checker.offerRepair(report, "Inline constant operands", checker.scopeOf(op),
+                        withOperands(withLiterals));
+  } else if (passesMemoryStrides(*slice) &&
+             isSameType(withUnitSteps(*slice).inferPartType(dropped),
+                        written)) {
+    report.finding.message += ": the third list holds steps in elements of "
+                              "each dimension, not memory strides";
+    checker.offerRepair(report, "Use steps of 1", checker.scopeOf(op),
+                        withOperands(withUnitSteps));
+  }
+  Scope scope = checker.scopeOf(op);
+  scope.users =
+      usersToRetype(op->getResult(0), checker.map,
+                    [&](Operation *user) { return checker.isSound(user); });
+  checker.offerRepair(report, "Change result type to " + expectedName, scope,
+                      [&](Operation *root, PatternRewriter &rewriter) {
+                        return changeType(root->getResult(0), expected,
+                                          rewriter);
+                      });
+}
+
+} // namespace slicewise

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "reading/SourceMap.h"
+#include "slices/Slice.h"
+
+namespace slicewise {
+
+/// Finds the parts of a slice op in its text, which MLIR's parser does not
+/// record. Each falls back on the op's name.
+class SliceText {
+public:
+  SliceText(const SourceMap &map, const Slice &slice)
+      : map(map), slice(slice) {}
+
+  Span entrySpan(SliceList list, unsigned dim) const;
+  Span valueSpan(mlir::Value operand) const;
+  Span resultTypeSpan() const;
+
+private:
+  std::optional<TokenRange> findList(SliceList list) const;
+
+  const SourceMap &map;
+  const Slice &slice;
+};
+
+} // namespace slicewise

@@ -1,0 +1,40 @@
+#include "text/Edit.h"
+
+#include <algorithm>
+
+namespace slicewise {
+
+void sortEdits(std::vector<Edit> &edits) {
+  std::stable_sort(
+      edits.begin(), edits.end(),
+      [](const Edit &a, const Edit &b) { return a.span < b.span; });
+}
+
+std::string applyEdits(std::string_view text, const std::vector<Edit> &edits) {
+  std::string result;
+  result.reserve(text.size());
+  size_t copied = 0;
+  for (const Edit &edit : edits) {
+    result += Span{copied, edit.span.begin}.of(text);
+    result += edit.text;
+    copied = edit.span.end;
+  }
+  result += text.substr(copied);
+  return result;
+}
+
+Span spanAfterEdits(Span span, const std::vector<Edit> &edits) {
+  Span moved = span;
+  for (const Edit &edit : edits) {
+    if (edit.span.begin >= span.end)
+      break;
+    // Wraps around for a deletion, and back again when added.
+    size_t growth = edit.text.size() - edit.span.size();
+    if (edit.span.begin < span.begin)
+      moved.begin += growth;
+    moved.end += growth;
+  }
+  return moved;
+}
+
+} // namespace slicewise

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "text/Edit.h"
+
+#include <array>
+#include <cstdint>
+
+namespace slicewise {
+
+/// From the most to the least severe.
+enum class Severity : std::uint8_t { Error, Warning, Info, Hint };
+
+inline constexpr std::array<std::string_view, 4> severityNames = {
+    "error", "warning", "info", "hint"};
+
+inline std::string_view nameOf(Severity severity) {
+  return severityNames[static_cast<size_t>(severity)];
+}
+
+struct Note {
+  std::string message;
+  Span span;
+};
+
+struct Fix {
+  std::string title;
+  /// Whether the program computes the same afterwards.
+  bool safe = false;
+  /// Sorted, and not overlapping.
+  std::vector<Edit> edits;
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Error;
+  std::string message;
+  /// What to underline.
+  Span span;
+  /// The statement around `span`, without its regions. An editor offers the
+  /// fixes anywhere in it.
+  Span statement;
+  std::vector<Note> notes;
+  std::vector<Fix> fixes;
+
+  bool isFault() const { return severity <= Severity::Warning; }
+};
+
+} // namespace slicewise

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "text/Edit.h"
+
+namespace slicewise {
+
+/// Maps the offsets of a text that was put together from parts of an original.
+class OriginMap {
+public:
+  /// Says that the next `size` bytes stand for `origin`. Origins must not go
+  /// backwards. Offsets in a piece that is no copy map to its ends.
+  void append(size_t size, Span origin, bool isCopy);
+
+  Span toOrigin(Span span) const;
+  /// Whether the byte at `offset` was copied from the original.
+  bool isCopy(size_t offset) const;
+
+private:
+  struct Piece {
+    Span span;
+    Span origin;
+    bool isCopy;
+  };
+  const Piece &pieceAt(size_t offset) const;
+
+  std::vector<Piece> pieces;
+};
+
+struct MappedText {
+  /// The original with the sorted edits applied.
+  static MappedText fromEdits(std::string_view original,
+                              const std::vector<Edit> &edits);
+
+  void copy(std::string_view original, Span span) {
+    text += span.of(original);
+    origins.append(span.size(), span, /*isCopy=*/true);
+  }
+  void substitute(Span origin, std::string_view replacement) {
+    text += replacement;
+    origins.append(replacement.size(), origin, /*isCopy=*/false);
+  }
+
+  std::string text;
+  OriginMap origins;
+};
+
+} // namespace slicewise

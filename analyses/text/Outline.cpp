@@ -1,0 +1,135 @@
+#include "text/Outline.h"
+
+#include "text/Lines.h"
+#include "text/Syntax.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+namespace {
+
+using Kind = OutlineItem::Kind;
+
+class ChunkOutliner {
+public:
+  explicit ChunkOutliner(const Syntax &syntax)
+      : syntax(syntax), tokens(syntax.tokens) {}
+
+  std::vector<OutlineItem> outline(TokenRange chunk) {
+    for (const Statement &statement : syntax.statementsIn(chunk))
+      add(statement, std::nullopt, 0);
+    return std::move(items);
+  }
+
+private:
+  /// Deeper containers are not split, which bounds the recursion.
+  static constexpr unsigned maxContainerDepth = 32;
+
+  Span wholeLines(Span span) const {
+    std::string_view text = tokens.text();
+    return {isFirstOnLine(text, span.begin) ? startOfLine(text, span.begin)
+                                            : span.begin,
+            isLastOnLine(text, span.end) ? startOfNextLine(text, span.end)
+                                         : span.end};
+  }
+
+  std::string nameAt(size_t index) const {
+    if (tokens.is(index, TokenKind::Symbol) ||
+        tokens.is(index, TokenKind::String))
+      return "@" + std::string(withoutQuotes(tokens.spelling(index)));
+    return std::string(tokens.spelling(index));
+  }
+
+  std::vector<std::string>
+  mentionsIn(std::initializer_list<TokenRange> ranges) const {
+    std::vector<std::string> names;
+    for (TokenRange range : ranges)
+      for (size_t index = range.begin; index < range.end; ++index)
+        if (tokens.is(index, TokenKind::Symbol) ||
+            tokens.is(index, TokenKind::Attribute) ||
+            tokens.is(index, TokenKind::Type))
+          names.push_back(nameAt(index));
+    llvm::sort(names);
+    names.erase(llvm::unique(names), names.end());
+    return names;
+  }
+
+  /// A container passes no values in, so its functions stand on their own.
+  bool couldContainFunctions(const Statement &statement, size_t brace) const {
+    for (size_t index = statement.tokens.begin; index < brace; ++index)
+      if (tokens.is(index, TokenKind::Value))
+        return false;
+    return !tokens.is(brace + 1, TokenKind::Block) ||
+           tokens.isOneOf(brace + 2, ":");
+  }
+
+  bool addContents(TokenRange body, size_t container, unsigned depth) {
+    std::vector<Statement> statements = syntax.statementsIn(body);
+    for (const Statement &statement : statements)
+      if (statement.kind != Statement::Kind::BlockLabel)
+        add(statement, container, depth + 1);
+    bool hasFunction = std::any_of(
+        items.begin() + static_cast<ptrdiff_t>(container) + 1, items.end(),
+        [](const OutlineItem &item) { return item.kind == Kind::Function; });
+    if (!hasFunction)
+      items.resize(container + 1);
+    return hasFunction;
+  }
+
+  void add(const Statement &statement, std::optional<size_t> parent,
+           unsigned depth) {
+    size_t self = items.size();
+    items.emplace_back();
+    OutlineItem item;
+    item.span = wholeLines(tokens.span(statement.tokens));
+    item.parent = parent;
+    std::optional<size_t> symbol = syntax.symbolOf(statement);
+    if (symbol && !statement.hasResults())
+      item.name = nameAt(*symbol);
+
+    std::vector<size_t> regions = syntax.regionsOf(statement);
+    if (statement.kind == Statement::Kind::Alias) {
+      item.kind = Kind::Alias;
+      item.name = nameAt(statement.name);
+    } else if (syntax.isFunctionLike(statement)) {
+      item.kind = Kind::Function;
+    } else if (regions.size() == 1 && depth < maxContainerDepth &&
+               couldContainFunctions(statement, regions[0]) &&
+               addContents(syntax.brackets.inside(regions[0]), self, depth)) {
+      item.kind = Kind::Container;
+    }
+
+    TokenRange body{statement.tokens.end, statement.tokens.end};
+    if (!regions.empty() &&
+        (item.kind == Kind::Function || item.kind == Kind::Container)) {
+      size_t brace = regions.back();
+      body = syntax.brackets.inside(brace);
+      item.body = {tokens[brace].end, syntax.brackets.isUnpaired(brace)
+                                          ? item.span.end
+                                          : tokens[body.end].begin};
+    }
+    item.headerMentions = mentionsIn({{statement.tokens.begin, body.begin},
+                                      {body.end, statement.tokens.end}});
+    if (item.kind == Kind::Function)
+      item.bodyMentions = mentionsIn({body});
+    items[self] = std::move(item);
+  }
+
+  const Syntax &syntax;
+  const Tokens &tokens;
+  std::vector<OutlineItem> items;
+};
+
+} // namespace
+
+std::vector<Chunk> outlineOf(std::string_view text) {
+  Syntax syntax(text);
+  std::vector<Chunk> chunks;
+  for (TokenRange range : syntax.brackets.chunks())
+    chunks.push_back(
+        {chunks.empty() ? Span{} : syntax.tokens.span(range.begin - 1),
+         ChunkOutliner(syntax).outline(range)});
+  return chunks;
+}
+
+} // namespace slicewise

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "text/Span.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace slicewise {
+
+/// A statement at the top of a chunk, or directly in a container.
+struct OutlineItem {
+  enum class Kind : std::uint8_t {
+    Alias,
+    /// A function-like op, with or without a body.
+    Function,
+    /// An op such as `module`, whose one region holds functions.
+    Container,
+    Other,
+  };
+
+  Kind kind = Kind::Other;
+  /// Whole lines, unless another statement shares them.
+  Span span;
+  /// Between the braces of a function or a container.
+  std::optional<Span> body;
+  /// The container's index in the chunk.
+  std::optional<size_t> parent;
+  /// "#map", "!view" or "@main", or empty.
+  std::string name;
+  /// The aliases and symbols that it names outside its body, and inside it.
+  std::vector<std::string> headerMentions;
+  std::vector<std::string> bodyMentions;
+};
+
+/// A part of a file that MLIR reads on its own.
+struct Chunk {
+  /// The comment that starts it; empty for the first.
+  Span marker;
+  /// In the order of the text.
+  std::vector<OutlineItem> items;
+};
+
+std::vector<Chunk> outlineOf(std::string_view text);
+
+} // namespace slicewise

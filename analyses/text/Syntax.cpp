@@ -1,0 +1,186 @@
+#include "text/Syntax.h"
+
+#include "text/StatementStarts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+bool Syntax::isBlockLabel(size_t index) const {
+  if (!tokens.is(index, TokenKind::Block))
+    return false;
+  size_t next = index + 1;
+  if (tokens.isOneOf(next, "("))
+    next = brackets.after(next);
+  return tokens.isOneOf(next, ":") &&
+         (tokens[index].startsLine || !tokens.isOneOf(index - 1, ","));
+}
+
+/// An op without a dialect's name looks like the keyword of a continuation
+/// line, so this goes by indentation and by what follows.
+bool Syntax::startsBareOp(size_t index, size_t indent) const {
+  static constexpr std::string_view keywords[] = {
+      "to",   "into", "attributes", "else", "do",     "step",
+      "in",   "from", "ins",        "outs", "loc",    "case",
+      "as",   "with", "default",    "cond", "blocks", "threads",
+      "args", "init", "permutation"};
+  return tokens.is(index, TokenKind::Word) && tokens[index].startsLine &&
+         tokens[index].indent <= indent && !tokens.is(index - 1, "->") &&
+         !tokens.isOneOf(index - 1, ",:=<") && !tokens.is(index - 1, "to") &&
+         !tokens.is(index - 1, "into") &&
+         !tokens.isOneOf(index + 1, "(<=:[{,") &&
+         !llvm::is_contained(keywords, tokens.spelling(index));
+}
+
+bool Syntax::endsStatement(const Statement &statement, size_t index) const {
+  if (surelyStartsStatement(tokens, index))
+    return index != statement.name;
+  if (index <= statement.name)
+    return false;
+  if (isBlockLabel(index) || symbolOfFunctionHeader(tokens, index))
+    return true;
+  if (isAliasDefinition(tokens, index))
+    return tokens[index].startsLine || statement.kind == Statement::Kind::Alias;
+  if (std::optional<size_t> name = afterResultList(tokens, index))
+    return isQualifiedOpName(tokens, *name) ||
+           (tokens[index].startsLine && !tokens.isOneOf(index - 1, ",") &&
+            tokens[index].indent <= tokens[statement.tokens.begin].indent);
+  if (isQualifiedOpName(tokens, index))
+    return tokens.is(index, TokenKind::Word) &&
+           !tokens.isOneOf(index - 1, "=<,");
+  return tokens.is(index, "return") ||
+         startsBareOp(index, tokens[statement.tokens.begin].indent);
+}
+
+Statement Syntax::statementAt(size_t index) const {
+  using Kind = Statement::Kind;
+  if (tokens.is(index, TokenKind::Metadata))
+    return {Kind::Metadata, {index, index + 1}, index};
+  if (isAliasDefinition(tokens, index))
+    return {Kind::Alias, {index, index + 2}, index};
+  if (isBlockLabel(index)) {
+    size_t colon =
+        tokens.isOneOf(index + 1, "(") ? after(index + 1) : index + 1;
+    return {Kind::BlockLabel, {index, colon + 1}, index};
+  }
+  size_t name = afterResultList(tokens, index).value_or(index);
+  // The author has typed no more than `%x =`.
+  if (name > index && tokens[name].startsLine &&
+      tokens[name].indent <= tokens[index].indent &&
+      !isQualifiedOpName(tokens, name))
+    return {Kind::Op, {index, name}, name};
+  return {Kind::Op, {index, after(name)}, name};
+}
+
+std::vector<Statement> Syntax::statementsIn(TokenRange range) const {
+  std::vector<Statement> statements;
+  for (size_t index = range.begin; index < range.end;) {
+    if (tokens.is(index, TokenKind::ChunkMarker)) {
+      ++index;
+      continue;
+    }
+    Statement statement = statementAt(index);
+    index = statement.tokens.end;
+    bool isComplete = statement.kind == Statement::Kind::Metadata ||
+                      statement.kind == Statement::Kind::BlockLabel ||
+                      index == statement.name;
+    while (!isComplete && index < range.end && !endsStatement(statement, index))
+      index = after(index);
+    statement.tokens.end = index = std::min(index, range.end);
+    statements.push_back(statement);
+  }
+  return statements;
+}
+
+/// Tells a region from a dictionary, and from a list such as `{%rows, %cols}`.
+bool Syntax::opensRegion(size_t brace) const {
+  size_t first = brace + 1;
+  if (tokens.is(brace - 1, "attributes") || tokens.isOneOf(brace - 1, "<"))
+    return false;
+  if (tokens.is(first, TokenKind::Value)) {
+    std::optional<size_t> name = afterResultList(tokens, first);
+    return tokens[first].startsLine ||
+           (name && (tokens.is(*name, TokenKind::Word) ||
+                     isQualifiedOpName(tokens, *name)));
+  }
+  if (tokens.isOneOf(first + 1, "=,"))
+    return false;
+  if (tokens.isOneOf(first + 1, "}") && !tokens.isOneOf(first, "}"))
+    return tokens[first].startsLine || tokens.is(first, "return");
+  return tokens[first].startsLine || !tokens.is(first, TokenKind::Number);
+}
+
+std::vector<size_t> Syntax::regionsOf(const Statement &statement) const {
+  std::vector<size_t> regions;
+  if (statement.kind != Statement::Kind::Op)
+    return regions;
+  for (size_t index = statement.name; index < statement.tokens.end;) {
+    // The generic form puts its regions in parentheses.
+    if (tokens.isOneOf(index, "(") && tokens.isOneOf(index + 1, "{")) {
+      ++index;
+      continue;
+    }
+    if (tokens.isOneOf(index, "{") && opensRegion(index))
+      regions.push_back(index);
+    index = after(index);
+  }
+  return regions;
+}
+
+std::string_view Syntax::opName(const Statement &statement) const {
+  if (statement.name >= statement.tokens.end)
+    return {};
+  return withoutQuotes(tokens.spelling(statement.name));
+}
+
+std::optional<size_t> Syntax::valueOfProperty(const Statement &statement,
+                                              std::string_view name) const {
+  for (size_t brace = statement.name; brace < statement.tokens.end;
+       brace = brackets.after(brace)) {
+    if (!tokens.isOneOf(brace, "{") || opensRegion(brace))
+      continue;
+    TokenRange entries = brackets.inside(brace);
+    for (size_t index = entries.begin; index < entries.end;
+         index = after(index))
+      if (tokens.is(index, name) && tokens.isOneOf(index + 1, "="))
+        return index + 2;
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> Syntax::symbolOf(const Statement &statement) const {
+  if (statement.kind != Statement::Kind::Op)
+    return std::nullopt;
+  for (size_t index = statement.name; index < statement.tokens.end;
+       index = after(index)) {
+    if (tokens.is(index, TokenKind::Symbol))
+      return index;
+    if (tokens.isOneOf(index, "{=:"))
+      break;
+  }
+  return valueOfProperty(statement, "sym_name");
+}
+
+bool Syntax::isFunctionLike(const Statement &statement) const {
+  if (statement.kind != Statement::Kind::Op || statement.hasResults())
+    return false;
+  if (tokens.is(statement.name, TokenKind::String))
+    return valueOfProperty(statement, "function_type").has_value();
+  return symbolOfFunctionHeader(tokens, statement.name).has_value();
+}
+
+std::vector<TokenRange> Syntax::splitAtCommas(TokenRange list) const {
+  std::vector<TokenRange> parts;
+  size_t begin = list.begin;
+  for (size_t index = begin; index < list.end; index = after(index)) {
+    if (tokens.isOneOf(index, ",")) {
+      parts.push_back({begin, index});
+      begin = index + 1;
+    }
+  }
+  if (begin < list.end)
+    parts.push_back({begin, list.end});
+  return parts;
+}
+
+} // namespace slicewise

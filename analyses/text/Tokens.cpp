@@ -1,0 +1,232 @@
+#include "text/Tokens.h"
+
+#include "text/Lines.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+
+namespace slicewise {
+namespace {
+
+bool continuesWord(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
+}
+bool continuesName(char c) { return continuesWord(c) || c == '-'; }
+
+/// A longer run of dashes is decoration, which mlir-opt cannot split at either.
+bool isChunkMarker(std::string_view comment) {
+  constexpr std::string_view marker = "// -----";
+  return comment.starts_with(marker) &&
+         (comment.size() == marker.size() || comment[marker.size()] == '/' ||
+          llvm::isSpace(comment[marker.size()]));
+}
+
+class Lexer {
+public:
+  explicit Lexer(std::string_view text)
+      : text(text),
+        at(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0),
+        lineStart(at) {}
+
+  Token next() {
+    bool startsLine = skipTrivia() || isFirst;
+    isFirst = false;
+    if (startsLine)
+      indent = std::min<size_t>(at - lineStart, UINT16_MAX);
+    auto begin = static_cast<std::uint32_t>(at);
+    TokenKind kind = lex();
+    return {begin, static_cast<std::uint32_t>(at), kind, startsLine, indent};
+  }
+
+private:
+  char peek(size_t ahead = 0) const {
+    return at + ahead < text.size() ? text[at + ahead] : '\0';
+  }
+
+  template <typename Predicate>
+  void skipWhile(Predicate holds) {
+    while (at < text.size() && holds(text[at]))
+      ++at;
+  }
+
+  /// Returns whether a line ended.
+  bool skipTrivia() {
+    bool endedLine = false;
+    while (at < text.size()) {
+      char c = text[at];
+      if (c == '\n') {
+        lineStart = ++at;
+        endedLine = true;
+      } else if (c == ' ' || c == '\t' || c == '\r') {
+        ++at;
+      } else if (c == '/' && peek(1) == '/' &&
+                 !isChunkMarker(text.substr(at))) {
+        at = endOfLine(text, at);
+      } else {
+        break;
+      }
+    }
+    return endedLine;
+  }
+
+  void skipString() {
+    // Weights are strings of many megabytes, so search instead of stepping.
+    size_t begin = at;
+    for (size_t from = at + 1;; from = at) {
+      size_t quote = std::min(text.find('"', from), text.size());
+      if (quote == text.size() ||
+          Span{from, quote}.of(text).find('\n') != std::string_view::npos) {
+        at = endOfLine(text, begin);
+        return;
+      }
+      at = quote + 1;
+      size_t backslashes = quote - 1 - text.find_last_not_of('\\', quote - 1);
+      if (backslashes % 2 == 0)
+        return;
+    }
+  }
+
+  TokenKind lexName(TokenKind kind) {
+    if (llvm::isDigit(peek()))
+      skipWhile(llvm::isDigit);
+    else
+      skipWhile(continuesName);
+    return kind;
+  }
+
+  TokenKind lex() {
+    if (at >= text.size())
+      return TokenKind::End;
+    char c = text[at];
+    if (c == '"') {
+      skipString();
+      return TokenKind::String;
+    }
+    if (continuesWord(c) && c != '.' && c != '$') {
+      skipWhile(continuesWord);
+      return llvm::isDigit(c) ? TokenKind::Number : TokenKind::Word;
+    }
+    ++at;
+    switch (c) {
+    case '%':
+      lexName(TokenKind::Value);
+      if (peek() == '#' && llvm::isDigit(peek(1))) {
+        ++at;
+        skipWhile(llvm::isDigit);
+      }
+      return TokenKind::Value;
+    case '^':
+      return lexName(TokenKind::Block);
+    case '#':
+      return lexName(TokenKind::Attribute);
+    case '!':
+      return lexName(TokenKind::Type);
+    case '@':
+      if (peek() == '"')
+        skipString();
+      else
+        skipWhile(continuesWord);
+      return TokenKind::Symbol;
+    case '/':
+      if (peek() != '/')
+        return TokenKind::Punctuation;
+      at = endOfLine(text, at);
+      return TokenKind::ChunkMarker;
+    case '{':
+      if (peek() != '-' || peek(1) != '#')
+        return TokenKind::Punctuation;
+      at = std::min(text.find("#-}", at), text.size() - 3) + 3;
+      return TokenKind::Metadata;
+    case '-':
+      at += peek() == '>' ? 1 : 0;
+      return TokenKind::Punctuation;
+    default:
+      skipWhile([](char byte) { return (byte & 0xC0) == 0x80; });
+      return TokenKind::Punctuation;
+    }
+  }
+
+  std::string_view text;
+  size_t at;
+  size_t lineStart;
+  std::uint16_t indent = 0;
+  bool isFirst = true;
+};
+
+} // namespace
+
+Tokens::Tokens(std::string_view text) : source(text) {
+  Lexer lexer(text);
+  do
+    tokens.push_back(lexer.next());
+  while (tokens.back().kind != TokenKind::End);
+  tokens.back().startsLine = true;
+  tokens.back().indent = 0;
+}
+
+size_t Tokens::indexAt(size_t offset) const {
+  return std::partition_point(
+             tokens.begin(), tokens.end() - 1,
+             [&](const Token &token) { return token.end <= offset; }) -
+         tokens.begin();
+}
+
+TokenRange Tokens::rangeOf(Span span) const {
+  size_t last = indexAt(span.end);
+  return {indexAt(span.begin),
+          (*this)[last].begin < span.end ? last + 1 : last};
+}
+
+size_t Tokens::afterParameters(size_t index) const {
+  bool isName = is(index, TokenKind::Word) || is(index, TokenKind::Type) ||
+                is(index, TokenKind::Attribute);
+  if (!isName || !isOneOf(index + 1, "<"))
+    return index + 1;
+  size_t angles = 0;
+  size_t brackets = 0;
+  // No type or attribute names a value, so one means that a `>` is missing.
+  for (size_t at = index + 1; at < size() && !is(at, TokenKind::Value); ++at) {
+    if (isOneOf(at, "([{"))
+      ++brackets;
+    else if (isOneOf(at, ")]}") && brackets-- == 0)
+      break;
+    else if (brackets == 0 && isOneOf(at, "<"))
+      ++angles;
+    else if (brackets == 0 && isOneOf(at, ">") && --angles == 0)
+      return at + 1;
+  }
+  return index + 1;
+}
+
+std::string_view withoutResultNumber(std::string_view valueName) {
+  return valueName.substr(0, valueName.find('#'));
+}
+
+std::string_view withoutQuotes(std::string_view spelling) {
+  llvm::StringRef rest = spelling;
+  rest.consume_front("@");
+  if (rest.consume_front("\""))
+    rest.consume_back("\"");
+  return rest;
+}
+
+std::vector<std::string_view> commentsIn(std::string_view text, Span span) {
+  std::string_view part = span.of(text);
+  Tokens tokens(part);
+  std::vector<std::string_view> comments;
+  size_t at = 0;
+  for (size_t index = 0; index <= tokens.size(); ++index) {
+    if (tokens.is(index, TokenKind::ChunkMarker))
+      continue;
+    std::string_view gap = part.substr(0, tokens[index].begin);
+    while ((at = gap.find("//", at)) != std::string_view::npos) {
+      comments.push_back(Span{at, endOfLine(gap, at)}.of(gap));
+      at += comments.back().size();
+    }
+    at = tokens[index].end;
+  }
+  return comments;
+}
+
+} // namespace slicewise

@@ -1,0 +1,198 @@
+#include "text/Units.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+
+namespace slicewise {
+namespace {
+
+using Kind = OutlineItem::Kind;
+
+/// Finds the first definition of a name directly in a container.
+class Definitions {
+public:
+  explicit Definitions(const Chunk &chunk) {
+    for (auto [index, item] : llvm::enumerate(chunk.items)) {
+      if (!item.name.empty())
+        firsts.try_emplace({keyOf(item.parent), item.name}, index);
+      for (const auto *names : {&item.headerMentions, &item.bodyMentions})
+        for (const std::string &name : *names)
+          if (name != item.name || names == &item.bodyMentions)
+            mentions.insert(name);
+    }
+  }
+
+  std::optional<size_t> find(std::optional<size_t> container,
+                             llvm::StringRef name) const {
+    auto found = firsts.find({keyOf(container), name});
+    return found == firsts.end() ? std::nullopt : std::optional(found->second);
+  }
+  bool isMentioned(llvm::StringRef name) const {
+    return mentions.contains(name);
+  }
+
+private:
+  static size_t keyOf(std::optional<size_t> container) {
+    return container ? *container + 1 : 0;
+  }
+
+  llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
+  llvm::StringSet<> mentions;
+};
+
+class UnitBuilder {
+public:
+  UnitBuilder(std::string_view text, const Chunk &chunk,
+              const Definitions &definitions)
+      : text(text), items(chunk.items), definitions(definitions) {}
+
+  void own(size_t index) {
+    need(index);
+    isOwned[index] = true;
+    const OutlineItem &item = items[index];
+    needAliases(item.bodyMentions);
+    // Its own name brings in an earlier symbol that it would redefine.
+    std::vector<llvm::StringRef> symbols{item.name};
+    llvm::append_range(symbols, item.headerMentions);
+    llvm::append_range(symbols, item.bodyMentions);
+    for (std::optional<size_t> scope = item.parent;;
+         scope = items[*scope].parent) {
+      needSymbols(symbols, scope);
+      if (!scope)
+        break;
+    }
+  }
+
+  PlacedUnit build() {
+    while (!aliasesToVisit.empty()) {
+      size_t alias = aliasesToVisit.back();
+      aliasesToVisit.pop_back();
+      need(alias);
+    }
+    std::vector<size_t> openContainers;
+    auto closeUpTo = [&](std::optional<size_t> parent) {
+      for (; !openContainers.empty() && openContainers.back() != parent;
+           openContainers.pop_back())
+        append(footerOf(items[openContainers.back()]),
+               isOwned[openContainers.back()]);
+    };
+    for (auto [index, owned] : isOwned) {
+      const OutlineItem &item = items[index];
+      closeUpTo(item.parent);
+      if (item.kind == Kind::Container) {
+        append(headerOf(item), owned);
+        openContainers.push_back(index);
+      } else if (item.body && !owned) {
+        appendSignature(item, *item.body);
+      } else {
+        append(item.span, owned);
+      }
+    }
+    closeUpTo(std::nullopt);
+    return {{std::move(mapped.text), std::move(ownedSpans)},
+            std::move(mapped.origins)};
+  }
+
+private:
+  static Span headerOf(const OutlineItem &item) {
+    return {item.span.begin, item.body.value_or(item.span).begin};
+  }
+  static Span footerOf(const OutlineItem &item) {
+    return {item.body.value_or(item.span).end, item.span.end};
+  }
+
+  void need(size_t index) {
+    if (!isOwned.try_emplace(index, false).second)
+      return;
+    needAliases(items[index].headerMentions);
+    if (std::optional<size_t> parent = items[index].parent)
+      need(*parent);
+  }
+
+  void needAliases(const std::vector<std::string> &names) {
+    for (const std::string &name : names)
+      if (std::optional<size_t> alias = definitions.find(std::nullopt, name);
+          alias && items[*alias].kind == Kind::Alias)
+        aliasesToVisit.push_back(*alias);
+  }
+
+  void needSymbols(const std::vector<llvm::StringRef> &names,
+                   std::optional<size_t> scope) {
+    for (llvm::StringRef name : names) {
+      std::optional<size_t> symbol = definitions.find(scope, name);
+      if (!symbol)
+        continue;
+      need(*symbol);
+      // A reference such as @kernels::@add goes on inside.
+      if (items[*symbol].kind == Kind::Container)
+        needSymbols(names, symbol);
+    }
+  }
+
+  void append(Span span, bool owned) {
+    size_t begin = mapped.text.size();
+    mapped.copy(text, span);
+    if (owned && span.size() > 0)
+      ownedSpans.push_back({begin, mapped.text.size()});
+    if (!mapped.text.ends_with('\n'))
+      mapped.substitute({span.end, span.end}, "\n");
+  }
+
+  void appendSignature(const OutlineItem &function, Span body) {
+    mapped.copy(text, headerOf(function));
+    Span footer = footerOf(function);
+    mapped.substitute(body, " \"" + std::string(elidedBodyName) +
+                                "\"() : () -> () " +
+                                (footer.size() == 0 ? "}" : ""));
+    append(footer, /*owned=*/false);
+  }
+
+  std::string_view text;
+  const std::vector<OutlineItem> &items;
+  const Definitions &definitions;
+  /// The items of the unit, in the order of the text.
+  std::map<size_t, bool> isOwned;
+  /// Aliases may form long chains, so they are not followed by recursion.
+  std::vector<size_t> aliasesToVisit;
+  MappedText mapped;
+  std::vector<Span> ownedSpans;
+};
+
+} // namespace
+
+Unit Unit::whole(std::string text) {
+  Span all{0, text.size()};
+  return {std::move(text), {all}};
+}
+
+bool Unit::owns(size_t offset) const {
+  auto span = llvm::partition_point(
+      owned, [&](Span part) { return part.end <= offset; });
+  return span != owned.end() && span->contains(offset);
+}
+
+std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
+  Definitions definitions(chunk);
+  std::vector<PlacedUnit> units;
+  UnitBuilder rest(text, chunk, definitions);
+  bool hasRest = false;
+  for (auto [index, item] : llvm::enumerate(chunk.items)) {
+    if (item.kind != Kind::Function || !item.body) {
+      rest.own(index);
+      hasRest = true;
+      continue;
+    }
+    UnitBuilder function(text, chunk, definitions);
+    function.own(index);
+    units.push_back(function.build());
+    units.back().unit.isReferenced = definitions.isMentioned(item.name);
+  }
+  if (hasRest)
+    units.push_back(rest.build());
+  return units;
+}
+
+} // namespace slicewise

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "text/MappedText.h"
+#include "text/Outline.h"
+
+namespace slicewise {
+
+/// The op that fills the body of a function which a unit only refers to.
+inline constexpr std::string_view elidedBodyName = "elided.body";
+
+/// A text that MLIR can read on its own: one function, or all the other
+/// statements of a chunk, with the aliases, signatures and containers that it
+/// needs. It holds no offset of the file, so its results survive edits
+/// elsewhere.
+struct Unit {
+  /// A unit that answers for all of `text`.
+  static Unit whole(std::string text);
+
+  bool owns(size_t offset) const;
+
+  std::string text;
+  /// The sorted parts that this unit answers for. Other units own the rest.
+  std::vector<Span> owned;
+  /// Whether other statements of the chunk name the unit's function.
+  bool isReferenced = false;
+};
+
+struct PlacedUnit {
+  Unit unit;
+  /// From the unit's text to the file's.
+  OriginMap origins;
+};
+
+/// Every statement of the chunk is owned by exactly one of the units.
+std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk);
+
+} // namespace slicewise

@@ -1,0 +1,21 @@
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "slicewise needs MLIR 22, but ${MLIR_DIR} holds ${LLVM_VERSION}. "
+                      "Set MLIR_DIR to the lib/cmake/mlir folder of an MLIR 22.")
+endif()
+if(NOT TARGET MLIR OR NOT TARGET LLVM)
+  message(FATAL_ERROR "slicewise links the shared libMLIR and libLLVM. "
+                      "Build MLIR with -DLLVM_LINK_LLVM_DYLIB=ON.")
+endif()
+
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without this sloppiness ccache refuses files that use a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()

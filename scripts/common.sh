@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and scripts/lint share. Everything here writes
+# to standard error, which leaves standard output to the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build="$root/build"
+
+build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
+  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev)
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# require_packages NAME... installs those of the Debian packages that are missing.
+require_packages() {
+  has_apt || return 0
+  local package missing=() sudo=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "slicewise: installing ${missing[*]}" >&2
+  {
+    "${sudo[@]}" apt-get update -qq &&
+      "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } </dev/null >&2
+}
+
+explain_requirements() {
+  cat >&2 <<EOF
+slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
+compiler, nlohmann_json, CLI11, dtl, and LLVM and MLIR 22 as shared libraries.
+On Debian these are: ${build_packages[*]}
+To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
+EOF
+}
+
+configure() {
+  local options=(--preset release)
+  command -v clang++-22 >/dev/null ||
+    options=(-B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release)
+  [[ -z ${MLIR_DIR:-} ]] || options+=("-DMLIR_DIR=$MLIR_DIR")
+  [[ -z ${CI:-} ]] || options+=(-DSLICEWISE_WERROR=ON)
+  cmake -S "$root" "${options[@]}" >&2 || {
+    explain_requirements
+    return 2
+  }
+}
+
+# build_targets NAME... installs, configures and builds, silently if all is up to date.
+build_targets() {
+  local packages=("${build_packages[@]}")
+  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev)
+  require_packages "${packages[@]}" || return
+  if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
+    configure || return
+  fi
+  cmake --build "$build" --target "$@" </dev/null |
+    sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
+}

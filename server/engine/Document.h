@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/Engine.h"
+
+#include <array>
+#include <map>
+
+namespace slicewise {
+
+struct FixResult {
+  /// Sorted edits of whole lines.
+  std::vector<Edit> edits;
+  size_t fixCount = 0;
+};
+
+/// A text and what is known of it. When the text changes, only the units whose
+/// own text changed are analyzed again.
+///
+/// A callback runs exactly once: at once, inside Engine::wait, or with nothing
+/// when the text changes or the document goes. It must not destroy the
+/// document.
+class Document {
+public:
+  template <typename Result>
+  using Callback = std::function<void(std::optional<Result>)>;
+
+  Document(Engine &engine, RuleSet rules)
+      : engine(engine), rules(std::move(rules)) {}
+  Document(const Document &) = delete;
+  Document &operator=(const Document &) = delete;
+  ~Document();
+
+  const std::string &text() const { return source; }
+  /// At most Tokens::maxTextSize bytes.
+  void setText(std::string text);
+
+  /// The findings in the order of the text, once every unit has reached
+  /// `depth`.
+  void analyze(Depth depth, Callback<std::vector<Finding>> done);
+  bool hasReached(Depth depth) const {
+    return unitsBelow[static_cast<size_t>(depth)] == 0;
+  }
+  void fix(const RuleSet &fixed, bool unsafeFixes, Callback<FixResult> done);
+  /// What the hints that are not selected would say at the cursor.
+  void findRefactorings(Span cursor, Callback<std::vector<Finding>> done);
+
+private:
+  /// The results for one unit text, wherever and however often it occurs.
+  struct Slot {
+    Unit unit;
+    std::optional<Depth> requested;
+    std::optional<Depth> reached;
+    std::vector<Finding> findings;
+  };
+  struct Placement {
+    std::shared_ptr<Slot> slot;
+    OriginMap origins;
+  };
+  struct Query;
+
+  void request(const std::shared_ptr<Slot> &slot, Depth depth);
+  void tally(const Slot &slot, int sign);
+  void answerWaiters();
+  void abandonCallbacks();
+  std::vector<Finding> findings() const;
+  void ask(std::vector<std::pair<const Placement *, Request>> requests,
+           Callback<Response> done);
+
+  Engine &engine;
+  RuleSet rules;
+  std::string source;
+  std::vector<Placement> placements;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<Slot>>
+      slotsByHash;
+  /// For each depth, how many slots have not reached it.
+  std::array<size_t, 3> unitsBelow{};
+  std::vector<std::pair<Depth, Callback<std::vector<Finding>>>> waiters;
+  std::vector<std::shared_ptr<Query>> queries;
+};
+
+} // namespace slicewise

@@ -1,0 +1,34 @@
+#include "engine/Messages.h"
+
+#include <nlohmann/json.hpp>
+
+namespace slicewise {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, begin, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, span, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, span)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safe, edits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
+                                   statement, notes, fixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isReferenced)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
+                                   unsafeFixes, cursor, crashSites)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, edits, fixCount)
+
+static std::string pack(const nlohmann::json &value) {
+  std::string message;
+  nlohmann::json::to_msgpack(value, message);
+  return message;
+}
+
+std::string encode(const Request &request) { return pack(request); }
+std::string encode(const Response &response) { return pack(response); }
+
+Request decodeRequest(std::string_view message) {
+  return nlohmann::json::from_msgpack(message);
+}
+Response decodeResponse(std::string_view message) {
+  return nlohmann::json::from_msgpack(message);
+}
+
+} // namespace slicewise

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "rules/Request.h"
+
+namespace slicewise {
+
+// What the front and a worker send each other. MessagePack carries text as
+// bytes, so it need not be UTF-8.
+
+std::string encode(const Request &request);
+std::string encode(const Response &response);
+Request decodeRequest(std::string_view message);
+Response decodeResponse(std::string_view message);
+
+} // namespace slicewise

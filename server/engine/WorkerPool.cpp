@@ -1,0 +1,89 @@
+#include "engine/WorkerPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <poll.h>
+
+namespace slicewise {
+
+WorkerPool::WorkerPool(Service service, unsigned size, Clock::duration patience)
+    : service(std::move(service)), patience(patience), seats(size) {}
+
+void WorkerPool::submit(Job job, bool isUrgent) {
+  (isUrgent ? urgentJobs : otherJobs).push_back(std::move(job));
+}
+
+bool WorkerPool::isIdle() const {
+  return urgentJobs.empty() && otherJobs.empty() &&
+         llvm::none_of(seats,
+                       [](const Seat &seat) { return seat.job.has_value(); });
+}
+
+void WorkerPool::assignJobs() {
+  for (Seat &seat : seats) {
+    while (!seat.job && !(urgentJobs.empty() && otherJobs.empty())) {
+      std::deque<Job> &queue = urgentJobs.empty() ? otherJobs : urgentJobs;
+      Job job = std::move(queue.front());
+      queue.pop_front();
+      std::optional<std::string> message = job.makeMessage();
+      if (!message)
+        continue;
+      // A worker that died while idle is not this job's fault.
+      if (!seat.worker || !seat.worker->send(*message)) {
+        seat.worker = std::make_unique<Worker>(service);
+        seat.worker->send(*message);
+      }
+      seat.job = std::move(job);
+      seat.patience = patience + std::chrono::seconds(message->size() >> 20);
+      seat.lastProgress = Clock::now();
+    }
+  }
+}
+
+void WorkerPool::collect(Seat &seat, bool isReadable) {
+  const Progress &progress = seat.worker->progress();
+  if (std::uint64_t steps = progress.steps;
+      std::exchange(seat.steps, steps) != steps)
+    seat.lastProgress = Clock::now();
+  if (!seat.job ||
+      (!isReadable && Clock::now() - seat.lastProgress < seat.patience))
+    return;
+  Job job = std::move(*seat.job);
+  seat.job.reset();
+  if (std::optional<std::string> reply =
+          isReadable ? seat.worker->receive() : std::nullopt)
+    return job.finish(std::move(*reply));
+
+  std::string end = seat.worker->stop();
+  auto seconds = std::chrono::ceil<std::chrono::seconds>(seat.patience).count();
+  Failure failure{isReadable
+                      ? "crashed (" + end + ")"
+                      : "took more than " + std::to_string(seconds) + " s",
+                  progress.depth, progress.site};
+  seat.worker.reset();
+  job.finish(std::move(failure));
+}
+
+bool WorkerPool::wait(int descriptor) {
+  assignJobs();
+  bool isBusy = !isIdle();
+  if (!isBusy && descriptor < 0)
+    return false;
+  std::vector<pollfd> events;
+  events.reserve(seats.size() + 1);
+  for (const Seat &seat : seats)
+    events.push_back({seat.job ? seat.worker->descriptor() : -1, POLLIN, 0});
+  events.push_back({descriptor, POLLIN, 0});
+  constexpr int millisecondsBetweenLooks = 100;
+  if (poll(events.data(), events.size(),
+           isBusy ? millisecondsBetweenLooks : -1) < 0)
+    return false;
+  for (auto [seat, event] : llvm::zip(seats, events))
+    if (seat.job)
+      collect(seat, event.revents != 0);
+  // The caller may now be busy for a while.
+  assignJobs();
+  return events.back().revents != 0;
+}
+
+} // namespace slicewise

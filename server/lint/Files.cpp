@@ -1,0 +1,109 @@
+#include "lint/Files.h"
+
+#include "text/Tokens.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <unistd.h>
+
+namespace fs = llvm::sys::fs;
+
+namespace slicewise {
+
+static llvm::Error cannot(llvm::StringRef verb, const std::string &path,
+                          const llvm::Twine &reason) {
+  return llvm::createStringError("cannot " + verb + " " + path + ": " + reason);
+}
+
+std::vector<std::string>
+findFiles(const std::string &path,
+          llvm::function_ref<void(llvm::Error)> complain) {
+  if (path == standardInputPath || !fs::is_directory(path))
+    return {path};
+  std::vector<std::string> files;
+  for (std::vector<std::string> folders{path}; !folders.empty();) {
+    std::string folder = std::move(folders.back());
+    folders.pop_back();
+    std::error_code error;
+    // A link to a folder is not followed, since it may lead in a circle.
+    for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false),
+         end;
+         !error && entry != end; entry.increment(error)) {
+      std::string found =
+          llvm::sys::path::remove_leading_dotslash(entry->path()).str();
+      if (entry->type() == fs::file_type::directory_file)
+        folders.push_back(found);
+      else if (found.ends_with(".mlir") && fs::is_regular_file(found))
+        files.push_back(found);
+    }
+    if (error)
+      complain(cannot("list", folder, error.message()));
+  }
+  return files;
+}
+
+llvm::Expected<std::string> readFile(const std::string &path) {
+  if (uint64_t size = 0;
+      !fs::file_size(path, size) && size > Tokens::maxTextSize)
+    return cannot("read", path, "it is larger than the limit of 2 GiB");
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer)
+    return cannot("read", path, buffer.getError().message());
+  if ((*buffer)->getBufferSize() > Tokens::maxTextSize)
+    return cannot("read", path, "it is larger than the limit of 2 GiB");
+  return (*buffer)->getBuffer().str();
+}
+
+static std::error_code fill(int descriptor, std::string_view content,
+                            const fs::file_status &like) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false,
+                           /*unbuffered=*/true);
+  out << content;
+  std::error_code error = out.error();
+  out.clear_error();
+  // Only root may give a file away, and the content matters more.
+  std::ignore =
+      fs::changeFileOwnership(descriptor, like.getUser(), like.getGroup());
+  if (!error)
+    error = fs::setPermissions(descriptor, like.permissions());
+  if (!error && fsync(descriptor) != 0)
+    error = llvm::errnoAsErrorCode();
+  return error;
+}
+
+llvm::Error replaceFile(const std::string &path, std::string_view old,
+                        std::string_view content) {
+  llvm::SmallString<128> target;
+  fs::file_status status;
+  std::error_code error = fs::real_path(path, target);
+  if (error || (error = fs::status(target, status)))
+    return cannot("write", path, error.message());
+  if (!fs::is_regular_file(status))
+    return cannot("write", path, "it is not a regular file");
+  if (!(status.permissions() & fs::all_write) || !fs::can_write(target))
+    return cannot("write", path, "it is read-only");
+
+  llvm::Expected<fs::TempFile> draft = fs::TempFile::create(
+      llvm::sys::path::parent_path(target) + "/.slicewise-%%%%%%%%",
+      fs::owner_read | fs::owner_write);
+  if (!draft)
+    return cannot("write", path, llvm::toString(draft.takeError()));
+  std::string obstacle;
+  if ((error = fill(draft->FD, content, status)))
+    obstacle = error.message();
+  else if (auto now = llvm::MemoryBuffer::getFile(target);
+           !now || std::string_view((*now)->getBuffer()) != old)
+    obstacle = "it has changed since it was read";
+  if (!obstacle.empty()) {
+    llvm::consumeError(draft->discard());
+    return cannot("write", path, obstacle);
+  }
+  if (llvm::Error failure = draft->keep(target))
+    return cannot("write", path, llvm::toString(std::move(failure)));
+  return llvm::Error::success();
+}
+
+} // namespace slicewise

@@ -1,0 +1,95 @@
+#include "lsp/CodeActions.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise::lsp {
+namespace {
+
+/// Calls back when the last source of actions has finished.
+struct Gathering {
+  void finishSource(bool isCurrent) {
+    isStale |= !isCurrent;
+    if (--sources > 0)
+      return;
+    for (json::Value &action : others)
+      quickFixes.push_back(std::move(action));
+    done(isStale ? std::nullopt : std::optional(std::move(quickFixes)));
+  }
+
+  Document::Callback<json::Array> done;
+  json::Array quickFixes;
+  json::Array others;
+  int sources = 1;
+  bool isStale = false;
+};
+
+bool asksFor(const CodeActionParams &params, llvm::StringRef kind) {
+  return llvm::any_of(params.only, [&](const std::string &wanted) {
+    return kind == wanted || kind.starts_with(wanted + ".");
+  });
+}
+
+json::Object actionOf(const OpenFile &file, const Fix &fix,
+                      llvm::StringRef kind) {
+  return json::Object{{"title", fix.title},
+                      {"kind", kind},
+                      {"edit", file.workspaceEditOf(fix.edits)}};
+}
+
+} // namespace
+
+void findCodeActions(OpenFile &file, const CodeActionParams &params,
+                     const RuleSelection &selection,
+                     Document::Callback<json::Array> done) {
+  auto gathering = std::make_shared<Gathering>();
+  gathering->done = std::move(done);
+  auto gather = [&]<typename Result>(std::function<void(const Result &)> add) {
+    ++gathering->sources;
+    return
+        [gathering, add = std::move(add)](const std::optional<Result> &result) {
+          if (result)
+            add(*result);
+          gathering->finishSource(result.has_value());
+        };
+  };
+  using Findings = std::vector<Finding>;
+  Document &document = file.document();
+  Span cursor = file.spanOf(params.range);
+
+  if (params.only.empty() || asksFor(params, quickFixKind))
+    document.analyze(
+        Depth::Rewrites,
+        gather.operator()<Findings>([=, &file](const Findings &findings) {
+          for (const Finding &finding : findings) {
+            if (!finding.statement.touches(cursor) &&
+                !finding.span.touches(cursor))
+              continue;
+            for (const Fix &fix : finding.fixes) {
+              json::Object action = actionOf(file, fix, quickFixKind);
+              action["diagnostics"] = json::Array{file.diagnosticOf(finding)};
+              action["isPreferred"] = fix.safe;
+              gathering->quickFixes.push_back(std::move(action));
+            }
+          }
+        }));
+  if (params.only.empty() || asksFor(params, refactorKind))
+    document.findRefactorings(
+        cursor,
+        gather.operator()<Findings>([=, &file](const Findings &findings) {
+          for (const Finding &finding : findings)
+            for (const Fix &fix : finding.fixes)
+              gathering->others.push_back(actionOf(file, fix, refactorKind));
+        }));
+  if (asksFor(params, fixAllKind))
+    document.fix(
+        selection.fixedIn(document.text()), /*unsafeFixes=*/false,
+        gather.operator()<FixResult>([=, &file](const FixResult &result) {
+          if (!result.edits.empty())
+            gathering->others.push_back(
+                actionOf(file, {"Apply all safe fixes", true, result.edits},
+                         fixAllKind));
+        }));
+  gathering->finishSource(/*isCurrent=*/true);
+}
+
+} // namespace slicewise::lsp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/RuleSelection.h"
+#include "lsp/OpenFile.h"
+
+namespace slicewise::lsp {
+
+inline constexpr llvm::StringLiteral quickFixKind = "quickfix";
+inline constexpr llvm::StringLiteral refactorKind = "refactor.rewrite";
+inline constexpr llvm::StringLiteral fixAllKind = "source.fixAll.slicewise";
+
+/// Gathers the actions for the file's current text. `done` gets nothing if the
+/// text changes first.
+void findCodeActions(OpenFile &file, const CodeActionParams &params,
+                     const RuleSelection &selection,
+                     Document::Callback<json::Array> done);
+
+} // namespace slicewise::lsp

@@ -1,0 +1,97 @@
+#include "lsp/OpenFile.h"
+
+namespace slicewise::lsp {
+
+/// A message may quote a part of a character.
+static std::string validText(std::string_view text) {
+  return json::isUTF8(text) ? std::string(text) : json::fixUTF8(text);
+}
+
+static Span spanIn(const LineIndex &lines, Range range, ColumnUnit columns) {
+  size_t begin = lines.offsetOf(range.start, columns);
+  return {begin, std::max(begin, lines.offsetOf(range.end, columns))};
+}
+
+OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
+                   Engine &engine, RuleSet rules)
+    : uri(opened.uri), client(client), version(opened.version),
+      draft(Draft{opened.text, opened.version}),
+      analyzed(engine, std::move(rules)) {}
+
+void OpenFile::change(const DidChangeParams &params) {
+  if (!draft)
+    draft = Draft{analyzed.text(), version};
+  draft->version = params.textDocument.version;
+  for (const ContentChange &change : params.contentChanges) {
+    Span span = change.range ? spanIn(LineIndex(draft->text), *change.range,
+                                      client.columns)
+                             : Span{0, draft->text.size()};
+    draft->text.replace(span.begin, span.size(), change.text);
+  }
+}
+
+bool OpenFile::flush() {
+  if (!draft)
+    return false;
+  analyzed.setText(std::move(draft->text));
+  version = draft->version;
+  draft.reset();
+  lines = LineIndex(analyzed.text());
+  return true;
+}
+
+Span OpenFile::spanOf(Range range) const {
+  return spanIn(lines, range, client.columns);
+}
+
+json::Value OpenFile::rangeOf(Span span) const {
+  auto positionOf = [&](size_t offset) {
+    Position position = lines.positionOf(offset, client.columns);
+    return json::Object{{"line", position.line},
+                        {"character", position.column}};
+  };
+  return json::Object{{"start", positionOf(span.begin)},
+                      {"end", positionOf(span.end)}};
+}
+
+json::Value OpenFile::diagnosticOf(const Finding &finding) const {
+  json::Object diagnostic{{"range", rangeOf(finding.span)},
+                          {"severity", static_cast<int>(finding.severity) + 1},
+                          {"code", finding.rule},
+                          {"source", "slicewise"},
+                          {"message", validText(finding.message)}};
+  json::Array related;
+  for (const Note &note : finding.notes)
+    related.push_back(json::Object{
+        {"location", json::Object{{"uri", uri}, {"range", rangeOf(note.span)}}},
+        {"message", validText(note.message)}});
+  if (!related.empty())
+    diagnostic["relatedInformation"] = std::move(related);
+  return diagnostic;
+}
+
+json::Value
+OpenFile::publicationOf(const std::vector<Finding> &findings) const {
+  json::Array diagnostics;
+  for (const Finding &finding : findings)
+    diagnostics.push_back(diagnosticOf(finding));
+  return json::Object{{"uri", uri},
+                      {"version", version},
+                      {"diagnostics", std::move(diagnostics)}};
+}
+
+json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {
+  json::Array textEdits;
+  for (const Edit &edit : edits)
+    textEdits.push_back(json::Object{{"range", rangeOf(edit.span)},
+                                     {"newText", validText(edit.text)}});
+  if (!client.supportsVersionedEdits)
+    return json::Object{{"changes", json::Object{{uri, std::move(textEdits)}}}};
+  return json::Object{
+      {"documentChanges",
+       json::Array{json::Object{
+           {"textDocument", json::Object{{"uri", uri}, {"version", version}}},
+           {"edits", std::move(textEdits)}}}}};
+}
+
+} // namespace slicewise::lsp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/Document.h"
+#include "lsp/Protocol.h"
+
+namespace slicewise::lsp {
+
+/// A document as the editor sees it: with a URI, a version, and positions in
+/// the unit that the client counts in.
+class OpenFile {
+public:
+  OpenFile(const TextDocument &opened, const InitializeParams &client,
+           Engine &engine, RuleSet rules);
+
+  void change(const DidChangeParams &params);
+  /// Hands the changes so far to the document, which is not done for each
+  /// keystroke. Returns whether there were any.
+  bool flush();
+
+  // All of these are about the text as last flushed.
+  Document &document() { return analyzed; }
+  Span spanOf(Range range) const;
+  json::Value rangeOf(Span span) const;
+  json::Value diagnosticOf(const Finding &finding) const;
+  json::Value publicationOf(const std::vector<Finding> &findings) const;
+  json::Value workspaceEditOf(const std::vector<Edit> &edits) const;
+
+private:
+  std::string uri;
+  InitializeParams client;
+  int64_t version;
+  struct Draft {
+    std::string text;
+    int64_t version;
+  };
+  std::optional<Draft> draft;
+  LineIndex lines{""};
+  Document analyzed;
+};
+
+} // namespace slicewise::lsp

@@ -1,0 +1,87 @@
+#include "lsp/Protocol.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise::lsp {
+
+static const json::Value *find(const json::Value &root,
+                               std::initializer_list<llvm::StringRef> keys) {
+  const json::Value *value = &root;
+  for (llvm::StringRef key : keys) {
+    const json::Object *object = value ? value->getAsObject() : nullptr;
+    value = object ? object->get(key) : nullptr;
+  }
+  return value;
+}
+
+static bool readPosition(const json::Value &range, llvm::StringLiteral key,
+                         Position &position, json::Path path) {
+  const json::Value *value = find(range, {key});
+  if (!value) {
+    path.field(key).report("missing value");
+    return false;
+  }
+  json::ObjectMapper object(*value, path.field(key));
+  return object && object.map("line", position.line) &&
+         object.map("character", position.column);
+}
+
+bool fromJSON(const json::Value &value, Range &range, json::Path path) {
+  return readPosition(value, "start", range.start, path) &&
+         readPosition(value, "end", range.end, path);
+}
+
+bool fromJSON(const json::Value &, NoParams &, json::Path) { return true; }
+
+bool fromJSON(const json::Value &value, InitializeParams &params, json::Path) {
+  const json::Value *encodings =
+      find(value, {"capabilities", "general", "positionEncodings"});
+  if (encodings && encodings->getAsArray() &&
+      llvm::is_contained(*encodings->getAsArray(), json::Value("utf-8")))
+    params.columns = ColumnUnit::Byte;
+  const json::Value *versioned = find(
+      value, {"capabilities", "workspace", "workspaceEdit", "documentChanges"});
+  params.supportsVersionedEdits =
+      versioned && versioned->getAsBoolean() == true;
+  return true;
+}
+
+bool fromJSON(const json::Value &value, TextDocument &document,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("uri", document.uri) &&
+         object.mapOptional("version", document.version) &&
+         object.mapOptional("text", document.text);
+}
+
+bool fromJSON(const json::Value &value, DocumentParams &params,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("textDocument", params.textDocument);
+}
+
+bool fromJSON(const json::Value &value, ContentChange &change,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("range", change.range) &&
+         object.map("text", change.text);
+}
+
+bool fromJSON(const json::Value &value, DidChangeParams &params,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("textDocument", params.textDocument) &&
+         object.map("contentChanges", params.contentChanges);
+}
+
+bool fromJSON(const json::Value &value, CodeActionParams &params,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  const json::Value *only = find(value, {"context", "only"});
+  return object && object.map("textDocument", params.textDocument) &&
+         object.map("range", params.range) &&
+         (!only || only->getAsNull() ||
+          fromJSON(*only, params.only, path.field("context")));
+}
+
+} // namespace slicewise::lsp

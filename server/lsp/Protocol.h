@@ -1,0 +1,69 @@
+#pragma once
+
+// The parts of LSP 3.17 that the server reads. LLVM's own structs count columns
+// in bytes and refuse URIs of other schemes than `file`.
+
+#include "text/Lines.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace slicewise::lsp {
+
+namespace json = llvm::json;
+
+struct Range {
+  Position start;
+  Position end;
+};
+
+struct NoParams {};
+
+struct InitializeParams {
+  ColumnUnit columns = ColumnUnit::Utf16;
+  bool supportsVersionedEdits = false;
+};
+
+/// Each notification fills in the fields that it has.
+struct TextDocument {
+  std::string uri;
+  int64_t version = 0;
+  std::string text;
+};
+
+struct DocumentParams {
+  TextDocument textDocument;
+};
+
+struct ContentChange {
+  /// The whole text if missing.
+  std::optional<Range> range;
+  std::string text;
+};
+
+struct DidChangeParams {
+  TextDocument textDocument;
+  std::vector<ContentChange> contentChanges;
+};
+
+struct CodeActionParams {
+  TextDocument textDocument;
+  Range range;
+  /// The kinds that the client wants; empty for those of a plain menu.
+  std::vector<std::string> only;
+};
+
+bool fromJSON(const json::Value &value, Range &range, json::Path path);
+bool fromJSON(const json::Value &value, NoParams &params, json::Path path);
+bool fromJSON(const json::Value &value, InitializeParams &params,
+              json::Path path);
+bool fromJSON(const json::Value &value, TextDocument &document,
+              json::Path path);
+bool fromJSON(const json::Value &value, DocumentParams &params,
+              json::Path path);
+bool fromJSON(const json::Value &value, ContentChange &change, json::Path path);
+bool fromJSON(const json::Value &value, DidChangeParams &params,
+              json::Path path);
+bool fromJSON(const json::Value &value, CodeActionParams &params,
+              json::Path path);
+
+} // namespace slicewise::lsp

@@ -1,0 +1,30 @@
+# Building the program alone must not need the test tools.
+find_package(GTest QUIET)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+find_program(LIT_PROGRAM NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+if(NOT TARGET GTest::gmock OR NOT Python3_FOUND OR NOT LIT_PROGRAM)
+  add_custom_target(test-programs
+    COMMAND ${CMAKE_COMMAND} -E echo "The tests need GoogleTest, GoogleMock, Python 3 and lit."
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+
+enable_testing()
+include(GoogleTest)
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *Test.cpp)
+add_executable(unit-tests ${unit_tests})
+target_link_libraries(unit-tests PRIVATE slicewise-engine GTest::gmock GTest::gtest_main)
+# The tests' own speed does not matter, and their build's does.
+target_compile_options(unit-tests PRIVATE -O0)
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
+
+add_custom_target(test-programs DEPENDS unit-tests)
+
+file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.mlir *.test *_test.py)
+list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
+foreach(test IN LISTS lit_tests)
+  add_test(NAME ${test} COMMAND ${LIT_PROGRAM} --verbose
+    --param build=${PROJECT_BINARY_DIR} --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+    ${CMAKE_CURRENT_SOURCE_DIR}/${test})
+endforeach()

@@ -1,0 +1,47 @@
+# RUN: %python %s %root
+"""Runs the examples of the documentation, and compares what they print with what it shows."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import product
+
+ROOT = Path(sys.argv.pop())
+RULES = [line.split()[0] for line in product.run("explain").splitlines()]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.M | re.S)
+
+
+class PagesTest(unittest.TestCase):
+    def test_every_rule_has_a_page_and_a_row(self):
+        self.assertEqual(sorted(RULES), sorted(page.stem for page in (ROOT / "docs/rules").glob("*.md")))
+        self.assertEqual(RULES, re.findall(r"^\| \[`(.*?)`\]", (ROOT / "docs/rules.md").read_text(), re.M))
+
+    def test_rule_examples(self):
+        """A page shows an input or a command that prints one, the findings, and then any fixed text."""
+        for rule in RULES:
+            with self.subTest(rule), tempfile.TemporaryDirectory() as folder:
+                page = ROOT / "docs/rules" / f"{rule}.md"
+                self.assertEqual(product.run("explain", rule), page.read_text())
+                (language, source), (_, shown), *fixed = blocks(page)
+                if language == "sh":
+                    source = subprocess.check_output(source, shell=True, text=True, cwd=folder)
+                flags = ["--select", rule]
+                self.assertIn(f"[{rule}]", shown)
+                report = product.run("check", "--format=concise", "--stdin-filename=a.mlir", *flags, "-", text=source)
+                self.assertEqual(report, shown)
+                self.assertEqual(product.fix(source, "--unsafe-fixes", *flags), fixed[0][1] if fixed else source)
+
+    def test_readme_shows_real_output(self):
+        shown = next(text for language, text in blocks(ROOT / "README.md") if language == "text")
+        output = subprocess.check_output(["slicewise", "check", "--exit-zero", "examples"], cwd=ROOT, text=True)
+        self.assertIn(shown, output)
+
+
+unittest.main()

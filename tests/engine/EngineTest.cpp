@@ -1,0 +1,86 @@
+#include "engine/Engine.h"
+#include "engine/Document.h"
+#include "engine/Messages.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <unistd.h>
+
+using namespace slicewise;
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Stands in for the analysis: one finding, with whatever `act` returns.
+static Service
+serviceThat(std::function<std::string(const Request &, Progress &)> act) {
+  return [act = std::move(act)](std::string_view message, Progress &progress) {
+    return encode(Response{{Finding{
+        .rule = "syntax", .message = act(decodeRequest(message), progress)}}});
+  };
+}
+
+static std::vector<std::string> messagesOf(Document &document, Engine &engine) {
+  std::vector<std::string> messages;
+  document.analyze(Depth::Rewrites, [&](const auto &findings) {
+    for (const Finding &finding : *findings)
+      messages.push_back(finding.message);
+  });
+  while (!engine.isIdle())
+    engine.wait();
+  return messages;
+}
+
+static std::vector<std::string>
+messagesOf(Service service, WorkerPool::Clock::duration patience = 60s) {
+  Engine engine(std::move(service), 1, patience);
+  Document document(engine, {"not-analyzed"});
+  document.setText("x.op\n");
+  return messagesOf(document, engine);
+}
+
+TEST(Engine, ACrashInADryRunCostsOneOp) {
+  EXPECT_THAT(
+      messagesOf(serviceThat([](const Request &request, Progress &progress) {
+        for (std::uint64_t site : {7, 9}) {
+          progress.site = site;
+          if (std::ranges::count(request.crashSites, site) == 0)
+            raise(SIGSEGV);
+        }
+        return std::to_string(request.crashSites.size()) + " skipped";
+      })),
+      ElementsAre("2 skipped"));
+}
+
+TEST(Engine, ACrashInAProofKeepsTheErrors) {
+  EXPECT_THAT(
+      messagesOf(serviceThat([](const Request &request, Progress &progress) {
+        progress.depth = Depth::Proofs;
+        if (request.depth >= Depth::Proofs)
+          abort();
+        return "an error";
+      })),
+      ElementsAre("an error", HasSubstr("only checked for errors")));
+}
+
+TEST(Engine, AWorkerThatHangsIsStopped) {
+  EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &) {
+                           pause();
+                           return "";
+                         }),
+                         10ms),
+              ElementsAre(HasSubstr("took more than")));
+}
+
+TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {
+  Engine engine(serviceThat([count = 0](const Request &, Progress &) mutable {
+                  return "run " + std::to_string(++count);
+                }),
+                1, 60s);
+  Document document(engine, {});
+  document.setText("x.func @a() { x.one }\nx.func @b() { x.two }\n");
+  EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 1", "run 2"));
+  document.setText("\nx.func @a() { x.other }\nx.func @b() { x.two }\n");
+  EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 3", "run 2"));
+}

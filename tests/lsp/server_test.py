@@ -1,0 +1,94 @@
+# RUN: %python %s
+import unittest
+
+from editor import URI, Editor, span
+
+WHOLE = """func.func @f(%m: memref<4xf32>) -> memref<4xf32> {
+  %v = memref.subview %m[0] [4] [1] : memref<4xf32> to memref<4xf32>
+  %w = memref.subview %v[0] [4] [1] : memref<4xf32> to memref<4xf32>
+  return %w : memref<4xf32>
+}
+"""
+UNIT = """func.func @f(%t: tensor<4x4xf32>) -> tensor<1x4xf32> {
+  %s = tensor.extract_slice %t[2, 0] [1, 4] [1, 1] : tensor<4x4xf32> to tensor<1x4xf32>
+  return %s : tensor<1x4xf32>
+}
+"""
+WIDE = 'func.func @f() -> f32 attributes {name = "ß𝄞"} { return %lost : f32 }'
+
+
+class ServerTest(unittest.TestCase):
+    def start(self, text, capabilities=None):
+        editor = Editor(capabilities)
+        self.addCleanup(editor.close)
+        editor.open(text)
+        return editor
+
+    def test_diagnostic_has_rule_range_and_note(self):
+        [found] = self.start(UNIT.replace("[2, 0]", "[4, 0]")).diagnostics()
+        self.assertEqual((found["code"], found["severity"]), ("slice-out-of-bounds", 1))
+        self.assertEqual(found["range"], span(1, 31, 32))
+        self.assertEqual(found["relatedInformation"][0]["location"], {"uri": URI, "range": span(0, 13, 15)})
+
+    def test_changes_apply_in_order(self):
+        editor = self.start(UNIT)
+        self.assertEqual(editor.diagnostics(), [])
+        editor.change({"range": span(0, 0, 0), "text": "\n"}, {"range": span(2, 31, 32), "text": "9"})
+        self.assertEqual([found["range"] for found in editor.diagnostics()], [span(2, 31, 32)])
+        editor.change({"text": UNIT})
+        self.assertEqual(editor.diagnostics(), [])
+
+    def test_findings_move_with_an_edit_above_them(self):
+        editor = self.start(WHOLE)
+        editor.diagnostics()
+        editor.change({"range": span(0, 0, 0), "text": "// one\n// two\n"})
+        self.assertEqual([found["range"]["start"]["line"] for found in editor.diagnostics()], [3, 4])
+
+    def test_columns_count_in_the_agreed_unit(self):
+        before = WIDE[:WIDE.index("%lost")]
+        for encoding, column in [("utf-16", len(before) + 1), ("utf-8", len(before.encode()))]:
+            editor = self.start(WIDE, {"general": {"positionEncodings": [encoding]}})
+            self.assertEqual(editor.capabilities["positionEncoding"], encoding)
+            self.assertEqual(editor.diagnostics()[0]["range"], span(0, column, column + 5))
+
+    def test_quick_fix_is_offered_anywhere_in_its_statement(self):
+        editor = self.start(WHOLE, {"workspace": {"workspaceEdit": {"documentChanges": True}}})
+        [action] = editor.actions(span(1, 50, 50))
+        self.assertEqual((action["title"], action["kind"]), ("Fold full-size subview", "quickfix"))
+        [change] = action["edit"]["documentChanges"]
+        self.assertEqual(change["textDocument"], {"uri": URI, "version": 1})
+        self.assertEqual(change["edits"][1], {"range": span(2, 22, 24), "newText": "%m"})
+        self.assertEqual(editor.actions(span(3, 2, 2)), [])
+
+    def test_fix_all_goes_to_the_fixed_point(self):
+        [action] = self.start(WHOLE).actions(span(0, 0, 0), ["source.fixAll"])
+        [edit] = action["edit"]["changes"][URI]
+        self.assertEqual(edit["newText"], "  return %m : memref<4xf32>\n")
+
+    def test_rule_that_is_off_is_a_refactoring(self):
+        [action] = self.start(UNIT).actions(span(1, 10, 10), ["refactor"])
+        self.assertEqual((action["title"], action["kind"]), ("Use rank-reduced extract_slice", "refactor.rewrite"))
+
+    def test_action_is_refused_once_the_text_has_changed(self):
+        editor = self.start(WHOLE)
+        editor.last_id += 1
+        change = {"textDocument": {"uri": URI, "version": 2}, "contentChanges": [{"text": UNIT}]}
+        editor.send(editor.action_request(span(1, 9, 9)), {"method": "textDocument/didChange", "params": change})
+        self.assertEqual(editor.wait(lambda message: "id" in message)["error"]["code"], -32801)
+
+    def test_closing_clears_the_diagnostics(self):
+        editor = self.start(WHOLE)
+        editor.diagnostics()
+        editor.notify("textDocument/didClose", {"textDocument": {"uri": URI}})
+        self.assertEqual(editor.wait(lambda message: True)["params"], {"uri": URI, "diagnostics": []})
+
+    def test_exit_status_says_whether_it_was_shut_down(self):
+        for shuts_down, status in [(True, 0), (False, 1)]:
+            editor = Editor()
+            if shuts_down:
+                editor.request("shutdown", None)
+            editor.notify("exit", None)
+            self.assertEqual(editor.close(), status)
+
+
+unittest.main()

@@ -1,0 +1,80 @@
+"""An LSP client for tests."""
+
+import json
+import subprocess
+from collections.abc import Callable
+
+from product import Json
+
+URI = "untitled:kernel"
+
+
+def span(line: int, start: int, end: int) -> Json:
+    return {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}}
+
+
+class Editor:
+    def __init__(self, capabilities: Json = None, flags: tuple[str, ...] = ()) -> None:
+        self.process = subprocess.Popen(["slicewise", "server", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.last_id = 0
+        self.version = 0
+        self.capabilities = self.request("initialize", {"capabilities": capabilities or {}})["result"]["capabilities"]
+
+    def close(self) -> int:
+        self.process.communicate()
+        return self.process.returncode
+
+    def send(self, *messages: Json) -> None:
+        """In one write, so that the server finds them all waiting."""
+        assert self.process.stdin
+        bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
+        self.process.stdin.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies))
+        self.process.stdin.flush()
+
+    def wait(self, wanted: Callable[[Json], bool]) -> Json:
+        assert self.process.stdout
+        while True:
+            length = int(self.process.stdout.readline().split(b":")[1])
+            self.process.stdout.readline()
+            message = json.loads(self.process.stdout.read(length))
+            if wanted(message):
+                return message
+
+    def notify(self, method: str, params: Json) -> None:
+        self.send({"method": method, "params": params})
+
+    def request(self, method: str, params: Json) -> Json:
+        self.last_id += 1
+        self.send({"id": self.last_id, "method": method, "params": params})
+        return self.wait(lambda message: message.get("id") == self.last_id)
+
+    def open(self, text: str) -> None:
+        self.version += 1
+        self.notify("textDocument/didOpen", {"textDocument": {"uri": URI, "version": self.version, "text": text}})
+
+    def change(self, *changes: Json) -> None:
+        self.version += 1
+        document = {"uri": URI, "version": self.version}
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": list(changes)})
+
+    def diagnostics(self) -> list[Json]:
+        """The last that are published for the newest text."""
+        self.last_id += 1
+        self.send(self.action_request(span(0, 0, 0), ["quickfix"]))
+        latest: list[Json] = []
+
+        def is_answer(message: Json) -> bool:
+            if message.get("method") == "textDocument/publishDiagnostics":
+                latest[:] = [message["params"]]
+            return bool(message.get("id") == self.last_id)
+
+        self.wait(is_answer)
+        assert latest[0]["version"] == self.version
+        return list(latest[0]["diagnostics"])
+
+    def action_request(self, place: Json, only: list[str] | None = None) -> Json:
+        params = {"textDocument": {"uri": URI}, "range": place, "context": {"diagnostics": [], "only": only}}
+        return {"id": self.last_id, "method": "textDocument/codeAction", "params": params}
+
+    def actions(self, place: Json, only: list[str] | None = None) -> list[Json]:
+        return list(self.request("textDocument/codeAction", self.action_request(place, only)["params"])["result"])

@@ -1,0 +1,41 @@
+"""Runs the built program on text."""
+
+import json
+import subprocess
+from typing import Any
+
+Json = Any
+
+
+def run(*arguments: str, text: str = "") -> str:
+    """The standard output of a run that did not itself fail. Line ends pass as they are."""
+    done = subprocess.run(["slicewise", *arguments], input=text.encode(), capture_output=True)
+    assert done.returncode in (0, 1), done.stderr.decode()
+    return done.stdout.decode()
+
+
+def check(text: str, *flags: str) -> list[Json]:
+    return list(json.loads(run("check", "--format", "json", *flags, "-", text=text))["findings"])
+
+
+def fix(text: str, *flags: str) -> str:
+    return run("check", "--fix", *flags, "-", text=text)
+
+
+def apply_edits(text: str, edits: list[Json]) -> str:
+    starts = [0] + [index + 1 for index, character in enumerate(text) if character == "\n"]
+
+    def offset(position: Json) -> int:
+        return int(starts[position["line"] - 1] + position["column"] - 1)
+
+    for edit in reversed(edits):
+        text = text[:offset(edit["range"]["start"])] + edit["text"] + text[offset(edit["range"]["end"]):]
+    return text
+
+
+def mlir_opt_errors(text: str) -> str:
+    """Empty if MLIR's own tool accepts the text."""
+    done = subprocess.run(
+        ["mlir-opt", "--split-input-file", "--allow-unregistered-dialect"], input=text, capture_output=True, text=True
+    )
+    return done.stderr if done.returncode else ""

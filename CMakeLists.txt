@@ -11,11 +11,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 option(SLICEWISE_WERROR "Treat compiler warnings as errors" OFF)
 option(SLICEWISE_TESTS "Define the test targets" ${PROJECT_IS_TOP_LEVEL})
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(analyses)
 add_subdirectory(server)
+include(cmake/Install.cmake)
 if(SLICEWISE_TESTS)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()

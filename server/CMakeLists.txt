@@ -1,8 +1,12 @@
-slicewise_layer(engine DEPENDS slicewise-rules nlohmann_json::nlohmann_json)
+# The header-only libraries are in no installed header.
+slicewise_layer(engine DEPENDS slicewise-rules $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 slicewise_layer(lint DEPENDS slicewise-engine)
 slicewise_layer(lsp DEPENDS slicewise-engine)
-slicewise_layer(cli DEPENDS slicewise-lint slicewise-lsp CLI11::CLI11)
-target_compile_definitions(slicewise-engine PUBLIC SLICEWISE_VERSION="${PROJECT_VERSION}")
+slicewise_layer(cli DEPENDS slicewise-lint slicewise-lsp $<BUILD_INTERFACE:CLI11::CLI11>)
+target_compile_definitions(slicewise-engine PUBLIC $<BUILD_INTERFACE:SLICEWISE_VERSION="${PROJECT_VERSION}">)
+target_compile_features(slicewise-cli INTERFACE cxx_std_17)
+target_include_directories(slicewise-cli PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 add_executable(slicewise slicewise.cpp)
 target_link_libraries(slicewise PRIVATE slicewise-cli)

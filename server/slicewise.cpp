@@ -1,3 +1,3 @@
-#include "cli/Main.h"
+#include "slicewise/Main.h"
 
 int main(int argc, char **argv) { return slicewise::slicewiseMain(argc, argv); }

@@ -1,29 +1,64 @@
 #include "reading/Dialects.h"
 
+#include "reading/StandIns.h"
+
+#include "mlir/Dialect/IRDL/IRDLLoading.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
-#include "mlir/IR/DialectRegistry.h"
-#include "mlir/IR/MLIRContext.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
 namespace slicewise {
 
-Dialects::Dialects() : registry(std::make_unique<DialectRegistry>()) {
+Dialects::Dialects(const DialectRegistry *more) : registry(std::make_unique<DialectRegistry>()) {
   registerAllDialects(*registry);
   registerAllExtensions(*registry);
+  registerStandIns(*registry);
+  if (more)
+    more->appendTo(*registry);
 }
 
 Dialects::~Dialects() = default;
 
-std::unique_ptr<MLIRContext> Dialects::createContext() const {
-  auto context = std::make_unique<MLIRContext>(
-      *registry, MLIRContext::Threading::DISABLED);
-  context->allowUnregisteredDialects();
+llvm::Error Dialects::loadPlugin(const std::string &path) {
+  // Without a slash, the loader would search the system's folders instead.
+  llvm::Expected<DialectPlugin> plugin =
+      DialectPlugin::load(StringRef(path).contains('/') ? path : "./" + path);
+  if (!plugin)
+    return plugin.takeError();
+  plugin->registerDialectRegistryCallbacks(*registry);
+  return llvm::Error::success();
+}
+
+static llvm::Error loadIrdl(MLIRContext &context, const std::string &name, const std::string &text) {
+  std::string reason;
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (!reason.empty())
+      return;
+    if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
+      reason = llvm::formatv("line {0}: ", place.getLine());
+    reason += diagnostic.str();
+  });
+  OwningOpRef<ModuleOp> definitions = parseSourceString<ModuleOp>(text, &context, name);
+  if (definitions && succeeded(irdl::loadDialects(*definitions)))
+    return llvm::Error::success();
+  return llvm::createStringError("cannot load the IRDL file " + name + ": " + reason);
+}
+
+llvm::Expected<std::unique_ptr<MLIRContext>> Dialects::createContext() const {
+  auto context = std::make_unique<MLIRContext>(*registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   // Otherwise MLIR prints what no closer handler takes.
   context->getDiagEngine().registerHandler([](Diagnostic &) {});
+  for (const auto &[name, text] : irdlFiles)
+    if (llvm::Error error = loadIrdl(*context, name, text))
+      return error;
+  context->allowUnregisteredDialects();
   return context;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "llvm/Support/Error.h"
+
 #include <memory>
 
 namespace mlir {
@@ -9,19 +11,27 @@ class MLIRContext;
 
 namespace slicewise {
 
-/// The dialects that slicewise reads. This header keeps MLIR's out of the
-/// front.
+/// The dialects that slicewise reads. This header keeps MLIR's out of the front.
 class Dialects {
 public:
-  /// Every upstream dialect.
-  Dialects();
+  /// Every upstream dialect, and any in `more`.
+  explicit Dialects(const mlir::DialectRegistry *more = nullptr);
   ~Dialects();
 
-  /// A context only grows, so a worker makes a new one now and then.
-  std::unique_ptr<mlir::MLIRContext> createContext() const;
+  /// Runs the code of a dialect plugin, as mlir-opt does.
+  llvm::Error loadPlugin(const std::string &path);
+  /// The text is not read before a context is made.
+  void addIrdl(std::string name, std::string text) {
+    irdlFiles.emplace_back(std::move(name), std::move(text));
+  }
+
+  /// A context only grows, so a worker makes a new one now and then. Fails if
+  /// an IRDL file is not valid.
+  llvm::Expected<std::unique_ptr<mlir::MLIRContext>> createContext() const;
 
 private:
   std::unique_ptr<mlir::DialectRegistry> registry;
+  std::vector<std::pair<std::string, std::string>> irdlFiles;
 };
 
 } // namespace slicewise

@@ -46,7 +46,7 @@ Span Parse::originOf(llvm::SMRange range) const {
   auto offsetOf = [&](llvm::SMLoc place) -> size_t {
     return place.getPointer() - input.text.data();
   };
-  return input.origins.toOrigin({offsetOf(range.Start), offsetOf(range.End)});
+  return originOf(Span{offsetOf(range.Start), offsetOf(range.End)});
 }
 
 Span Parse::originOf(Location location) const {
@@ -58,11 +58,12 @@ Span Parse::originOf(Location location) const {
     offset = lines->offsetOf({place.getLine() - 1, place.getColumn() - 1},
                              ColumnUnit::Byte);
   }
-  return input.origins.toOrigin({offset, offset + 1});
+  return originOf(Span{offset, offset + 1});
 }
 
-bool Parse::isOriginal(llvm::SMLoc place) const {
-  return input.origins.isCopy(place.getPointer() - input.text.data());
+Span Parse::originOf(Span span) const {
+  span = input.origins.toOrigin(span);
+  return furtherOrigins ? furtherOrigins->toOrigin(span) : span;
 }
 
 } // namespace slicewise

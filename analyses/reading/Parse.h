@@ -15,6 +15,10 @@ struct Problem {
   std::string message;
   Span span;
   std::vector<Note> notes;
+  std::vector<Fix> fixes;
+  bool isMlirsWording = false;
+  /// It may only be due to something that could not be read.
+  bool isDoubtful = false;
 };
 
 /// One run of MLIR's parser, which does not verify.
@@ -38,11 +42,14 @@ public:
   Span originOf(llvm::SMRange range) const;
   /// Of the byte at a location that the parser made.
   Span originOf(mlir::Location location) const;
-  /// Whether the author wrote this place of the parser's input.
-  bool isOriginal(llvm::SMLoc place) const;
+  /// Says that what was taken for the author's text was itself made from it.
+  void mapFurther(const OriginMap &origins) { furtherOrigins = origins; }
 
 private:
+  Span originOf(Span span) const;
+
   MappedText input;
+  std::optional<OriginMap> furtherOrigins;
   mutable std::optional<LineIndex> lines;
   mlir::AsmParserState parserState;
   mlir::OwningOpRef<mlir::ModuleOp> root;

@@ -1,28 +1,124 @@
 #include "reading/ParsedUnit.h"
 
+#include "reading/ForeignNames.h"
+#include "reading/OldSyntax.h"
+#include "reading/Recovery.h"
+#include "reading/StandIns.h"
+#include "text/Nearest.h"
+
+#include "mlir/IR/Dominance.h"
+#include "llvm/ADT/StringSet.h"
+
 using namespace mlir;
 
 namespace slicewise {
 
 ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
-    : source(unit), parse(std::make_unique<Parse>(
-                        context, MappedText::fromEdits(unit.text, {}))),
-      sourceMap(unit.text, *parse) {
-  for (Problem error : parse->errors()) {
-    const Tokens &tokens = sourceMap.syntax().tokens;
-    // MLIR points behind a token to say that something should follow it.
-    size_t token = tokens.indexAt(error.span.begin);
-    if (!tokens.span(token).contains(error.span.begin) && token > 0)
-      --token;
-    error.span = tokens.span(token);
-    if (unit.owns(error.span.begin) && errors.empty())
-      errors.push_back(std::move(error));
-  }
-  if (module())
+    : source(unit), syntax(unit.text),
+      parse(std::make_unique<Parse>(context, MappedText::fromEdits(unit.text, {}))) {
+  bool needsRecovery = !parse->module() || mayHideOldSyntax(syntax.tokens);
+  std::vector<Span> undefinedNames = needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
+  sourceMap.emplace(syntax, *parse);
+  if (module()) {
     module().getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (unit.owns(sourceMap.nameSpan(op).begin))
+      if (unit.owns(map().nameSpan(op).begin))
         owned.push_back(op);
     });
+    if (needsRecovery)
+      connectStandIns();
+    for (Span use : undefinedNames)
+      reportUndefined(use);
+  }
+  std::erase_if(errors, [&](const Problem &error) { return !unit.owns(error.span.begin); });
+  findForeignDialects(context);
+}
+
+/// Returns the names that have no definition.
+std::vector<Span> ParsedUnit::parseWithRecovery(MLIRContext &context) {
+  std::vector<Edit> edits = upgradeOldSyntax(syntax);
+  MappedText upgraded = MappedText::fromEdits(source.text, edits);
+  Recovered recovered = edits.empty() ? recover(context, syntax, upgraded.origins)
+                                      : recover(context, Syntax(upgraded.text), upgraded.origins);
+  parse = std::move(recovered.parse);
+  errors = std::move(recovered.errors);
+  dialects = std::move(recovered.foreignOps);
+  llvm::copy_if(edits, std::back_inserter(upgradeEdits),
+                [&](const Edit &edit) { return source.owns(edit.span.begin); });
+  return std::move(recovered.undefinedNames);
+}
+
+/// Gives each stand-in the values that its text names as operands, and lets the
+/// ops in its regions use the outer values that they capture.
+void ParsedUnit::connectStandIns() {
+  const Tokens &tokens = syntax.tokens;
+  for (Operation *op : owned) {
+    if (!isStandIn(op))
+      continue;
+    if (map().isWritten(op)) {
+      llvm::SmallSetVector<Value, 8> operands;
+      for (size_t index : map().ownTokens(op))
+        if (tokens.is(index, TokenKind::Value))
+          if (Value value = map().lookUp(tokens.spelling(index), op); value && value.getDefiningOp() != op)
+            operands.insert(value);
+      op->setOperands(operands.getArrayRef());
+      continue;
+    }
+    for (Value inner : op->getResults()) {
+      Value outer = isStandIn(op->getParentOp()) ? map().capturedBy(op->getParentOp(), map().nameOf(inner)) : Value();
+      if (outer && outer.getType() == inner.getType())
+        inner.replaceAllUsesWith(outer);
+      else if (outer)
+        op->insertOperands(0, outer);
+    }
+  }
+}
+
+void ParsedUnit::reportUndefined(Span use) {
+  std::string name(use.of(source.text));
+  Problem &error = errors.emplace_back(
+      Problem{.message = "use of undeclared SSA value name " + name, .span = use, .isMlirsWording = true});
+  auto user = llvm::find_if(llvm::reverse(owned), [&](Operation *op) {
+    return map().isWritten(op) && map().statementSpan(op).contains(use);
+  });
+  Value missing = user == owned.rend() ? Value() : map().lookUp(name, *user);
+  constexpr size_t mostSuggestions = 100;
+  if (!missing || errors.size() > mostSuggestions)
+    return;
+
+  DominanceInfo dominance;
+  NearestName nearest(name, std::max<size_t>(1, name.size() / 3));
+  auto consider = [&](Value value) {
+    if (value.getType() != missing.getType() || !dominance.properlyDominates(value, *user) ||
+        (isStandIn(value.getDefiningOp()) && !map().isWritten(value.getDefiningOp())))
+      return;
+    if (std::string candidate = map().nameOf(value); map().lookUp(candidate, *user) == value)
+      nearest.consider(candidate);
+  };
+  for (Block *block = (*user)->getBlock(); block; block = block->getParentOp()->getBlock()) {
+    for (Operation &op : llvm::reverse(*block))
+      llvm::for_each(op.getResults(), consider);
+    llvm::for_each(block->getArguments(), consider);
+  }
+  if (nearest.name().empty())
+    return;
+  error.message += "; did you mean " + nearest.name() + "?";
+  Fix &fix = error.fixes.emplace_back(Fix{"Change to " + nearest.name(), /*safe=*/false, {}});
+  for (Span place : map().usesIn(*user, missing))
+    fix.edits.push_back({place, nearest.name()});
+}
+
+void ParsedUnit::findForeignDialects(MLIRContext &context) {
+  for (Operation *op : owned)
+    if (!op->getDialect())
+      dialects.emplace_back(map().nameSpan(op), op->getName().getDialectNamespace());
+  for (size_t index = 0; index < syntax.tokens.size(); ++index)
+    if (std::optional<std::string> dialect = foreignDialectAt(context, syntax.tokens, index))
+      dialects.emplace_back(syntax.tokens.span(index), std::move(*dialect));
+  llvm::sort(dialects);
+  llvm::StringSet<> seen;
+  std::erase_if(dialects, [&](const auto &mention) {
+    return !source.owns(mention.first.begin) || !seen.insert(mention.second).second;
+  });
 }
 
 } // namespace slicewise

@@ -5,26 +5,39 @@
 
 namespace slicewise {
 
-/// A unit as IR, which need not verify. The unit must outlive it.
+/// A unit as IR, which need not verify. Old syntax is read as it stands, and
+/// what is foreign or broken becomes a stand-in. The unit must outlive it.
 class ParsedUnit {
 public:
   ParsedUnit(mlir::MLIRContext &context, const Unit &unit);
 
   const Unit &unit() const { return source; }
-  const SourceMap &map() const { return sourceMap; }
+  const SourceMap &map() const { return *sourceMap; }
   /// Null if nothing could be read.
   mlir::ModuleOp module() const { return parse->module(); }
-  /// Those in the text that the unit owns.
-  const std::vector<Problem> &syntaxErrors() const { return errors; }
-  /// The ops that the unit answers for, in the order of the text.
+
+  // All of these are about the text that the unit owns, and in its order.
   llvm::ArrayRef<mlir::Operation *> ownedOps() const { return owned; }
+  const std::vector<Problem> &syntaxErrors() const { return errors; }
+  /// Where each dialect that MLIR does not have is first named.
+  const std::vector<std::pair<Span, std::string>> &foreignDialects() const { return dialects; }
+  /// What turns old spellings into MLIR 22's.
+  const std::vector<Edit> &upgrades() const { return upgradeEdits; }
 
 private:
+  std::vector<Span> parseWithRecovery(mlir::MLIRContext &context);
+  void connectStandIns();
+  void reportUndefined(Span use);
+  void findForeignDialects(mlir::MLIRContext &context);
+
   const Unit &source;
-  std::vector<Problem> errors;
+  Syntax syntax;
   std::unique_ptr<Parse> parse;
-  SourceMap sourceMap;
+  std::optional<SourceMap> sourceMap;
   std::vector<mlir::Operation *> owned;
+  std::vector<Problem> errors;
+  std::vector<std::pair<Span, std::string>> dialects;
+  std::vector<Edit> upgradeEdits;
 };
 
 } // namespace slicewise

@@ -1,18 +1,15 @@
 #include "reading/SourceMap.h"
 
+
+#include "reading/StandIns.h"
+
 #include "llvm/ADT/StringExtras.h"
 
-#include <set>
+
 
 using namespace mlir;
 
 namespace slicewise {
-
-const Syntax &SourceMap::syntax() const {
-  if (!lazySyntax)
-    lazySyntax.emplace(source);
-  return *lazySyntax;
-}
 
 bool SourceMap::isWritten(Operation *op) const {
   const OpRecord *record = parse.state().getOpDef(op);
@@ -44,12 +41,8 @@ Span SourceMap::headSpan(Operation *op) const {
   Span span = statementSpan(op);
   if (op->getNumRegions() == 0 && isWritten(op))
     return span;
-  const Tokens &tokens = syntax().tokens;
-  Statement statement{Statement::Kind::Op, tokens.rangeOf(span),
-                      tokens.indexAt(nameSpan(op).begin)};
-  if (std::vector<size_t> regions = syntax().regionsOf(statement);
-      !regions.empty())
-    span.end = tokens[regions.front()].end;
+  if (std::vector<size_t> regions = shape.regionsOf(statementOf(op)); !regions.empty())
+    span.end = shape.tokens[regions.front()].end;
   return span;
 }
 
@@ -64,23 +57,14 @@ Span SourceMap::operationSpan(Operation *op) const {
   return tokens.span(range);
 }
 
+Statement SourceMap::statementOf(Operation *op) const {
+  return {Statement::Kind::Op, shape.tokens.rangeOf(statementSpan(op)), shape.tokens.indexAt(nameSpan(op).begin)};
+}
+
 std::vector<size_t> SourceMap::ownTokens(Operation *op) const {
-  const Tokens &tokens = syntax().tokens;
-  TokenRange range =
-      tokens.rangeOf({nameSpan(op).begin, statementSpan(op).end});
-  std::vector<size_t> own;
-  if (op->getNumRegions() == 0) {
-    llvm::append_range(own, llvm::seq(range.begin, range.end));
-    return own;
-  }
-  std::vector<size_t> regions =
-      syntax().regionsOf({Statement::Kind::Op, range, range.begin});
-  for (size_t index = range.begin; index < range.end; ++index) {
-    own.push_back(index);
-    if (llvm::is_contained(regions, index))
-      index = syntax().after(index) - 1;
-  }
-  return own;
+  Statement statement = statementOf(op);
+  return shape.tokensOutside({statement.name, statement.tokens.end},
+                             op->getNumRegions() ? shape.regionsOf(statement) : std::vector<size_t>());
 }
 
 /// The index of the group that holds a result, and the group's results.
@@ -128,11 +112,6 @@ std::string SourceMap::nameOf(Value value) const {
   return name;
 }
 
-static unsigned resultNumberOf(llvm::StringRef name) {
-  unsigned number = 0;
-  return name.split('#').second.getAsInteger(10, number) ? 0 : number;
-}
-
 std::vector<Span> SourceMap::usesIn(Operation *op, Value value) const {
   const Tokens &tokens = syntax().tokens;
   std::string name = nameOf(value);
@@ -169,17 +148,31 @@ Value SourceMap::lookUp(std::string_view name, Operation *op) const {
   for (Region *region = op->getParentRegion(); region;
        region = region->getParentRegion()) {
     Value first = definitions.lookup({region, withoutResultNumber(name)});
+    Operation *parent = region->getParentOp();
+    if (!first && isStandIn(parent))
+      return capturedBy(parent, name);
     if (!first)
       continue;
     auto result = dyn_cast<OpResult>(first);
     if (!result)
       return first;
+    Operation *owner = result.getOwner();
+    // What the parser needed to have defined in a stand-in's region.
+    if (isStandIn(parent) && isStandIn(owner) && !isWritten(owner))
+      if (Value outer = capturedBy(parent, name))
+        return outer;
     unsigned number = result.getResultNumber() + resultNumberOf(name);
-    return number < result.getOwner()->getNumResults()
-               ? result.getOwner()->getResult(number)
-               : Value();
+    return number < owner->getNumResults() ? owner->getResult(number) : Value();
   }
   return {};
+}
+
+Value SourceMap::capturedBy(Operation *standIn, std::string_view name) const {
+  // The op may declare any name that its own text has.
+  for (size_t index : ownTokens(standIn))
+    if (withoutResultNumber(shape.tokens.spelling(index)) == withoutResultNumber(name))
+      return {};
+  return lookUp(name, standIn);
 }
 
 bool SourceMap::isNameTaken(std::string_view name) const {
@@ -187,30 +180,10 @@ bool SourceMap::isNameTaken(std::string_view name) const {
   return takenNames.contains(name);
 }
 
-std::vector<Span>
-SourceMap::aliasDefinitionsFor(std::string_view excerpt) const {
-  const Tokens &tokens = syntax().tokens;
-  if (!aliases) {
-    aliases.emplace();
-    for (const Statement &statement : syntax().statementsIn({0, tokens.size()}))
-      if (statement.kind == Statement::Kind::Alias)
-        aliases->try_emplace(tokens.spelling(statement.name), statement);
-  }
-  std::set<Span> needed;
-  std::vector<std::string_view> pending{excerpt};
-  while (!pending.empty() && !aliases->empty()) {
-    Tokens mentions(pending.back());
-    pending.pop_back();
-    for (size_t index = 0; index < mentions.size(); ++index) {
-      auto alias = aliases->find(mentions.spelling(index));
-      if (alias == aliases->end())
-        continue;
-      Span definition = tokens.span(alias->second.tokens);
-      if (needed.insert(definition).second)
-        pending.push_back(definition.of(source));
-    }
-  }
-  return {needed.begin(), needed.end()};
+const Aliases &SourceMap::aliases() const {
+  if (!lazyAliases)
+    lazyAliases.emplace(shape);
+  return *lazyAliases;
 }
 
 static void replaceWhole(std::string &text, std::string_view from,
@@ -240,7 +213,7 @@ std::string SourceMap::withAliasesOf(ArrayRef<Operation *> ops,
       return;
     std::string value;
     llvm::raw_string_ostream(value) << alias->value;
-    spellings.emplace_back(std::move(value), name);
+    spellings.emplace_back(withoutStandIns(std::move(value)), name);
   };
   for (Operation *op : ops) {
     for (size_t index : ownTokens(op)) {
@@ -255,7 +228,8 @@ std::string SourceMap::withAliasesOf(ArrayRef<Operation *> ops,
   llvm::stable_sort(spellings, [](const auto &a, const auto &b) {
     return a.first.size() > b.first.size();
   });
-  for (const auto &[value, name] : spellings)
+  printed = withoutStandIns(std::move(printed));
+ for (const auto &[value, name] : spellings)
     replaceWhole(printed, value, name);
   return printed;
 }

@@ -1,22 +1,22 @@
 #pragma once
 
 #include "reading/Parse.h"
-#include "text/Syntax.h"
+#include "text/Aliases.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace slicewise {
 
 /// The way from IR back to the author's text. It goes by the parser's record,
-/// never by locations, since `loc(...)` may point anywhere. The text and the
+/// never by locations, since `loc(...)` may point anywhere. The syntax and the
 /// parse must outlive the map.
 class SourceMap {
 public:
-  SourceMap(std::string_view text, const Parse &parse)
-      : source(text), parse(parse) {}
+  SourceMap(const Syntax &syntax, const Parse &parse)
+      : shape(syntax), source(syntax.tokens.text()), parse(parse) {}
 
   std::string_view text() const { return source; }
-  const Syntax &syntax() const;
+  const Syntax &syntax() const { return shape; }
 
   /// Whether the op has a statement of its own, unlike an implicit terminator.
   /// The spans of any other op are those of the nearest such op around it.
@@ -28,6 +28,7 @@ public:
   Span headSpan(mlir::Operation *op) const;
   /// From the op's name to before a trailing `loc(...)`.
   Span operationSpan(mlir::Operation *op) const;
+  Statement statementOf(mlir::Operation *op) const;
   /// The op's tokens, less those of the ops in its regions.
   std::vector<size_t> ownTokens(mlir::Operation *op) const;
 
@@ -38,10 +39,11 @@ public:
   std::vector<Span> usesIn(mlir::Operation *op, mlir::Value value) const;
   /// What a name means in the text of `op`, or null.
   mlir::Value lookUp(std::string_view name, mlir::Operation *op) const;
+  /// The outer value that a name surely means in the regions of a stand-in.
+  mlir::Value capturedBy(mlir::Operation *standIn, std::string_view name) const;
   bool isNameTaken(std::string_view name) const;
 
-  /// The statements that define the aliases in `excerpt`, in the text's order.
-  std::vector<Span> aliasDefinitionsFor(std::string_view excerpt) const;
+  const Aliases &aliases() const;
   /// Respells text that MLIR printed with the aliases that `ops` use.
   std::string withAliasesOf(llvm::ArrayRef<mlir::Operation *> ops,
                             std::string printed) const;
@@ -53,18 +55,19 @@ private:
   const OpRecord *nearestRecord(mlir::Operation *op) const;
   void indexNames() const;
 
+  const Syntax &shape;
   std::string_view source;
   const Parse &parse;
 
   // Most units have no finding, so these are built on first use.
-  mutable std::optional<Syntax> lazySyntax;
+  
   mutable bool hasNames = false;
   /// The first value of each group of results, and each argument.
   mutable llvm::DenseMap<std::pair<mlir::Region *, llvm::StringRef>,
                          mlir::Value>
       definitions;
   mutable llvm::DenseSet<llvm::StringRef> takenNames;
-  mutable std::optional<llvm::DenseMap<llvm::StringRef, Statement>> aliases;
+  mutable std::optional<Aliases> lazyAliases;
 };
 
 } // namespace slicewise

@@ -1,10 +1,13 @@
 #include "reading/Verification.h"
 
+#include "reading/FollowOn.h"
+#include "reading/StandIns.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
 
@@ -19,8 +22,9 @@ public:
     verifyTree(unit.module());
     for (Operation *op : unit.ownedOps())
       if (auto user = dyn_cast<SymbolUserOpInterface>(op);
-          user && !rejections.contains(op))
-        check(op, [&] { return user.verifySymbolUses(symbols); });
+          user && !rejections.contains(op) &&
+          !check(op, [&] { return user.verifySymbolUses(symbols); }) && rejections.contains(op))
+        rejections[op].isDoubtful |= mayNameUnseenSymbol(op, unit);
     return std::move(rejections);
   }
 
@@ -49,7 +53,12 @@ private:
       culprit = verified;
     if (!isOwned(culprit))
       return;
-    Problem problem{diagnostic.str(), map.nameSpan(culprit), {}};
+    // A symbol table also verifies the uses in it, but only up to the first fault.
+    if (culprit != verified && isa<SymbolUserOpInterface>(culprit) && verified->hasTrait<OpTrait::SymbolTable>() &&
+        failed(cast<SymbolUserOpInterface>(culprit).verifySymbolUses(symbols)))
+      return;
+    Problem problem{.message = withoutStandIns(diagnostic.str()), .span = map.nameSpan(culprit), .isMlirsWording = true};
+    problem.isDoubtful = mayFollowFromStandIn(culprit, problem.message, unit);
     for (const Diagnostic &note : diagnostic.getNotes())
       if (Operation *noted = opAt(note.getLocation());
           noted && noted != unit.module())
@@ -79,7 +88,7 @@ private:
       if (op.getNumSuccessors() > 0 && &op != &block.back())
         return op.emitError("operation with block successors must terminate "
                             "its parent block");
-    if (block.mightHaveTerminator() ||
+    if (block.mightHaveTerminator() || hasStandIn(block) ||
         (block.getParent()->hasOneBlock() &&
          parent->mightHaveTrait<OpTrait::NoTerminator>()))
       return success();
@@ -89,27 +98,32 @@ private:
            << block.back().getName() << "'";
   }
 
-  /// Returns whether the op's parent can rely on it.
-  bool verifyTree(Operation *op) {
+  /// Functions, loops and containers do not look at what their regions compute.
+  static bool ignoresContents(Operation *op) {
+    return isa<FunctionOpInterface, RegionBranchOpInterface, ModuleOp>(op);
+  }
+
+  /// Returns whether the op's parent can rely on it. A terminator's verifier
+  /// relies on the parent in turn.
+  bool verifyTree(Operation *op, bool isParentValid = true) {
     auto verifyAlone = [&] { return verify(op, /*verifyRecursively=*/false); };
+    bool canVerify = !isStandIn(op) && (isParentValid || !op->hasTrait<OpTrait::IsTerminator>());
     if (op->getNumRegions() == 0)
-      return !isOwned(op) || check(op, verifyAlone);
+      return canVerify && (!isOwned(op) || check(op, verifyAlone));
     // The body of a function that is only referred to is not its real one.
     if (!isOwned(op) && isElided(op))
       return true;
 
     // Verifiers assume those that run before them: of the op, then of its
     // contents, then of its regions.
-    bool isValid =
-        check(op, [&] { return op->getName().verifyInvariants(op); });
+    bool isValid = canVerify && check(op, [&] { return op->getName().verifyInvariants(op); });
     bool canVerifyRegions = isValid;
     for (Region &region : op->getRegions()) {
       for (Block &block : region) {
         for (Operation &nested : block) {
-          bool isTerminator = nested.hasTrait<OpTrait::IsTerminator>();
-          if ((isValid || !isTerminator) && !verifyTree(&nested) &&
-              (isTerminator ||
-               !isa<FunctionOpInterface, LoopLikeOpInterface, ModuleOp>(op)))
+          bool endsBlock = &nested == &block.back() || nested.hasTrait<OpTrait::IsTerminator>() ||
+                           !map.isWritten(nested.getNextNode());
+          if (!verifyTree(&nested, isValid) && (!ignoresContents(op) || (endsBlock && !isa<ModuleOp>(op))))
             canVerifyRegions = false;
         }
         if (isValid)

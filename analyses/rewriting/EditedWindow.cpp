@@ -1,5 +1,6 @@
 #include "rewriting/EditedWindow.h"
 
+#include "reading/StandIns.h"
 #include "reading/Verification.h"
 #include "text/Lines.h"
 
@@ -27,7 +28,10 @@ public:
     Operation *parallelInsert = found == members.end() ? nullptr : *found;
     Value shared = parallelInsert ? parallelInsert->getOperand(1) : Value();
 
-    out << "func.func @window() {\n";
+    // Some old spellings are taken as such only beside others.
+    auto holder = scope.root->getParentOfType<func::FuncOp>();
+    bool isOld = holder && map.nameSpan(holder).of(map.text()) == "func";
+    out << (isOld ? "func" : "func.func") << " @window() {\n";
     writeInputs(shared);
     if (shared)
       out << llvm::formatv("%window.dest = \"window.input\"() : () -> {1}\n"
@@ -51,8 +55,8 @@ public:
     out << "}\n";
 
     std::string aliases;
-    for (Span definition : map.aliasDefinitionsFor(function))
-      aliases += std::string(definition.of(map.text())) + "\n";
+    for (TokenRange definition : map.aliases().definitionsFor(function))
+      aliases += std::string(map.syntax().tokens.span(definition).of(map.text())) + "\n";
     return aliases + function;
   }
 
@@ -64,8 +68,7 @@ private:
       if (input == except)
         continue;
       std::string name = map.nameOf(input);
-      size_t number = 0;
-      llvm::to_integer(StringRef(name).split('#').second, number);
+      size_t number = resultNumberOf(name);
       SmallVector<Type> &types = groups[std::string(withoutResultNumber(name))];
       types.resize(std::max(types.size(), number + 1), input.getType());
       types[number] = input.getType();
@@ -127,7 +130,8 @@ EditedWindow::EditedWindow(const Window &after, const Scope &scope,
 
 std::optional<Fragment> EditedWindow::verifiedFragment() const {
   if (!parsed.module() || !parsed.syntaxErrors().empty() ||
-      !verifyEachOp(parsed).empty())
+      !verifyEachOp(parsed).empty() ||
+      llvm::any_of(parsed.ownedOps(), isStandIn))
     return std::nullopt;
   Fragment fragment;
   for (Operation *op : parsed.ownedOps()) {

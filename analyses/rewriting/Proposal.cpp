@@ -68,31 +68,13 @@ std::vector<Operation *> Batch::opsLeftUnused() const {
 }
 
 std::vector<Edit> Batch::edits() const {
-  std::vector<Edit> deletions;
-  for (Operation *op : opsLeftUnused())
-    deletions.push_back(deleteStatement(map.text(), map.statementSpan(op)));
-  llvm::sort(deletions, [](const Edit &a, const Edit &b) {
-    return std::pair(a.span.begin, b.span.end) <
-           std::pair(b.span.begin, a.span.end);
-  });
-  // What lies in a deleted statement goes with it.
   std::vector<Edit> all;
-  for (Edit &deletion : deletions)
-    if (all.empty() || all.back().span.end <= deletion.span.begin)
-      all.push_back(std::move(deletion));
-  auto deletionCount = static_cast<ptrdiff_t>(all.size());
-  for (const Proposal *proposal : proposals) {
-    for (const Edit &edit : proposal->edits) {
-      auto deletion = std::partition_point(
-          all.begin(), all.begin() + deletionCount,
-          [&](const Edit &other) { return other.span.end <= edit.span.begin; });
-      if (deletion == all.begin() + deletionCount ||
-          !deletion->span.overlaps(edit.span))
-        all.push_back(edit);
-    }
-  }
-  sortEdits(all);
-  return all;
+  for (Operation *op : opsLeftUnused())
+    all.push_back(deleteStatement(map.text(), map.statementSpan(op)));
+  for (const Proposal *proposal : proposals)
+    llvm::append_range(all, proposal->edits);
+  // What lies in a deleted statement goes with it.
+  return withoutNestedEdits(std::move(all));
 }
 
 } // namespace slicewise

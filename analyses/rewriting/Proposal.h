@@ -13,7 +13,7 @@ struct Proposal {
   /// Sorted. They do not yet remove the ops that they leave unused.
   std::vector<Edit> edits;
   /// How many uses each value gains or loses.
-  llvm::DenseMap<mlir::Value, int> useChanges;
+  llvm::DenseMap<mlir::Value, int> useChanges{};
   /// The ops that it erases or changes.
   llvm::SmallVector<mlir::Operation *> writes;
   /// The ops that must stay as they are, besides.

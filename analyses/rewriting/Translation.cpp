@@ -1,5 +1,6 @@
 #include "rewriting/Translation.h"
 
+#include "reading/StandIns.h"
 #include "rewriting/WindowPrinter.h"
 #include "text/StatementEdits.h"
 
@@ -187,12 +188,20 @@ private:
   }
 
   /// An isolated region may have an argument of the same name, which would look
-  /// like a use.
-  bool rebinds(Operation *user, StringRef name) const {
-    return llvm::any_of(user->getRegions(), [&](Region &region) {
-      return llvm::any_of(region.getArguments(), [&](Value argument) {
-        return map.nameOf(argument) == name;
+  /// like a use. Of a stand-in, only its text can tell.
+  bool mayRebind(Operation *user, StringRef name) const {
+    if (isStandIn(user)) {
+      const Syntax &syntax = map.syntax();
+      for (size_t brace : syntax.regionsOf(map.statementOf(user)))
+        for (size_t index : llvm::seq(brace, syntax.after(brace)))
+          if (withoutResultNumber(syntax.tokens.spelling(index)) == withoutResultNumber(name))
+            return true;
+      return llvm::any_of(map.ownTokens(user), [&](size_t index) {
+        return syntax.tokens.is(index, name) && syntax.tokens.isOneOf(index + 1, "=");
       });
+    }
+    return llvm::any_of(user->getRegions(), [&](Region &region) {
+      return llvm::any_of(region.getArguments(), [&](Value argument) { return map.nameOf(argument) == name; });
     });
   }
 
@@ -217,7 +226,7 @@ private:
           continue;
         std::vector<Span> places = map.usesIn(user, original);
         if (places.empty() || !map.isWritten(user) ||
-            rebinds(user, map.nameOf(original)) ||
+            mayRebind(user, map.nameOf(original)) || (isStandIn(user) && mayRebind(user, name)) ||
             (existing && !isVisibleAt(existing, user)))
           return false;
         for (Span place : places)

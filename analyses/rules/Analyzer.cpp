@@ -1,5 +1,6 @@
 #include "rules/Analyzer.h"
 
+#include "reading/Bytecode.h"
 #include "rules/Checker.h"
 #include "rules/FixAll.h"
 
@@ -32,16 +33,36 @@ static Response check(const Request &request, mlir::MLIRContext &context,
   return response;
 }
 
+static Response disassemble(const Request &request, mlir::MLIRContext &context) {
+  llvm::Expected<std::string> text = textOfBytecode(context, request.unit.text);
+  if (!text)
+    return {.failure = llvm::toString(text.takeError())};
+  return {.text = std::move(*text)};
+}
+
 Response Analyzer::answer(const Request &request, Progress &progress) {
   // A context keeps every type, attribute and location that it has seen.
   constexpr size_t bytesPerContext = size_t{16} << 20;
   if (!state || state->bytesRead > bytesPerContext) {
-    state = std::make_unique<State>();
-    state->context = dialects.createContext();
+    state.reset();
+    auto context = dialects.createContext();
+    if (!context)
+      return {.failure = llvm::toString(context.takeError())};
+    state = std::make_unique<State>(State{std::move(*context), {}});
   }
   state->bytesRead += request.unit.text.size();
-  return (request.task == Task::Fix ? fixAll : check)(
-      request, *state->context, state->upstream, progress);
+  switch (request.task) {
+  case Task::Check:
+  case Task::Refactor:
+    return check(request, *state->context, state->upstream, progress);
+  case Task::Fix:
+    return fixAll(request, *state->context, state->upstream, progress);
+  case Task::Disassemble:
+    return disassemble(request, *state->context);
+case Task::LoadDialects:
+    return {};
+  }
+  llvm_unreachable("every task is handled");
 }
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "rules/Checker.h"
 
+#include "reading/StandIns.h"
 #include "slices/Known.h"
 
 using namespace mlir;
@@ -12,20 +13,12 @@ Checker::Checker(const ParsedUnit &parsed, const Request &request,
       upstream(upstream), progress(progress), dryRun(map) {}
 
 std::deque<Report> Checker::run() {
-  for (const Problem &error : parsed.syntaxErrors())
-    reports.push_back({{"syntax",
-                        Severity::Error,
-                        error.message,
-                        error.span,
-                        error.span,
-                        error.notes,
-                        {}},
-                       {}});
   rejections = verifyEachOp(parsed);
 
   progress.depth = std::min(request.depth, Depth::Proofs);
   for (Operation *op : parsed.ownedOps())
     runRules(op, /*hints=*/false);
+  reportReading(parsed, layoutUpgrades, reports);
   if (request.depth < Depth::Rewrites)
     return std::move(reports);
 
@@ -66,24 +59,25 @@ const Problem *Checker::rejectionOf(Operation *op) const {
 }
 
 bool Checker::isSound(Operation *op) const {
-  return op && !faulty.contains(op) && !rejections.contains(op) &&
-         map.isWritten(op);
+  return op && !faulty.contains(op) && !rejections.contains(op) && map.isWritten(op) && !isStandIn(op);
 }
 
 Report &Checker::report(Operation *op, Severity severity, Span span,
                         std::string message) {
-  if (severity == Severity::Error)
-    inError.insert(op);
+  Report &added = reports.emplace_back();
+  added.finding = {std::string(currentRule->name), severity, std::move(message), span, map.headSpan(op)};
   if (severity <= Severity::Warning)
     faulty.insert(op);
-  return reports.emplace_back(Report{{std::string(currentRule->name),
-                                      severity,
-                                      std::move(message),
-                                      span,
-                                      map.headSpan(op),
-                                      {},
-                                      {}},
-                                     {}});
+  if (const Problem *rejection = rejectionOf(op); rejection && severity == Severity::Error) {
+    inError.insert(op);
+    added.finding.mlirMessage = rejection->message;
+  }
+  return added;
+}
+
+void Checker::excuseAsOld(Operation *op, ArrayRef<Edit> upgrade) {
+  inError.insert(op);
+  llvm::append_range(layoutUpgrades, upgrade);
 }
 
 DryRunResult Checker::attempt(const Scope &scope, const Rewrite &rewrite,

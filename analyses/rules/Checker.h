@@ -3,20 +3,15 @@
 #include "reading/Verification.h"
 #include "rewriting/DryRun.h"
 #include "rewriting/Upstream.h"
+#include "rules/ReadingFindings.h"
 #include "rules/Request.h"
 #include "rules/Rule.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <deque>
+
 
 namespace slicewise {
-
-/// A finding while its IR is still alive.
-struct Report {
-  Finding finding;
-  std::vector<Proposal> proposals;
-};
 
 /// What a hint says, and the ways to make its change. The first way that keeps
 /// the meaning wins, so MLIR's own come before the rule's.
@@ -45,6 +40,9 @@ public:
   /// A finding of the rule that is running.
   Report &report(mlir::Operation *op, Severity severity, Span span,
                  std::string message);
+  bool hasOldSyntax() const { return !parsed.upgrades().empty(); }
+  /// Says that MLIR rejects the op only for its age, and how to upgrade it.
+  void excuseAsOld(mlir::Operation *op, llvm::ArrayRef<Edit> upgrade);
   /// Adds the repair if its result verifies.
   void offerRepair(Report &report, std::string title, const Scope &scope,
                    const Rewrite &rewrite);
@@ -80,6 +78,7 @@ private:
   const Rule *currentRule = nullptr;
   mlir::Operation *currentOp = nullptr;
   std::deque<Report> reports;
+  std::vector<Edit> layoutUpgrades;
   llvm::DenseSet<mlir::Operation *> inError;
   llvm::DenseSet<mlir::Operation *> faulty;
 };

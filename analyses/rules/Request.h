@@ -24,6 +24,10 @@ enum class Task : std::uint8_t {
   Fix,
   /// The findings of the statement at the cursor, under every rule.
   Refactor,
+  /// The unit's text is bytecode, to be printed.
+  Disassemble,
+  /// Only to learn of a failure.
+  LoadDialects,
 };
 
 using RuleSet = std::set<std::string, std::less<>>;
@@ -46,6 +50,10 @@ struct Response {
   /// Of `Task::Fix`: sorted edits of whole lines, and how many fixes they hold.
   std::vector<Edit> edits;
   size_t fixCount = 0;
+  /// Of `Task::Disassemble`.
+  std::string text;
+  /// Why a task that gives no findings could not be done.
+  std::string failure;
 };
 
 /// What an analysis is doing. It may live in shared memory, where it outlasts a

@@ -82,6 +82,9 @@ private:
     return tokens.isOneOf(group.opener, "{") &&
            (tokens[first].startsLine || tokens.is(first, TokenKind::Block));
   }
+  bool isDictionary(const Open &group) const {
+    return !tokens.is(group.opener + 1, TokenKind::Value) && tokens.isOneOf(group.opener + 2, "=");
+  }
   bool hasIndentedContent(const Open &group) const {
     return tokens[group.opener + 1].indent > indentOf(group) ||
            tokens.is(group.opener + 1, TokenKind::Block);
@@ -109,8 +112,7 @@ private:
            (!tokens.isOneOf(open.back().opener, "{") ||
             (indentOf(open.back()) >= indent &&
              (hasIndentedContent(open.back()) || !isBlock(open.back()))) ||
-            (!isBlock(open.back()) &&
-             tokens.isOneOf(open.back().opener + 2, "="))))
+            (!isBlock(open.back()) && isDictionary(open.back()))))
       abandonFrom(open.size() - 1, index);
     statement = {index, isFunction};
   }
@@ -132,8 +134,7 @@ private:
     size_t indent = tokens[header].indent;
     size_t end = header + 1;
     while (end < limit &&
-           !(tokens[end].startsLine && tokens[end].indent <= indent &&
-             symbolOfFunctionHeader(tokens, end)))
+           (!tokens[end].startsLine || tokens[end].indent > indent || !symbolOfFunctionHeader(tokens, end)))
       ++end;
     for (size_t index = header + 1; index < end; index = result.after(index)) {
       if (surelyStartsStatement(tokens, index) ||
@@ -160,8 +161,7 @@ private:
     for (size_t depth = open.size(); depth-- > searchFloor();) {
       const Open &group = open[depth];
       if (!endsBlock && isBlock(group))
-        return tokens.isOneOf(closer, "}") &&
-                       tokens.isOneOf(group.opener + 2, "=")
+        return tokens.isOneOf(closer, "}") && isDictionary(group)
                    ? std::optional(depth)
                    : std::nullopt;
       if (!arePartners(group.opener, closer))

@@ -1,6 +1,7 @@
 #include "text/Edit.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace slicewise {
 
@@ -8,6 +9,19 @@ void sortEdits(std::vector<Edit> &edits) {
   std::stable_sort(
       edits.begin(), edits.end(),
       [](const Edit &a, const Edit &b) { return a.span < b.span; });
+}
+
+std::vector<Edit> withoutNestedEdits(std::vector<Edit> edits) {
+  // At one place, insertions come first, and then the longest replacement.
+  auto keyOf = [](const Edit &edit) {
+    return std::pair(edit.span.begin, edit.span.size() ? SIZE_MAX - edit.span.size() : 0);
+  };
+  std::stable_sort(edits.begin(), edits.end(), [&](const Edit &a, const Edit &b) { return keyOf(a) < keyOf(b); });
+  std::vector<Edit> outermost;
+  for (Edit &edit : edits)
+    if (outermost.empty() || outermost.back().span.end <= edit.span.begin)
+      outermost.push_back(std::move(edit));
+  return outermost;
 }
 
 std::string applyEdits(std::string_view text, const std::vector<Edit> &edits) {

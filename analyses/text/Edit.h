@@ -17,6 +17,9 @@ struct Edit {
 /// Sorts by position. Insertions at one place keep their order.
 void sortEdits(std::vector<Edit> &edits);
 
+/// Sorted, and without the edits that lie in what another replaces.
+std::vector<Edit> withoutNestedEdits(std::vector<Edit> edits);
+
 /// The edits must be sorted and must not overlap.
 std::string applyEdits(std::string_view text, const std::vector<Edit> &edits);
 

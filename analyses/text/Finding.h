@@ -41,6 +41,8 @@ struct Finding {
   Span statement;
   std::vector<Note> notes;
   std::vector<Fix> fixes;
+  /// What MLIR itself says of an error, where that is known.
+  std::string mlirMessage;
 
   bool isFault() const { return severity <= Severity::Warning; }
 };

@@ -37,11 +37,7 @@ Span OriginMap::toOrigin(Span span) const {
   if (span.size() == 0)
     return {begin, begin};
   const Piece &last = pieceAt(span.end - 1);
-  return {begin, map(last, span.end, last.origin.end)};
-}
-
-bool OriginMap::isCopy(size_t offset) const {
-  return !pieces.empty() && pieceAt(offset).isCopy;
+  return {begin, std::max(begin, map(last, span.end, last.origin.end))};
 }
 
 MappedText MappedText::fromEdits(std::string_view original,

@@ -7,14 +7,11 @@ namespace slicewise {
 /// Maps the offsets of a text that was put together from parts of an original.
 class OriginMap {
 public:
-  /// Says that the next `size` bytes stand for `origin`. Origins must not go
-  /// backwards. Offsets in a piece that is no copy map to its ends.
+  /// Says that the next `size` bytes stand for `origin`. Offsets in a piece that is no copy map to its ends.
   void append(size_t size, Span origin, bool isCopy);
 
   Span toOrigin(Span span) const;
-  /// Whether the byte at `offset` was copied from the original.
-  bool isCopy(size_t offset) const;
-
+  
 private:
   struct Piece {
     Span span;

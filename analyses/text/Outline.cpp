@@ -4,6 +4,7 @@
 #include "text/Syntax.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace slicewise {
 namespace {
@@ -120,6 +121,10 @@ private:
   std::vector<OutlineItem> items;
 };
 
+std::string dumpNamedBy(llvm::StringRef marker) {
+  return marker.split("IR Dump ").second.split(" //-----").first.rtrim("* ").str();
+}
+
 } // namespace
 
 std::vector<Chunk> outlineOf(std::string_view text) {
@@ -127,7 +132,7 @@ std::vector<Chunk> outlineOf(std::string_view text) {
   std::vector<Chunk> chunks;
   for (TokenRange range : syntax.brackets.chunks())
     chunks.push_back(
-        {chunks.empty() ? Span{} : syntax.tokens.span(range.begin - 1),
+        {dumpNamedBy(chunks.empty() ? "" : syntax.tokens.spelling(range.begin - 1)),
          ChunkOutliner(syntax).outline(range)});
   return chunks;
 }

@@ -36,8 +36,8 @@ struct OutlineItem {
 
 /// A part of a file that MLIR reads on its own.
 struct Chunk {
-  /// The comment that starts it; empty for the first.
-  Span marker;
+  /// "After Canonicalizer (canonicalize)", if a pass manager dumped it.
+  std::string dump;
   /// In the order of the text.
   std::vector<OutlineItem> items;
 };

@@ -114,13 +114,15 @@ std::vector<size_t> Syntax::regionsOf(const Statement &statement) const {
   std::vector<size_t> regions;
   if (statement.kind != Statement::Kind::Op)
     return regions;
-  for (size_t index = statement.name; index < statement.tokens.end;) {
+  bool isFunction = symbolOfFunctionHeader(tokens, statement.name).has_value();
+for (size_t index = statement.name; index < statement.tokens.end;) {
     // The generic form puts its regions in parentheses.
     if (tokens.isOneOf(index, "(") && tokens.isOneOf(index + 1, "{")) {
       ++index;
       continue;
     }
-    if (tokens.isOneOf(index, "{") && opensRegion(index))
+    if (tokens.isOneOf(index, "{") &&
+ (opensRegion(index) || (isFunction && !tokens.is(index - 1, "attributes") && !tokens.isOneOf(index + 2, "=,"))))
       regions.push_back(index);
     index = after(index);
   }
@@ -167,6 +169,18 @@ bool Syntax::isFunctionLike(const Statement &statement) const {
   if (tokens.is(statement.name, TokenKind::String))
     return valueOfProperty(statement, "function_type").has_value();
   return symbolOfFunctionHeader(tokens, statement.name).has_value();
+}
+
+std::vector<size_t> Syntax::tokensOutside(TokenRange range, const std::vector<size_t> &regions) const {
+  std::vector<size_t> outside;
+  auto region = regions.begin();
+  for (size_t index = range.begin; index < range.end;) {
+    if (region != regions.end() && index == *region)
+      index = after(*region++);
+    else
+      outside.push_back(index++);
+  }
+  return outside;
 }
 
 std::vector<TokenRange> Syntax::splitAtCommas(TokenRange list) const {

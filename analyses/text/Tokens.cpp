@@ -17,9 +17,10 @@ bool continuesName(char c) { return continuesWord(c) || c == '-'; }
 /// A longer run of dashes is decoration, which mlir-opt cannot split at either.
 bool isChunkMarker(std::string_view comment) {
   constexpr std::string_view marker = "// -----";
-  return comment.starts_with(marker) &&
-         (comment.size() == marker.size() || comment[marker.size()] == '/' ||
-          llvm::isSpace(comment[marker.size()]));
+  // How passes headed their dumps until 2021.
+  if (comment.starts_with("// *** IR Dump "))
+    return true;
+  return comment.starts_with(marker) && (comment.size() == marker.size() || comment[marker.size()] == '/' || llvm::isSpace(comment[marker.size()]));
 }
 
 class Lexer {
@@ -203,12 +204,17 @@ std::string_view withoutResultNumber(std::string_view valueName) {
   return valueName.substr(0, valueName.find('#'));
 }
 
+unsigned resultNumberOf(std::string_view valueName) {
+  unsigned number = 0;
+  return llvm::to_integer(llvm::StringRef(valueName).split('#').second, number, 10) ? number : 0;
+}
+
 std::string_view withoutQuotes(std::string_view spelling) {
-  llvm::StringRef rest = spelling;
-  rest.consume_front("@");
-  if (rest.consume_front("\""))
-    rest.consume_back("\"");
-  return rest;
+  if (spelling.starts_with('@'))
+    spelling.remove_prefix(1);
+  if (spelling.size() > 1 && spelling.starts_with('"') && spelling.ends_with('"'))
+    return spelling.substr(1, spelling.size() - 2);
+  return spelling;
 }
 
 std::vector<std::string_view> commentsIn(std::string_view text, Span span) {

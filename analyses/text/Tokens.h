@@ -90,6 +90,8 @@ private:
 
 /// "%pair" of "%pair#1".
 std::string_view withoutResultNumber(std::string_view valueName);
+/// 1 of "%pair#1", and 0 without a number.
+unsigned resultNumberOf(std::string_view valueName);
 /// Of a string or a symbol.
 std::string_view withoutQuotes(std::string_view spelling);
 /// The comments in `span`, which must start and end between tokens.

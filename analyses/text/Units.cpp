@@ -192,7 +192,9 @@ std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
   }
   if (hasRest)
     units.push_back(rest.build());
-  return units;
+  for (PlacedUnit &placed : units)
+ placed.unit.isExcerpt = !chunk.dump.empty();
+ return units;
 }
 
 } // namespace slicewise

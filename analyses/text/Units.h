@@ -23,6 +23,8 @@ struct Unit {
   std::vector<Span> owned;
   /// Whether other statements of the chunk name the unit's function.
   bool isReferenced = false;
+  /// Whether it was printed without what is around it, as a pass's dump may be.
+  bool isExcerpt = false;
 };
 
 struct PlacedUnit {

@@ -1,6 +1,7 @@
 #include "engine/Document.h"
 
 #include "rules/Rule.h"
+#include "text/Expectations.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
@@ -19,7 +20,7 @@ struct Document::Query {
 static std::pair<std::uint64_t, std::uint64_t> hashOf(const Unit &unit) {
   llvm::XXH128_hash_t text =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
-  llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isReferenced);
+  llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isReferenced, unit.isExcerpt);
   for (Span span : unit.owned)
     rest = llvm::hash_combine(rest, span.begin, span.end);
   return {text.high64, rest};
@@ -66,7 +67,7 @@ void Document::setText(std::string text) {
                                   Slot{std::move(placed.unit), {}, {}, {}});
         tally(*entry->second, +1);
       }
-      placements.push_back({entry->second, std::move(placed.origins)});
+      placements.push_back({entry->second, std::move(placed.origins), chunk.dump});
     }
   }
 }
@@ -124,12 +125,23 @@ void Document::answerWaiters() {
 
 std::vector<Finding> Document::findings() const {
   std::vector<Finding> all;
-  for (const Placement &placement : placements)
-    for (const Finding &finding : placement.slot->findings)
+  for (const Placement &placement : placements) {
+    for (const Finding &finding : placement.slot->findings) {
       all.push_back(inFile(finding, placement.origins));
+      if (!placement.dump.empty() && finding.rule != "unknown-dialect")
+        all.back().message += " (IR Dump " + placement.dump + ")";
+    }
+  }
   llvm::stable_sort(all, [](const Finding &a, const Finding &b) {
     return std::tie(a.span.begin, a.severity) <
            std::tie(b.span.begin, b.severity);
+  });
+  bool hasErrors = llvm::any_of(all, [](const Finding &finding) { return finding.severity == Severity::Error; });
+  Expectations expectations(hasErrors ? source : std::string_view());
+  std::set<std::string> dialectNotes;
+  std::erase_if(all, [&](const Finding &finding) {
+    return finding.rule == "unknown-dialect" ? !dialectNotes.insert(finding.message).second
+                                             : expectations.announce(finding);
   });
   return all;
 }
@@ -180,12 +192,17 @@ void Document::fix(const RuleSet &fixed, bool unsafeFixes,
                             done = std::move(done)](const auto &analyzed) {
     if (!analyzed)
       return done(std::nullopt);
+    Expectations expectations(unsafeFixes ? source : std::string_view());
     std::vector<std::pair<const Placement *, Request>> requests;
-    for (const Placement &placement : placements)
-      if (llvm::any_of(placement.slot->findings, hasFix))
-        requests.emplace_back(&placement, Request{.task = Task::Fix,
-                                                  .rules = fixed,
-                                                  .unsafeFixes = unsafeFixes});
+    for (const Placement &placement : placements) {
+      const std::vector<Finding> &found = placement.slot->findings;
+      // A test's expected errors are not to be repaired.
+      bool repairs = unsafeFixes && llvm::none_of(found, [&](const Finding &finding) {
+        return expectations.announce(inFile(finding, placement.origins));
+      });
+      if (llvm::any_of(found, hasFix))
+        requests.emplace_back(&placement, Request{.task = Task::Fix, .rules = fixed, .unsafeFixes = repairs});
+    }
     ask(std::move(requests), [done](std::optional<Response> sum) {
       done(sum ? std::optional(FixResult{std::move(sum->edits), sum->fixCount})
                : std::nullopt);

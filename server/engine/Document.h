@@ -55,6 +55,8 @@ private:
   struct Placement {
     std::shared_ptr<Slot> slot;
     OriginMap origins;
+    /// Of its chunk.
+    std::string dump;
   };
   struct Query;
 

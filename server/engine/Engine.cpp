@@ -98,8 +98,8 @@ void Engine::recover(const std::shared_ptr<Attempts> &attempts,
     attempts->depth = static_cast<Depth>(static_cast<int>(failure.depth) - 1);
     return attempt(attempts);
   }
-  Response response;
-  if (attempts->gap)
+  Response response{.failure = "MLIR " + failure.what};
+ if (attempts->gap)
     response.findings.push_back(*attempts->gap);
   attempts->order.finish(std::move(response));
 }

@@ -9,11 +9,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, span, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, span)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safe, edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
-                                   statement, notes, fixes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isReferenced)
+                                   statement, notes, fixes, mlirMessage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isReferenced, isExcerpt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
                                    unsafeFixes, cursor, crashSites)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, edits, fixCount)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, edits, fixCount, text, failure)
 
 static std::string pack(const nlohmann::json &value) {
   std::string message;

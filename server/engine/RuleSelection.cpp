@@ -29,12 +29,13 @@ static bool isLitTest(std::string_view text) {
 
 RuleSet RuleSelection::fixedIn(std::string_view text) const {
   RuleSet rules = reported();
-  // In a test, the redundant op is usually the point.
-  if (isLitTest(text))
-    std::erase_if(rules, [&](const std::string &name) {
-      return findRule(name)->level == Severity::Hint &&
-             !(select && llvm::is_contained(*select, name));
-    });
+  // In a test, the redundant op is usually the point. And a project may be on
+  // an old MLIR on purpose.
+  bool isTest = isLitTest(text);
+  std::erase_if(rules, [&](const std::string &name) {
+    return (name == "legacy-syntax" || (isTest && findRule(name)->level == Severity::Hint)) &&
+           (!select || !llvm::is_contained(*select, name));
+  });
   return rules;
 }
 

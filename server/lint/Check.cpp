@@ -2,6 +2,7 @@
 
 #include "lint/FileRun.h"
 #include "lint/Files.h"
+#include "rules/Rule.h"
 #include "text/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -59,26 +60,30 @@ static std::vector<FileOutcome> runFiles(const std::vector<std::string> &files,
 static std::string summaryOf(const std::vector<FileOutcome> &outcomes,
                              const CheckOptions &options) {
   std::array<size_t, severityNames.size()> counts{};
-  size_t files = 0, fixes = 0, fixable = 0, unsafelyFixable = 0;
+  size_t files = 0, changedFiles = 0, fixes = 0, fixable = 0, unsafelyFixable = 0;
   for (const FileOutcome &outcome : outcomes) {
     for (const Finding &finding : outcome.checked.findings)
       ++counts[static_cast<size_t>(finding.severity)];
     files += outcome.error.empty() || !outcome.checked.findings.empty() ? 1 : 0;
     fixes += outcome.fixCount;
+ changedFiles += outcome.fixCount > 0 ? 1 : 0;
     fixable += outcome.fixable;
     unsafelyFixable += outcome.unsafelyFixable;
   }
+  std::string changes = options.upgrade ? countOf(changedFiles, "file") : countOf(fixes, "finding");
   if (options.diff)
-    return "Would fix " + countOf(fixes, "finding") + ".";
+    return (options.upgrade ? "Would upgrade " : "Would fix ") + changes + ".";
   std::vector<std::string> parts;
   for (auto [count, name] : llvm::zip(counts, severityNames))
     if (count > 0)
-      parts.push_back(countOf(count, name));
+      parts.push_back(countOf(count, name == "info" ? "note" : name));
   std::string summary =
-      options.fix ? "Fixed " + countOf(fixes, "finding") + ". " : "";
+      options.fix ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". " : "";
   summary += "Checked " + countOf(files, "file") + ": " +
              (parts.empty() ? "no findings" : llvm::join(parts, ", ")) + ".";
-  if (fixable > 0)
+  if (options.upgrade)
+ return summary;
+ if (fixable > 0)
     summary += " --fix would mend " + std::to_string(fixable) + ".";
   if (unsafelyFixable > 0)
     summary += " --fix --unsafe-fixes would " +
@@ -110,6 +115,17 @@ static llvm::Error writeReport(llvm::ArrayRef<CheckedFile> files,
         (options.output.empty() ? "the report" : options.output) + ": " +
         error.message());
   return llvm::Error::success();
+}
+
+CheckOptions upgradeOptions() {
+  CheckOptions options{.fix = true, .upgrade = true};
+  // What is left that keeps MLIR 22 from reading a file.
+  options.selection.select = {"legacy-syntax", "unknown-dialect", "not-analyzed"};
+  for (const Rule &rule : allRules())
+    if (rule.level == Severity::Error)
+      options.selection.select->emplace_back(rule.name);
+  options.failOn = Severity::Error;
+  return options;
 }
 
 ExitStatus runCheck(const CheckOptions &options, Engine &engine) {

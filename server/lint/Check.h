@@ -23,11 +23,16 @@ struct CheckOptions {
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;
+  /// Fix only old syntax.
+  bool upgrade = false;
   Severity failOn = Severity::Warning;
   bool exitZero = false;
 };
 
-/// `slicewise check`.
+/// What `slicewise upgrade` does unless told otherwise.
+CheckOptions upgradeOptions();
+
+/// `slicewise check`, and `slicewise upgrade`.
 ExitStatus runCheck(const CheckOptions &options, Engine &engine);
 
 /// One line on standard error.

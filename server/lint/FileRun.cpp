@@ -1,7 +1,9 @@
 #include "lint/FileRun.h"
 
 #include "lint/Files.h"
+#include "reading/Bytecode.h"
 #include "text/Diff.h"
+#include "text/Encoding.h"
 #include "text/Lines.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -21,14 +23,43 @@ FileRun::FileRun(std::string filePath, const CheckOptions &options,
     done = true;
     return;
   }
-  if (text->starts_with(byteOrderMark))
+  // Whatever happens, a pipe gets its content back.
+  if (path == standardInputPath && options.fix && !options.diff)
+    outcome.output = *text;
+  if (isBytecode(*text))
+    readBytecode(std::move(*text), engine);
+  else
+    readText(std::move(*text));
+}
+
+void FileRun::readBytecode(std::string bytecode, Engine &engine) {
+  wasBytecode = true;
+  engine.submit({[request = Request{.task = Task::Disassemble, .unit = Unit::whole(std::move(bytecode))}] { return request; },
+                 [this](Response response) {
+                   if (!response.failure.empty()) {
+                     finish("", {{"syntax", Severity::Error, "the bytecode cannot be read: " + response.failure}});
+                     return;
+                   }
+                   document.setText(std::move(response.text));
+                   check();
+                 }});
+}
+
+void FileRun::readText(std::string text) {
+  if (text.starts_with(byteOrderMark))
     mark = byteOrderMark;
-  document.setText(std::move(text->erase(0, mark.size())));
+  text.erase(0, mark.size());
+  if (std::optional<Finding> stray = checkEncoding(text)) {
+    hasStrayBytes = true;
+    if (stray->isFault())
+      return finish(std::move(text), {*stray});
+  }
+  document.setText(std::move(text));
   if (!options.fix && !options.diff) {
     check();
     return;
   }
-  document.fix(options.selection.fixedIn(document.text()), options.unsafeFixes,
+  document.fix(options.upgrade ? RuleSet{"legacy-syntax"} : options.selection.fixedIn(document.text()), options.unsafeFixes,
                [this](const std::optional<FixResult> &result) {
                  if (!result)
                    return;
@@ -63,19 +94,30 @@ void FileRun::applyFixes(const FixResult &result) {
 }
 
 void FileRun::check() {
-  document.analyze(
-      Depth::Rewrites, [this](std::optional<std::vector<Finding>> findings) {
-        done = true;
-        if (!findings || findings->empty())
-          return;
-        RuleSet fixed = options.selection.fixedIn(document.text());
-        for (const Finding &finding : *findings)
-          if (!finding.fixes.empty() && fixed.contains(finding.rule))
-            ++(finding.fixes.front().safe ? outcome.fixable
-                                          : outcome.unsafelyFixable);
-        outcome.checked.text = document.text();
-        outcome.checked.findings = std::move(*findings);
-      });
+  document.analyze(Depth::Rewrites, [this](std::optional<std::vector<Finding>> findings) {
+    if (!findings)
+      return;
+    if (std::optional<Finding> stray = hasStrayBytes ? checkEncoding(document.text()) : std::nullopt)
+      findings->insert(llvm::partition_point(*findings, [&](const Finding &finding) { return finding.span < stray->span; }), *stray);
+    finish(findings->empty() ? "" : document.text(), std::move(*findings));
+  });
+}
+
+void FileRun::finish(std::string text, std::vector<Finding> findings) {
+  RuleSet reported = options.selection.reported();
+  RuleSet fixed = options.selection.fixedIn(text);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return !reported.contains(finding.rule) ;
+  });
+  for (Finding &finding : findings) {
+    if (wasBytecode)
+      finding.fixes.clear();
+    if (!finding.fixes.empty() && fixed.contains(finding.rule))
+      ++(finding.fixes.front().safe ? outcome.fixable : outcome.unsafelyFixable);
+  }
+  outcome.checked.text = std::move(text);
+  outcome.checked.findings = std::move(findings);
+  done = true;
 }
 
 } // namespace slicewise

@@ -29,6 +29,9 @@ public:
   bool isDone() const { return done; }
 
 private:
+  void readBytecode(std::string bytecode, Engine &engine);
+  void readText(std::string text);
+  void finish(std::string text, std::vector<Finding> findings);
   void applyFixes(const FixResult &result);
   void check();
 
@@ -37,6 +40,9 @@ private:
   FileOutcome &outcome;
   /// Kept out of the document, so that it does not count as a column.
   std::string mark;
+  /// Of bytes that MLIR accepts, although they are not UTF-8.
+  bool hasStrayBytes = false;
+  bool wasBytecode = false;
   bool done = false;
   Document document;
 };

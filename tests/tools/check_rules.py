@@ -68,7 +68,7 @@ def main(test: Path, scratch: Path, flags: list[str]) -> None:
     text = test.read_text().replace("RUN:", "RUN")
     findings = check(text, *flags)
     report = "".join(describe(finding, text.split("\n")) for finding in findings)
-    file_check(test, report, scratch, "--implicit-check-not= at '", "--implicit-check-not=fix:")
+    file_check(test, report, scratch, "--implicit-check-not={{^[0-9]+: }}", "--implicit-check-not=fix:")
     check_each_fix(text, findings, flags)
 
     fixed = fix(text, "--unsafe-fixes", *flags)

@@ -46,7 +46,7 @@ class Editor:
     def request(self, method: str, params: Json) -> Json:
         self.last_id += 1
         self.send({"id": self.last_id, "method": method, "params": params})
-        return self.wait(lambda message: message.get("id") == self.last_id)
+        return self.wait(lambda message: bool(message.get("id") == self.last_id))
 
     def open(self, text: str) -> None:
         self.version += 1

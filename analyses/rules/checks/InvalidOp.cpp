@@ -4,7 +4,7 @@ namespace slicewise {
 
 void checkInvalidOp(mlir::Operation *op, Checker &checker) {
   const Problem *rejection = checker.rejectionOf(op);
-  if (rejection && !checker.hasError(op))
+  if (rejection && !rejection->isDoubtful && !checker.hasError(op))
     checker.report(op, Severity::Error, rejection->span, rejection->message)
         .finding.notes = rejection->notes;
 }

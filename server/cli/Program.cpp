@@ -1,5 +1,6 @@
-#include "cli/Main.h"
+#include "slicewise/Main.h"
 
+#include "cli/DialectOptions.h"
 #include "cli/Explain.h"
 #include "lsp/Server.h"
 
@@ -75,7 +76,19 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
       ->type_name("NAME");
 }
 
-static int runCommand(int argc, char **argv) {
+static void addEngineOptions(CLI::App &command, unsigned &workers, DialectOptions &dialects) {
+  command.add_option("-j,--jobs", workers, "Worker processes (default: one for each core)")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  command.add_option("--load-dialect-plugin", dialects.plugins, "Load the dialects of a plugin")
+      ->allow_extra_args(false)
+      ->type_name("LIB");
+  command.add_option("--irdl-file", dialects.irdlFiles, "Load the dialects that an IRDL file defines")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
+static int runCommand(int argc, char **argv, const mlir::DialectRegistry *registry) {
   CLI::App app("Checks and simplifies the slice operations of MLIR files.",
                "slicewise");
   app.set_version_flag("--version", "slicewise " SLICEWISE_VERSION);
@@ -83,6 +96,10 @@ static int runCommand(int argc, char **argv) {
   CheckOptions checkOptions;
   CLI::App &check = *app.add_subcommand("check", "Check files and folders");
   addCheckOptions(check, checkOptions);
+  CheckOptions upgrading = upgradeOptions();
+  CLI::App &upgrade = *app.add_subcommand("upgrade", "Rewrite old syntax to MLIR 22's");
+  upgrade.add_option("paths", upgrading.paths, "Files and folders; - is standard input")->required()->type_name("PATH");
+  upgrade.add_flag("--diff", upgrading.diff, "Print what would change, and write nothing");
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -90,12 +107,9 @@ static int runCommand(int argc, char **argv) {
   CLI::App &server =
       *app.add_subcommand("server", "Speak LSP on standard input and output");
   unsigned workers = 0;
-  for (CLI::App *command : {&check, &server})
-    command
-        ->add_option("-j,--jobs", workers,
-                     "Worker processes (default: one for each core)")
-        ->check(CLI::Range(1, 1024).description(""))
-        ->type_name("N");
+  DialectOptions dialectOptions;
+  for (CLI::App *command : {&check, &upgrade, &server})
+    addEngineOptions(*command, workers, dialectOptions);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success &request) {
@@ -104,12 +118,18 @@ static int runCommand(int argc, char **argv) {
 
   if (explain)
     return runExplain(ruleName);
-  if (!check && !server) {
+  if (app.get_subcommands().empty()) {
     llvm::errs() << app.help();
     return ExitFailure;
   }
-  Dialects dialects;
+  Dialects dialects(registry);
   Engine engine(dialects, workers);
+  if (llvm::Error error = dialectOptions.load(dialects, engine)) {
+    printError(std::move(error));
+    return ExitFailure;
+  }
+  if (upgrade)
+    return runCheck(upgrading, engine);
   if (server)
     return lsp::runServer(engine);
   if (checkOptions.paths.empty())
@@ -117,13 +137,19 @@ static int runCommand(int argc, char **argv) {
   return runCheck(checkOptions, engine);
 }
 
-int slicewiseMain(int argc, char **argv) {
+static int runProgram(int argc, char **argv, const mlir::DialectRegistry *registry) {
   try {
-    return runCommand(argc, argv);
+    return runCommand(argc, argv, registry);
   } catch (const std::exception &failure) {
     printError(llvm::createStringError(failure.what()));
     return ExitFailure;
   }
 }
+
+int slicewiseMain(int argc, char **argv, const mlir::DialectRegistry &registry) {
+  return runProgram(argc, argv, &registry);
+}
+
+int slicewiseMain(int argc, char **argv) { return runProgram(argc, argv, nullptr); }
 
 } // namespace slicewise

@@ -1,0 +1,39 @@
+#include "reading/Bytecode.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+llvm::Expected<std::string> textOfBytecode(MLIRContext &context, const std::string &bytecode) {
+  std::string reason;
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (reason.empty())
+      reason = diagnostic.str();
+  });
+  // Resources are read in place, and so need an aligned copy.
+  constexpr llvm::Align page = llvm::Align::Constant<4096>();
+  auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(bytecode.size(), "", page);
+  llvm::copy(bytecode, buffer->getBufferStart());
+  FallbackAsmResourceMap resources;
+  Block ops;
+  if (failed(readBytecodeFile(*buffer, &ops, ParserConfig(&context, /*verifyAfterParse=*/false, &resources))))
+    return llvm::createStringError(reason);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  while (!ops.empty()) {
+    // MLIR prints aliases and resources only for an op that has no parent.
+    OwningOpRef<Operation *> op = &ops.front();
+    op.get()->remove();
+    op.get()->print(out);
+  }
+  return text;
+}
+
+} // namespace slicewise

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+namespace mlir {
+class MLIRContext;
+} // namespace mlir
+
+namespace slicewise {
+
+inline bool isBytecode(std::string_view content) { return content.starts_with("ML\xEFR"); }
+
+/// The text that mlir-opt would print, also of IR that does not verify.
+llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context, const std::string &bytecode);
+
+} // namespace slicewise

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "mlir/IR/Operation.h"
+
+namespace slicewise {
+
+// What takes the place of text that MLIR cannot read. A stand-in may do
+// anything, so nothing is proved through it and it is never rewritten.
+
+/// `slicewise.stand_in {region}... -> (types)`. The names of each region are its
+/// own, as they would be if the real op were isolated from above.
+inline constexpr llvm::StringLiteral standInName = "slicewise.stand_in";
+
+/// Also lets a memref or a vector hold elements of a foreign type.
+void registerStandIns(mlir::DialectRegistry &registry);
+
+bool isStandIn(mlir::Operation *op);
+bool hasStandIn(mlir::Block &block);
+/// A stand-in, or a generic op of a dialect that is not loaded.
+bool isOpaque(mlir::Operation *op);
+
+/// The text of an attribute that holds `spelling`. Unlike MLIR's opaque
+/// attribute, it can be a memory space.
+std::string standInAttribute(llvm::StringRef spelling);
+/// Undoes `standInAttribute` in text that MLIR printed.
+std::string withoutStandIns(std::string printed);
+
+/// Whether any part of it is of a dialect that is not loaded.
+bool hasForeignPart(mlir::Attribute attribute);
+bool hasForeignPart(mlir::Type type);
+
+} // namespace slicewise

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "text/Finding.h"
+#include "text/Lines.h"
+
+#include <map>
+#include <optional>
+
+namespace slicewise {
+
+/// The `expected-error` comments of a lit test, as mlir-opt reads them with
+/// `--verify-diagnostics`. The text must outlive them.
+class Expectations {
+public:
+  explicit Expectations(std::string_view text);
+
+  /// Whether the finding is an error that a comment expects on its line, in
+  /// MLIR's words where those are known.
+  bool announce(const Finding &finding) const;
+
+private:
+  struct Expectation {
+    std::string_view text;
+    bool hasRegexes;
+
+    bool matches(std::string_view message) const;
+  };
+  static constexpr size_t anyLine = SIZE_MAX;
+
+  std::optional<LineIndex> lines;
+  std::multimap<size_t, Expectation> byLine;
+};
+
+} // namespace slicewise

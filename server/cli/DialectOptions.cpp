@@ -1,0 +1,26 @@
+#include "cli/DialectOptions.h"
+
+#include "lint/Files.h"
+
+namespace slicewise {
+
+llvm::Error DialectOptions::load(Dialects &dialects, Engine &engine) const {
+  for (const std::string &plugin : plugins)
+    if (llvm::Error error = dialects.loadPlugin(plugin))
+      return error;
+  for (const std::string &path : irdlFiles) {
+    llvm::Expected<std::string> text = readFile(path);
+    if (!text)
+      return text.takeError();
+    dialects.addIrdl(path, std::move(*text));
+  }
+  std::string failure;
+  if (!irdlFiles.empty())
+    engine.submit({[] { return Request{.task = Task::LoadDialects}; },
+                   [&](const Response &response) { failure = response.failure; }});
+  while (!engine.isIdle())
+    engine.wait();
+  return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
+}
+
+} // namespace slicewise

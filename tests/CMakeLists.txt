@@ -19,12 +19,20 @@ target_link_libraries(unit-tests PRIVATE slicewise-engine GTest::gmock GTest::gt
 target_compile_options(unit-tests PRIVATE -O0)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
 
-add_custom_target(test-programs DEPENDS unit-tests)
+add_library(toy-plugin MODULE dialects/Inputs/ToyPlugin.cpp)
+target_link_libraries(toy-plugin PRIVATE MLIR LLVM)
+target_compile_options(toy-plugin PRIVATE -O0)
+
+# A test builds this against the installed package; here clang-tidy gets its flags.
+add_library(toy-main OBJECT dialects/Inputs/ToyMain.cpp)
+target_link_libraries(toy-main PRIVATE slicewise-cli)
+
+add_custom_target(test-programs DEPENDS unit-tests toy-plugin)
 
 file(GLOB_RECURSE lit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.mlir *.test *_test.py)
 list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
 foreach(test IN LISTS lit_tests)
   add_test(NAME ${test} COMMAND ${LIT_PROGRAM} --verbose
-    --param build=${PROJECT_BINARY_DIR} --param llvm_bin=${LLVM_TOOLS_BINARY_DIR}
+    --param build=${PROJECT_BINARY_DIR} --param llvm_bin=${LLVM_TOOLS_BINARY_DIR} --param cxx=${CMAKE_CXX_COMPILER}
     ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 endforeach()

@@ -23,4 +23,5 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%root", os.path.dirname(source)),
     ("%build", build),
+    ("%cxx", lit_config.params["cxx"]),
 ]

@@ -11,7 +11,8 @@ using namespace mlir;
 
 namespace slicewise {
 
-llvm::Expected<std::string> textOfBytecode(MLIRContext &context, const std::string &bytecode) {
+llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
+                                           const std::string &bytecode) {
   std::string reason;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     if (reason.empty())
@@ -19,11 +20,14 @@ llvm::Expected<std::string> textOfBytecode(MLIRContext &context, const std::stri
   });
   // Resources are read in place, and so need an aligned copy.
   constexpr llvm::Align page = llvm::Align::Constant<4096>();
-  auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(bytecode.size(), "", page);
+  auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      bytecode.size(), "", page);
   llvm::copy(bytecode, buffer->getBufferStart());
   FallbackAsmResourceMap resources;
   Block ops;
-  if (failed(readBytecodeFile(*buffer, &ops, ParserConfig(&context, /*verifyAfterParse=*/false, &resources))))
+  if (failed(readBytecodeFile(
+          *buffer, &ops,
+          ParserConfig(&context, /*verifyAfterParse=*/false, &resources))))
     return llvm::createStringError(reason);
   std::string text;
   llvm::raw_string_ostream out(text);

@@ -8,9 +8,12 @@ class MLIRContext;
 
 namespace slicewise {
 
-inline bool isBytecode(std::string_view content) { return content.starts_with("ML\xEFR"); }
+inline bool isBytecode(std::string_view content) {
+  return content.starts_with("ML\xEFR");
+}
 
 /// The text that mlir-opt would print, also of IR that does not verify.
-llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context, const std::string &bytecode);
+llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context,
+                                           const std::string &bytecode);
 
 } // namespace slicewise

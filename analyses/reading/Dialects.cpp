@@ -15,7 +15,8 @@ using namespace mlir;
 
 namespace slicewise {
 
-Dialects::Dialects(const DialectRegistry *more) : registry(std::make_unique<DialectRegistry>()) {
+Dialects::Dialects(const DialectRegistry *more)
+    : registry(std::make_unique<DialectRegistry>()) {
   registerAllDialects(*registry);
   registerAllExtensions(*registry);
   registerStandIns(*registry);
@@ -35,7 +36,8 @@ llvm::Error Dialects::loadPlugin(const std::string &path) {
   return llvm::Error::success();
 }
 
-static llvm::Error loadIrdl(MLIRContext &context, const std::string &name, const std::string &text) {
+static llvm::Error loadIrdl(MLIRContext &context, const std::string &name,
+                            const std::string &text) {
   std::string reason;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     if (!reason.empty())
@@ -44,14 +46,17 @@ static llvm::Error loadIrdl(MLIRContext &context, const std::string &name, const
       reason = llvm::formatv("line {0}: ", place.getLine());
     reason += diagnostic.str();
   });
-  OwningOpRef<ModuleOp> definitions = parseSourceString<ModuleOp>(text, &context, name);
+  OwningOpRef<ModuleOp> definitions =
+      parseSourceString<ModuleOp>(text, &context, name);
   if (definitions && succeeded(irdl::loadDialects(*definitions)))
     return llvm::Error::success();
-  return llvm::createStringError("cannot load the IRDL file " + name + ": " + reason);
+  return llvm::createStringError("cannot load the IRDL file " + name + ": " +
+                                 reason);
 }
 
 llvm::Expected<std::unique_ptr<MLIRContext>> Dialects::createContext() const {
-  auto context = std::make_unique<MLIRContext>(*registry, MLIRContext::Threading::DISABLED);
+  auto context = std::make_unique<MLIRContext>(
+      *registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   // Otherwise MLIR prints what no closer handler takes.
   context->getDiagEngine().registerHandler([](Diagnostic &) {});

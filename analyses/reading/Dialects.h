@@ -11,7 +11,8 @@ class MLIRContext;
 
 namespace slicewise {
 
-/// The dialects that slicewise reads. This header keeps MLIR's out of the front.
+/// The dialects that slicewise reads. This header keeps MLIR's out of the
+/// front.
 class Dialects {
 public:
   /// Every upstream dialect, and any in `more`.

@@ -2,14 +2,17 @@
 
 #include "reading/StandIns.h"
 
-#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
 namespace slicewise {
 
-static bool mentionsAny(StringRef message, std::initializer_list<StringRef> phrases) {
-  return llvm::any_of(phrases, [&](StringRef phrase) { return message.contains(phrase); });
+static bool mentionsAny(StringRef message,
+                        std::initializer_list<StringRef> phrases) {
+  return llvm::any_of(
+      phrases, [&](StringRef phrase) { return message.contains(phrase); });
 }
 
 static bool isInOpaqueOp(Operation *op) {
@@ -22,7 +25,8 @@ static bool isInOpaqueOp(Operation *op) {
 static bool dependsOnOpaqueOp(Operation *op, unsigned depth = 4) {
   return llvm::any_of(op->getOperands(), [&](Value operand) {
     Operation *source = operand.getDefiningOp();
-    return isOpaque(source) || (source && depth > 0 && dependsOnOpaqueOp(source, depth - 1));
+    return isOpaque(source) ||
+           (source && depth > 0 && dependsOnOpaqueOp(source, depth - 1));
   });
 }
 
@@ -30,9 +34,11 @@ static bool hasForeignType(Operation *op, StringRef message) {
   bool isAboutMemory = mentionsAny(message, {"space", "memory"});
   auto isForeign = [&](Type type) {
     auto buffer = dyn_cast<BaseMemRefType>(type);
-    return hasForeignPart(buffer && !isAboutMemory ? buffer.getElementType() : type);
+    return hasForeignPart(buffer && !isAboutMemory ? buffer.getElementType()
+                                                   : type);
   };
-  return llvm::any_of(op->getOperandTypes(), isForeign) || llvm::any_of(op->getResultTypes(), isForeign);
+  return llvm::any_of(op->getOperandTypes(), isForeign) ||
+         llvm::any_of(op->getResultTypes(), isForeign);
 }
 
 static bool hasForeignProperty(Operation *op) {
@@ -42,21 +48,37 @@ static bool hasForeignProperty(Operation *op) {
   });
 }
 
-bool mayFollowFromStandIn(Operation *op, StringRef message, const ParsedUnit &unit) {
+bool mayFollowFromStandIn(Operation *op, StringRef message,
+                          const ParsedUnit &unit) {
   if (isOpaque(op))
     return isStandIn(op);
   bool isTerminator = op->hasTrait<OpTrait::IsTerminator>();
   // A stand-in may be the real terminator, which the parser then adds again.
-  if (isTerminator && (isOpaque(op->getParentOp()) ||
-                       (hasStandIn(*op->getBlock()) &&
-                        (!unit.map().isWritten(op) || op != &op->getBlock()->back()))))
+  if (isTerminator &&
+      (isOpaque(op->getParentOp()) ||
+       (hasStandIn(*op->getBlock()) &&
+        (!unit.map().isWritten(op) || op != &op->getBlock()->back()))))
     return true;
-  bool isInOpaque = isInOpaqueOp(op) || (unit.unit().isExcerpt && op->getNumRegions() > 0);
-  if (isInOpaque && mentionsAny(message, {"parent", "nested", "within", "inside", "enclosing", "ancestor"}))
+  // A verifier may look at the kind of each op in its regions.
+  if (!isa<FunctionOpInterface, LoopLikeOpInterface>(op) &&
+      llvm::any_of(op->getRegions(), [](Region &region) {
+        return llvm::any_of(region.getOps(), [](Operation &nested) {
+          return isOpaque(&nested);
+        });
+      }))
     return true;
-  if (mentionsAny(message, {"dimension or symbol", "as a symbol", "as a dimension id", "symbol identifier"}))
+
+  bool isInOpaque =
+      isInOpaqueOp(op) || (unit.unit().isExcerpt && op->getNumRegions() > 0);
+  if (isInOpaque && mentionsAny(message, {"parent", "nested", "within",
+                                          "inside", "enclosing", "ancestor"}))
+    return true;
+  if (mentionsAny(message, {"dimension or symbol", "as a symbol",
+                            "as a dimension id", "symbol identifier"}))
     return isInOpaque || dependsOnOpaqueOp(op);
-  if (mentionsAny(message, {"defined by", "produced by", "defining op", "result of"}) && dependsOnOpaqueOp(op, 0))
+  if (mentionsAny(message, {"defined by", "produced by", "defining op",
+                            "result of", "constant", "compile time"}) &&
+      dependsOnOpaqueOp(op, 0))
     return true;
   return hasForeignType(op, message) || hasForeignProperty(op);
 }
@@ -73,15 +95,18 @@ bool mayNameUnseenSymbol(Operation *op, const ParsedUnit &unit) {
   auto mayDefine = [&](Operation *other) {
     if (!isInOpaqueOp(other) && !isOpaque(other))
       return false;
-    std::optional<size_t> symbol = unit.map().syntax().symbolOf(unit.map().statementOf(other));
-    return other != op && symbol && named.contains(withoutQuotes(tokens.spelling(*symbol)));
+    std::optional<size_t> symbol =
+        unit.map().syntax().symbolOf(unit.map().statementOf(other));
+    return other != op && symbol &&
+           named.contains(withoutQuotes(tokens.spelling(*symbol)));
   };
   return unit.module()
       .walk<WalkOrder::PreOrder>([&](Operation *other) {
         if (mayDefine(other))
           return WalkResult::interrupt();
-        bool isOwnFunction = other->isAncestor(op) && other->getNumRegions() > 0 &&
-                             unit.map().syntax().isFunctionLike(unit.map().statementOf(other));
+        bool isOwnFunction =
+            other->isAncestor(op) && other->getNumRegions() > 0 &&
+            unit.map().syntax().isFunctionLike(unit.map().statementOf(other));
         return isOwnFunction ? WalkResult::skip() : WalkResult::advance();
       })
       .wasInterrupted();

@@ -10,7 +10,8 @@ namespace slicewise {
 
 /// The dialect of a type or an attribute that starts at the token, such as
 /// `!acme.word<3>` or `#acme<fast>`, if MLIR does not have that dialect.
-std::optional<std::string> foreignDialectAt(mlir::MLIRContext &context, const Tokens &tokens, size_t index);
+std::optional<std::string> foreignDialectAt(mlir::MLIRContext &context,
+                                            const Tokens &tokens, size_t index);
 
 /// The tokens with blanks only where MLIR would print them, so that two
 /// spellings of one attribute are equal.

@@ -8,7 +8,8 @@
 
 namespace slicewise {
 
-/// `offset: 8, strides: [6, 1]` in a memref, and the keyword of `!alias = type`.
+/// `offset: 8, strides: [6, 1]` in a memref, and the keyword of `!alias =
+/// type`.
 static std::vector<Edit> upgradeTypes(const Syntax &syntax) {
   const Tokens &tokens = syntax.tokens;
   std::vector<Edit> edits;
@@ -24,27 +25,32 @@ static std::vector<Edit> upgradeTypes(const Syntax &syntax) {
     layout += tokens.span({list, syntax.after(list)}).of(tokens.text());
     if (!tokens.is(index + 2, "0"))
       layout += ", offset: " + std::string(tokens.spelling(index + 2));
-    edits.push_back(
-        replaceKeepingComments(tokens.text(), tokens.span({index, syntax.after(list)}), layout + ">"));
+    edits.push_back(replaceKeepingComments(
+        tokens.text(), tokens.span({index, syntax.after(list)}), layout + ">"));
   }
   return edits;
 }
 
-static bool isOldFunction(llvm::StringRef name) { return name == "func" || name == "builtin.func"; }
+static bool isOldFunction(llvm::StringRef name) {
+  return name == "func" || name == "builtin.func";
+}
 
 /// Elsewhere, a name without a dialect belongs to the op around it.
 static bool isOfStandardDialect(const StatementTree &tree, size_t node) {
   llvm::StringRef name = tree.syntax.opName(tree[node].statement);
   bool isInCoreOps = true;
-  for (size_t outer = tree[node].parent; outer != StatementTree::none; outer = tree[outer].parent) {
+  for (size_t outer = tree[node].parent; outer != StatementTree::none;
+       outer = tree[outer].parent) {
     llvm::StringRef outerName = tree.syntax.opName(tree[outer].statement);
     llvm::StringRef dialect = outerName.split('.').first;
     if (isOldFunction(outerName))
       return true;
     if (name == "func")
       return dialect != "emitc";
-    isInCoreOps &= llvm::is_contained(
-        {"module", "builtin", "func", "gpu", "scf", "affine", "linalg", "tensor", "memref"}, dialect);
+    isInCoreOps &=
+        llvm::is_contained({"module", "builtin", "func", "gpu", "scf", "affine",
+                            "linalg", "tensor", "memref"},
+                           dialect);
     if (tree.syntax.isFunctionLike(tree[outer].statement))
       break;
   }
@@ -54,20 +60,25 @@ static bool isOfStandardDialect(const StatementTree &tree, size_t node) {
 static void upgradeOp(Upgrade &upgrade, size_t node) {
   const Statement &statement = upgrade.tree[node].statement;
   const Syntax &syntax = upgrade.tree.syntax;
-  if (statement.kind != Statement::Kind::Op || !syntax.tokens.is(statement.name, TokenKind::Word))
-    return;
   llvm::StringRef name = syntax.opName(statement);
+  // Of the generic form, only the ops that had no other are respelt.
+  if (statement.kind != Statement::Kind::Op ||
+      (!syntax.tokens.is(statement.name, TokenKind::Word) &&
+       !name.starts_with("gpu.")))
+    return;
   bool hadPrefix = name.consume_front("std.");
   const Spelling *spelling = findSpelling(name);
   bool isOfFunc = llvm::is_contained({"call", "call_indirect", "return"}, name);
-  if ((!spelling && !isOfFunc) ||
-      (!hadPrefix && !name.contains('.') && !isOfStandardDialect(upgrade.tree, node)))
+  if ((!spelling && !isOfFunc) || (!hadPrefix && !name.contains('.') &&
+                                   !isOfStandardDialect(upgrade.tree, node)))
     return;
   OldOp op(upgrade, node);
   if (isOfFunc) {
     // Only the body of a function still has their dialect for its default.
-    bool isInBody = isOldFunction(op.parentName()) || op.parentName() == "func.func";
-    if (hadPrefix || (!isInBody && name != "return" && !op.parentName().empty()))
+    bool isInBody =
+        isOldFunction(op.parentName()) || op.parentName() == "func.func";
+    if (hadPrefix ||
+        (!isInBody && name != "return" && !op.parentName().empty()))
       op.rename("func." + name.str());
     return;
   }
@@ -88,7 +99,8 @@ std::vector<Edit> upgradeOldSyntax(const Syntax &syntax) {
   for (size_t node = 0; node < upgrade.tree.size(); ++node) {
     llvm::StringRef name = syntax.opName(upgrade.tree[node].statement);
     if (name.ends_with("subview") || name.contains("subtensor") ||
-        llvm::is_contained({"tensor.extract_slice", "tensor.insert_slice"}, name)) {
+        llvm::is_contained({"tensor.extract_slice", "tensor.insert_slice"},
+                           name)) {
       OldOp op(upgrade, node);
       addTrailingDimensions(op);
     }

@@ -14,7 +14,8 @@ bool isKnownDialect(MLIRContext &context, StringRef dialect) {
   return context.getOrLoadDialect(dialect) != nullptr;
 }
 
-std::optional<RegisteredOperationName> findOp(MLIRContext &context, StringRef name) {
+std::optional<RegisteredOperationName> findOp(MLIRContext &context,
+                                              StringRef name) {
   if (!isKnownDialect(context, name.split('.').first))
     return std::nullopt;
   return RegisteredOperationName::lookup(name, &context);
@@ -22,8 +23,8 @@ std::optional<RegisteredOperationName> findOp(MLIRContext &context, StringRef na
 
 static bool differsBySwap(StringRef a, StringRef b) {
   size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
-  return a.size() == b.size() && at + 1 < a.size() && a[at] == b[at + 1] && a[at + 1] == b[at] &&
-         a.substr(at + 2) == b.substr(at + 2);
+  return a.size() == b.size() && at + 1 < a.size() && a[at] == b[at + 1] &&
+         a[at + 1] == b[at] && a.substr(at + 2) == b.substr(at + 2);
 }
 
 /// Short names are all near one another, and projects like to call their
@@ -31,11 +32,13 @@ static bool differsBySwap(StringRef a, StringRef b) {
 static bool isSlipFor(StringRef written, StringRef dialect) {
   constexpr size_t shortestDistinctName = 5;
   return differsBySwap(written, dialect) ||
-         (dialect.size() >= shortestDistinctName && written != (dialect + "x").str() &&
-          !llvm::isDigit(written.back()) && written.edit_distance(dialect, true, 1) == 1);
+         (dialect.size() >= shortestDistinctName &&
+          written != (dialect + "x").str() && !llvm::isDigit(written.back()) &&
+          written.edit_distance(dialect, true, 1) == 1);
 }
 
-static std::string nearestOpOf(MLIRContext &context, StringRef dialect, StringRef name, size_t mostEdits) {
+static std::string nearestOpOf(MLIRContext &context, StringRef dialect,
+                               StringRef name, size_t mostEdits) {
   NearestName nearest(name, mostEdits);
   for (RegisteredOperationName op : context.getRegisteredOperations())
     if (op.getDialectNamespace() == dialect)
@@ -48,7 +51,8 @@ std::string nearestOp(MLIRContext &context, StringRef name) {
   if (dialect.empty())
     return {};
   if (isKnownDialect(context, dialect))
-    return nearestOpOf(context, dialect, name, std::max<size_t>(2, rest.size() / 4));
+    return nearestOpOf(context, dialect, name,
+                       std::max<size_t>(2, rest.size() / 4));
   for (StringRef known : context.getAvailableDialects())
     if (std::string candidate = (known + "." + rest).str();
         isSlipFor(dialect, known) && findOp(context, candidate))
@@ -56,12 +60,15 @@ std::string nearestOp(MLIRContext &context, StringRef name) {
   return {};
 }
 
-std::optional<std::string> foreignDialectOf(MLIRContext &context, StringRef opName) {
+std::optional<std::string> foreignDialectOf(MLIRContext &context,
+                                            StringRef opName) {
   auto [dialect, rest] = opName.split('.');
   if (!opName.contains('.') || findOp(context, opName))
     return std::nullopt;
-  if (dialect == "transform" && nearestOpOf(context, dialect, opName, 1).empty())
-    return rest.contains('.') ? ("transform." + rest.split('.').first).str() : dialect.str();
+  if (dialect == "transform" &&
+      nearestOpOf(context, dialect, opName, 1).empty())
+    return rest.contains('.') ? ("transform." + rest.split('.').first).str()
+                              : dialect.str();
   if (isKnownDialect(context, dialect) || !nearestOp(context, opName).empty())
     return std::nullopt;
   return dialect.str();

@@ -10,14 +10,16 @@ namespace slicewise {
 bool isKnownDialect(mlir::MLIRContext &context, llvm::StringRef dialect);
 
 /// Of a name with its dialect.
-std::optional<mlir::RegisteredOperationName> findOp(mlir::MLIRContext &context, llvm::StringRef name);
+std::optional<mlir::RegisteredOperationName> findOp(mlir::MLIRContext &context,
+                                                    llvm::StringRef name);
 
 /// The op that an unknown name is likely a slip for, or nothing. A name with an
 /// unknown dialect must be right but for one slip in the dialect.
 std::string nearestOp(mlir::MLIRContext &context, llvm::StringRef name);
 
-/// The dialect to blame for an op that MLIR does not have, or nothing if the name
-/// is a mistake. Projects add ops of their own to the transform dialect.
-std::optional<std::string> foreignDialectOf(mlir::MLIRContext &context, llvm::StringRef opName);
+/// The dialect to blame for an op that MLIR does not have, or nothing if the
+/// name is a mistake. Projects add ops of their own to the transform dialect.
+std::optional<std::string> foreignDialectOf(mlir::MLIRContext &context,
+                                            llvm::StringRef opName);
 
 } // namespace slicewise

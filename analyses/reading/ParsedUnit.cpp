@@ -15,9 +15,11 @@ namespace slicewise {
 
 ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
     : source(unit), syntax(unit.text),
-      parse(std::make_unique<Parse>(context, MappedText::fromEdits(unit.text, {}))) {
+      parse(std::make_unique<Parse>(context,
+                                    MappedText::fromEdits(unit.text, {}))) {
   bool needsRecovery = !parse->module() || mayHideOldSyntax(syntax.tokens);
-  std::vector<Span> undefinedNames = needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
+  std::vector<Span> undefinedNames =
+      needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
   sourceMap.emplace(syntax, *parse);
   if (module()) {
     module().getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -29,7 +31,9 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
     for (Span use : undefinedNames)
       reportUndefined(use);
   }
-  std::erase_if(errors, [&](const Problem &error) { return !unit.owns(error.span.begin); });
+  std::erase_if(errors, [&](const Problem &error) {
+    return !unit.owns(error.span.begin);
+  });
   findForeignDialects(context);
 }
 
@@ -37,8 +41,9 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
 std::vector<Span> ParsedUnit::parseWithRecovery(MLIRContext &context) {
   std::vector<Edit> edits = upgradeOldSyntax(syntax);
   MappedText upgraded = MappedText::fromEdits(source.text, edits);
-  Recovered recovered = edits.empty() ? recover(context, syntax, upgraded.origins)
-                                      : recover(context, Syntax(upgraded.text), upgraded.origins);
+  Recovered recovered =
+      edits.empty() ? recover(context, syntax, upgraded.origins)
+                    : recover(context, Syntax(upgraded.text), upgraded.origins);
   parse = std::move(recovered.parse);
   errors = std::move(recovered.errors);
   dialects = std::move(recovered.foreignOps);
@@ -58,13 +63,17 @@ void ParsedUnit::connectStandIns() {
       llvm::SmallSetVector<Value, 8> operands;
       for (size_t index : map().ownTokens(op))
         if (tokens.is(index, TokenKind::Value))
-          if (Value value = map().lookUp(tokens.spelling(index), op); value && value.getDefiningOp() != op)
+          if (Value value = map().lookUp(tokens.spelling(index), op);
+              value && value.getDefiningOp() != op)
             operands.insert(value);
       op->setOperands(operands.getArrayRef());
       continue;
     }
     for (Value inner : op->getResults()) {
-      Value outer = isStandIn(op->getParentOp()) ? map().capturedBy(op->getParentOp(), map().nameOf(inner)) : Value();
+      Value outer =
+          isStandIn(op->getParentOp())
+              ? map().capturedBy(op->getParentOp(), map().nameOf(inner))
+              : Value();
       if (outer && outer.getType() == inner.getType())
         inner.replaceAllUsesWith(outer);
       else if (outer)
@@ -76,7 +85,9 @@ void ParsedUnit::connectStandIns() {
 void ParsedUnit::reportUndefined(Span use) {
   std::string name(use.of(source.text));
   Problem &error = errors.emplace_back(
-      Problem{.message = "use of undeclared SSA value name " + name, .span = use, .isMlirsWording = true});
+      Problem{.message = "use of undeclared SSA value name " + name,
+              .span = use,
+              .isMlirsWording = true});
   auto user = llvm::find_if(llvm::reverse(owned), [&](Operation *op) {
     return map().isWritten(op) && map().statementSpan(op).contains(use);
   });
@@ -88,13 +99,17 @@ void ParsedUnit::reportUndefined(Span use) {
   DominanceInfo dominance;
   NearestName nearest(name, std::max<size_t>(1, name.size() / 3));
   auto consider = [&](Value value) {
-    if (value.getType() != missing.getType() || !dominance.properlyDominates(value, *user) ||
-        (isStandIn(value.getDefiningOp()) && !map().isWritten(value.getDefiningOp())))
+    if (value.getType() != missing.getType() ||
+        !dominance.properlyDominates(value, *user) ||
+        (isStandIn(value.getDefiningOp()) &&
+         !map().isWritten(value.getDefiningOp())))
       return;
-    if (std::string candidate = map().nameOf(value); map().lookUp(candidate, *user) == value)
+    if (std::string candidate = map().nameOf(value);
+        map().lookUp(candidate, *user) == value)
       nearest.consider(candidate);
   };
-  for (Block *block = (*user)->getBlock(); block; block = block->getParentOp()->getBlock()) {
+  for (Block *block = (*user)->getBlock(); block;
+       block = block->getParentOp()->getBlock()) {
     for (Operation &op : llvm::reverse(*block))
       llvm::for_each(op.getResults(), consider);
     llvm::for_each(block->getArguments(), consider);
@@ -102,7 +117,8 @@ void ParsedUnit::reportUndefined(Span use) {
   if (nearest.name().empty())
     return;
   error.message += "; did you mean " + nearest.name() + "?";
-  Fix &fix = error.fixes.emplace_back(Fix{"Change to " + nearest.name(), /*safe=*/false, {}});
+  Fix &fix = error.fixes.emplace_back(
+      Fix{"Change to " + nearest.name(), /*safe=*/false, {}});
   for (Span place : map().usesIn(*user, missing))
     fix.edits.push_back({place, nearest.name()});
 }
@@ -110,14 +126,17 @@ void ParsedUnit::reportUndefined(Span use) {
 void ParsedUnit::findForeignDialects(MLIRContext &context) {
   for (Operation *op : owned)
     if (!op->getDialect())
-      dialects.emplace_back(map().nameSpan(op), op->getName().getDialectNamespace());
+      dialects.emplace_back(map().nameSpan(op),
+                            op->getName().getDialectNamespace());
   for (size_t index = 0; index < syntax.tokens.size(); ++index)
-    if (std::optional<std::string> dialect = foreignDialectAt(context, syntax.tokens, index))
+    if (std::optional<std::string> dialect =
+            foreignDialectAt(context, syntax.tokens, index))
       dialects.emplace_back(syntax.tokens.span(index), std::move(*dialect));
   llvm::sort(dialects);
   llvm::StringSet<> seen;
   std::erase_if(dialects, [&](const auto &mention) {
-    return !source.owns(mention.first.begin) || !seen.insert(mention.second).second;
+    return !source.owns(mention.first.begin) ||
+           !seen.insert(mention.second).second;
   });
 }
 

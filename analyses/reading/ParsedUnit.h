@@ -20,7 +20,9 @@ public:
   llvm::ArrayRef<mlir::Operation *> ownedOps() const { return owned; }
   const std::vector<Problem> &syntaxErrors() const { return errors; }
   /// Where each dialect that MLIR does not have is first named.
-  const std::vector<std::pair<Span, std::string>> &foreignDialects() const { return dialects; }
+  const std::vector<std::pair<Span, std::string>> &foreignDialects() const {
+    return dialects;
+  }
   /// What turns old spellings into MLIR 22's.
   const std::vector<Edit> &upgrades() const { return upgradeEdits; }
 

@@ -37,27 +37,32 @@ void Patchwork::resolveUses() {
   resultOfUse.clear();
   constexpr size_t declaredInHeader = none;
   DenseMap<std::pair<size_t, StringRef>, size_t> declared;
-  auto keyOf = [](size_t region, StringRef name) { return std::pair(region + 1, name); };
+  auto keyOf = [](size_t region, StringRef name) {
+    return std::pair(region + 1, name);
+  };
   for (size_t node = 0; node < tree.size(); ++node) {
-    if (fates[node] != Fate::StandIn)
+    if (fates[node] == Fate::Kept)
       continue;
-    for (auto [token, count] : tree.resultsOf(node))
-      declared[keyOf(tree[node].region, tokens.spelling(token))] = token;
+    if (fates[node] == Fate::StandIn)
+      for (auto [token, count] : tree.resultsOf(node))
+        declared[keyOf(tree[node].region, tokens.spelling(token))] = token;
     for (size_t region : tree[node].regions)
       for (size_t index : tree.ownTokens(node))
         if (tokens.is(index, TokenKind::Value))
-          declared[keyOf(region, withoutResultNumber(tokens.spelling(index)))] = declaredInHeader;
+          declared[keyOf(region, withoutResultNumber(tokens.spelling(index)))] =
+              declaredInHeader;
   }
   for (size_t node = 0; node < tree.size() && !declared.empty(); ++node) {
     if (fates[node] != Fate::Kept)
       continue;
     // Definitions too, so that they still match the uses that they shadow.
-    for (size_t index : syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions)) {
+    for (size_t index : syntax.tokensOutside(tree[node].statement.tokens,
+                                             tree[node].regions)) {
       if (!tokens.is(index, TokenKind::Value))
         continue;
       for (size_t scope = node; scope != none; scope = tree[scope].parent) {
-        auto found =
-            declared.find(keyOf(tree[scope].region, withoutResultNumber(tokens.spelling(index))));
+        auto found = declared.find(keyOf(
+            tree[scope].region, withoutResultNumber(tokens.spelling(index))));
         if (found == declared.end())
           continue;
         if (found->second != declaredInHeader)
@@ -76,7 +81,8 @@ MappedText Patchwork::writeProbe() {
 }
 
 bool Patchwork::learnType(size_t token, Type type) {
-  unsigned number = std::min(resultNumberOf(tokens.spelling(token)), mostResults);
+  unsigned number =
+      std::min(resultNumberOf(tokens.spelling(token)), mostResults);
   auto record = [&](SmallVectorImpl<Type> &types, bool overrides) {
     types.resize(std::max<size_t>(types.size(), number + 1));
     if (overrides || !types[number])
@@ -89,11 +95,12 @@ bool Patchwork::learnType(size_t token, Type type) {
          !isolated[tree[top].parent])
     top = tree[top].parent;
   size_t barrier = tree[top].parent;
-  bool isInStandIn = fateOf(barrier) == Fate::StandIn;
+  bool isInStandIn = fateOf(barrier) != Fate::Kept;
 
   if (auto result = resultOfUse.find(token); result != resultOfUse.end()) {
-    bool isInSameScope = barrier == none || (tree[top].region < result->second &&
-                                             result->second < syntax.after(tree[top].region));
+    bool isInSameScope =
+        barrier == none || (tree[top].region < result->second &&
+                            result->second < syntax.after(tree[top].region));
     record(resultTypes[result->second], isInSameScope);
     if (isInSameScope)
       return true;
@@ -104,7 +111,8 @@ bool Patchwork::learnType(size_t token, Type type) {
     if (tree[place].statement.kind == Kind::BlockLabel)
       ++place;
   }
-  Definition &definition = definitions[place][withoutResultNumber(tokens.spelling(token))];
+  Definition &definition =
+      definitions[place][withoutResultNumber(tokens.spelling(token))];
   if (definition.types.empty())
     definition.token = token;
   record(definition.types, /*overrides=*/true);
@@ -136,38 +144,53 @@ void Patchwork::patchDefinitions(size_t offset, const Definitions &names,
   }
 }
 
-void Patchwork::patchStandIn(size_t node, bool isProbe, std::vector<Patch> &patches) const {
+void Patchwork::patchStandIn(size_t node, bool hasResults,
+                             std::vector<Patch> &patches) const {
   const Statement &statement = tree[node].statement;
   Span whole = tokens.span(statement.tokens);
   Span name = tokens.span(std::min(statement.name, statement.tokens.end - 1));
+  if (statement.kind == Kind::Metadata ||
+      (statement.kind != Kind::Op && fates[node] == Fate::Nameless)) {
+    patches.push_back({whole, " ", whole});
+    return;
+  }
   if (statement.kind == Kind::Alias) {
     std::string_view alias = name.of(tokens.text());
     patches.push_back({{name.end, whole.end},
-                       " = " + (alias.front() == '#' ? standInAttribute(alias) : "!broken.alias"),
+                       " = " + (alias.front() == '#' ? standInAttribute(alias)
+                                                     : "!broken.alias"),
                        name});
     return;
   }
   if (statement.kind == Kind::BlockLabel) {
-    patches.push_back({{name.end, whole.end}, ":", name});
+    // The stand-in says that the block is not as the author meant it.
+    patches.push_back({{name.end, whole.end},
+                       ": " + standInName.str() + " -> ()",
+                       {name.end, name.end}});
     return;
   }
 
   std::vector<std::string> types;
   for (auto [token, count] : tree.resultsOf(node))
-    types.push_back(typeList(resultTypes.lookup(token), std::min(count, mostResults)));
-  size_t from = isProbe ? whole.begin : tokens.span({statement.tokens.begin, statement.name}).end;
+    types.push_back(
+        typeList(resultTypes.lookup(token), std::min(count, mostResults)));
+  size_t from = !hasResults
+                    ? whole.begin
+                    : tokens.span({statement.tokens.begin, statement.name}).end;
   patches.push_back({{from, from}, " ", {from, from}});
   patches.push_back({{from, from}, standInName.str(), name});
   for (size_t brace : tree[node].regions) {
     patches.push_back({{from, tokens[brace].begin}, " ", name});
     from = tokens[syntax.after(brace) - 1].end;
   }
-  patches.push_back({{from, whole.end},
-                     " -> (" + (isProbe ? "" : llvm::join(types, ", ")) + ")",
-                     tokens.span(statement.tokens.end - 1)});
+  patches.push_back(
+      {{from, whole.end},
+       " -> (" + (hasResults ? llvm::join(types, ", ") : "") + ")",
+       tokens.span(statement.tokens.end - 1)});
 }
 
-void Patchwork::patchForeignAttributes(ArrayRef<size_t> own, std::vector<Patch> &patches) const {
+void Patchwork::patchForeignAttributes(ArrayRef<size_t> own,
+                                       std::vector<Patch> &patches) const {
   size_t resume = 0;
   for (size_t index : own) {
     if (index < resume || !foreignDialectAt(context, tokens, index))
@@ -175,20 +198,27 @@ void Patchwork::patchForeignAttributes(ArrayRef<size_t> own, std::vector<Patch> 
     resume = tokens.afterParameters(index);
     Span span = tokens.span({index, resume});
     std::string spelling = normalSpelling(tokens, {index, resume});
-    patches.push_back(
-        {span, tokens.is(index, TokenKind::Type) ? spelling : standInAttribute(spelling), span});
+    patches.push_back({span,
+                       tokens.is(index, TokenKind::Type)
+                           ? spelling
+                           : standInAttribute(spelling),
+                       span});
   }
 }
 
-void Patchwork::patchTokens(size_t node, bool isProbe, std::vector<Patch> &patches) const {
-  std::vector<size_t> own = syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions);
+void Patchwork::patchTokens(size_t node, bool isProbe,
+                            std::vector<Patch> &patches) const {
+  std::vector<size_t> own =
+      syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions);
   patchForeignAttributes(own, patches);
   for (size_t index : own) {
     Span span = tokens.span(index);
     if (droppedTokens.contains(index)) {
       patches.push_back({span, " ", span});
-    } else if (auto result = resultOfUse.find(index); isProbe && result != resultOfUse.end()) {
-      span.end = span.begin + withoutResultNumber(tokens.spelling(index)).size();
+    } else if (auto result = resultOfUse.find(index);
+               isProbe && result != resultOfUse.end()) {
+      span.end =
+          span.begin + withoutResultNumber(tokens.spelling(index)).size();
       patches.push_back({span, "%$" + std::to_string(result->second), span});
     }
   }
@@ -201,26 +231,27 @@ MappedText Patchwork::write(bool isProbe) const {
     for (size_t brace : tree[node].regions) {
       size_t end = tokens[syntax.after(brace) - 1].end;
       if (syntax.brackets.isUnpaired(brace))
-        patches.push_back({{end, end}, " }", tokens.span(syntax.after(brace) - 1)});
+        patches.push_back(
+            {{end, end}, " }", tokens.span(syntax.after(brace) - 1)});
     }
     Span whole = tokens.span(tree[node].statement.tokens);
     if (auto names = definitions.find(node); names != definitions.end())
       patchDefinitions(whole.begin, names->second, patches);
     if (fates[node] == Fate::Kept)
       patchTokens(node, isProbe, patches);
-    else if (fates[node] == Fate::StandIn)
-      patchStandIn(node, isProbe, patches);
     else
-      patches.push_back({whole, " ", whole});
+      patchStandIn(node,
+                   /*hasResults=*/!isProbe && fates[node] == Fate::StandIn,
+                   patches);
   }
   llvm::stable_sort(patches, [](const Patch &a, const Patch &b) {
     return a.replaced < b.replaced;
-});
+  });
 
   MappedText text;
   size_t copied = 0;
   for (const Patch &patch : patches) {
-    // It lies in a dropped statement.
+    // A broken attribute can seem to reach over other tokens.
     if (patch.replaced.begin < copied)
       continue;
     text.copy(tokens.text(), {copied, patch.replaced.begin});

@@ -13,11 +13,16 @@ namespace slicewise {
 /// Writes a text again with stand-ins for the statements that MLIR cannot read.
 ///
 /// A stand-in's results need the types that their uses demand. A probe leaves
-/// them undefined, so that the parser makes a placeholder of that type for each.
-/// `learnType` takes those, and the next text defines everything.
+/// them undefined, so that the parser makes a placeholder of that type for
+/// each. `learnType` takes those, and the next text defines everything.
 class Patchwork {
 public:
-  enum class Fate : std::uint8_t { Kept, StandIn, Dropped };
+  enum class Fate : std::uint8_t {
+    Kept,
+    StandIn,
+    /// A stand-in whose results would clash with other names.
+    Nameless,
+  };
 
   Patchwork(const StatementTree &tree, mlir::MLIRContext &context);
 
@@ -44,7 +49,8 @@ public:
 
 private:
   struct Patch;
-  /// A name that a stand-in at the start of a region or before a statement defines.
+  /// A name that a stand-in at the start of a region or before a statement
+  /// defines.
   struct Definition {
     size_t token = 0;
     llvm::SmallVector<mlir::Type, 1> types;
@@ -53,10 +59,14 @@ private:
 
   void resolveUses();
   MappedText write(bool isProbe) const;
-  void patchStandIn(size_t node, bool isProbe, std::vector<Patch> &patches) const;
-  void patchTokens(size_t node, bool isProbe, std::vector<Patch> &patches) const;
-  void patchDefinitions(size_t offset, const Definitions &names, std::vector<Patch> &patches) const;
-  void patchForeignAttributes(llvm::ArrayRef<size_t> own, std::vector<Patch> &patches) const;
+  void patchStandIn(size_t node, bool hasResults,
+                    std::vector<Patch> &patches) const;
+  void patchTokens(size_t node, bool isProbe,
+                   std::vector<Patch> &patches) const;
+  void patchDefinitions(size_t offset, const Definitions &names,
+                        std::vector<Patch> &patches) const;
+  void patchForeignAttributes(llvm::ArrayRef<size_t> own,
+                              std::vector<Patch> &patches) const;
 
   const StatementTree &tree;
   const Syntax &syntax;

@@ -25,15 +25,16 @@ constexpr StringLiteral undeclaredValue = "use of undeclared SSA value name";
 class Recovery {
 public:
   Recovery(MLIRContext &context, const Syntax &syntax)
-      : context(context), syntax(syntax), tokens(syntax.tokens), tree(syntax), aliases(syntax),
-        patchwork(tree, context) {}
+      : context(context), syntax(syntax), tokens(syntax.tokens), tree(syntax),
+        aliases(syntax), patchwork(tree, context) {}
 
   Recovered run() {
     // Each error costs a parse. After a few, statements are tried one by one;
     // what is left then are clashes between statements, which get a budget.
     constexpr size_t parsesBeforeScreening = 3;
     constexpr size_t bytesToParse = size_t{32} << 20;
-    const size_t mostParses = std::max<size_t>(16, bytesToParse / (tokens.text().size() + 4096));
+    const size_t mostParses =
+        std::max<size_t>(16, bytesToParse / (tokens.text().size() + 4096));
     for (size_t node = 0; node < tree.size(); ++node)
       classify(node);
     for (size_t attempt = 0; attempt < mostParses; ++attempt) {
@@ -51,18 +52,33 @@ private:
     return patchwork.fateOf(tree[node].parent) != Fate::Kept;
   }
 
+  bool hasBareName(size_t node) const {
+    return !StringRef(syntax.opName(tree[node].statement)).contains('.');
+  }
+
   void report(size_t token, std::string message) {
-    result.errors.push_back({.message = std::move(message), .span = tokens.span(token)});
+    result.errors.push_back(
+        {.message = std::move(message), .span = tokens.span(token)});
   }
 
   /// A broken statement may have been meant to define any name in it.
   void giveUpOn(size_t node) {
-    patchwork.setFate(node, tree[node].statement.kind == Kind::Metadata ? Fate::Dropped : Fate::StandIn);
-    for (size_t index : syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions))
+    broken.insert(node);
+    patchwork.setFate(node, Fate::StandIn);
+    for (size_t index :
+         syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions))
       if (tokens.is(index, TokenKind::Value))
         namesInBrokenText.insert(withoutResultNumber(tokens.spelling(index)));
     if (tree[node].statement.kind == Kind::Alias)
       brokenAliases.insert(tokens.spelling(tree[node].statement.name));
+    // Their dialect was the default of the op that is now a stand-in.
+    for (size_t nested = node + 1;
+         nested < tree.size() &&
+         tree[nested].statement.tokens.begin < tree[node].statement.tokens.end;
+         ++nested)
+      if (tree[nested].parent == node &&
+          tree[nested].statement.kind == Kind::Op && hasBareName(nested))
+        patchwork.setFate(nested, Fate::StandIn);
   }
 
   void classify(size_t node) {
@@ -74,15 +90,17 @@ private:
         report(brace, "this '{' is never closed");
     for (size_t index : tree.ownTokens(node)) {
       bool isOpenString = tokens.is(index, TokenKind::String) &&
-                          (tokens.span(index).size() < 2 || !tokens.spelling(index).ends_with('"'));
+                          (tokens.span(index).size() < 2 ||
+                           !tokens.spelling(index).ends_with('"'));
       if (!isOpenString && !syntax.brackets.isUnpaired(index))
         continue;
       bool isCloser = tokens.isOneOf(index, ")]}");
-      report(index, isOpenString ? "this string is never closed"
-                                 : llvm::formatv(isCloser ? "this '{0}' closes nothing"
-                                                          : "this '{0}' is never closed",
-                                                 tokens.spelling(index))
-                                       .str());
+      report(index, isOpenString
+                        ? "this string is never closed"
+                        : llvm::formatv(isCloser ? "this '{0}' closes nothing"
+                                                 : "this '{0}' is never closed",
+                                        tokens.spelling(index))
+                              .str());
       if (isCloser && tokens[index].startsLine && index > statement.name)
         patchwork.dropToken(index);
       else
@@ -94,22 +112,32 @@ private:
   bool classifyOp(size_t node) {
     const Statement &statement = tree[node].statement;
     StringRef name = syntax.opName(statement);
+    if (statement.name == statement.tokens.end) {
+      report(statement.name - 1, "expected an op after '='");
+      giveUpOn(node);
+      return false;
+    }
     bool isGeneric = tokens.is(statement.name, TokenKind::String);
-    if (std::optional<RegisteredOperationName> op =
-            findOp(context, name.contains('.') ? name.str() : "builtin." + name.str());
+    if (std::optional<RegisteredOperationName> op = findOp(
+            context, name.contains('.') ? name.str() : "builtin." + name.str());
         op && (name.contains('.') || !isInStandIn(node))) {
       if (op->hasTrait<OpTrait::IsIsolatedFromAbove>())
         patchwork.setIsolated(node);
       return true;
     }
-    if (!name.contains('.') || (!isGeneric && !tokens.is(statement.name, TokenKind::Word))) {
-      // A foreign op may give its regions a default dialect, or its syntax a keyword.
-      bool followsStandIn = !statement.hasResults() && name != "return" && name != "call" &&
+    if (!name.contains('.') ||
+        (!isGeneric && !tokens.is(statement.name, TokenKind::Word))) {
+      // A foreign op may give its regions a default dialect, or its syntax a
+      // keyword.
+      bool followsStandIn = !statement.hasResults() && name != "return" &&
+                            name != "call" &&
                             patchwork.fateOf(tree[node].previous) != Fate::Kept;
       if (isInStandIn(node) || followsStandIn)
         patchwork.setFate(node, Fate::StandIn);
       return true;
     }
+    if (isGeneric && !isKnownDialect(context, name.split('.').first))
+      return true;
     if (std::optional<std::string> dialect = foreignDialectOf(context, name)) {
       result.foreignOps.emplace_back(tokens.span(statement.name), *dialect);
       patchwork.setFate(node, Fate::StandIn);
@@ -124,21 +152,33 @@ private:
 
   void reportUnknownOp(size_t node, StringRef name) {
     const Statement &statement = tree[node].statement;
-    std::string nearest = nearestOp(context, name);
+    std::string nearest = nearestOp(
+        context, hasBareName(node) ? "func." + name.str() : name.str());
+    if (hasBareName(node) && !nearest.empty() &&
+        syntax.opName(tree[tree[node].parent == none ? node : tree[node].parent]
+                          .statement) == "func.func")
+      nearest = StringRef(nearest).split('.').second.str();
     report(statement.name, llvm::formatv("custom op '{0}' is unknown", name));
     if (nearest.empty())
       return;
     Problem &problem = result.errors.back();
     problem.message += "; did you mean '" + nearest + "'?";
     Span span = tokens.span(statement.tokens);
-    std::string respelt = nearest + patchwork.writeAlone({statement.name, statement.tokens.end}).substr(name.size());
-    if (!errorIn(std::string(Span{span.begin, problem.span.begin}.of(tokens.text())) + respelt, node))
-      problem.fixes.push_back({"Change to " + nearest, /*safe=*/false, {{problem.span, nearest}}});
+    std::string respelt =
+        nearest + patchwork.writeAlone({statement.name, statement.tokens.end})
+                      .substr(name.size());
+    if (!errorIn(std::string(
+                     Span{span.begin, problem.span.begin}.of(tokens.text())) +
+                     respelt,
+                 node))
+      problem.fixes.push_back(
+          {"Change to " + nearest, /*safe=*/false, {{problem.span, nearest}}});
   }
 
   /// What the parser says of one statement's text, apart from the names that it
   /// cannot know. The span is from the start of that text.
-  std::optional<Problem> errorIn(const std::string &statement, size_t node) const {
+  std::optional<Problem> errorIn(const std::string &statement,
+                                 size_t node) const {
     std::string prefix;
     for (TokenRange alias : aliases.definitionsFor(statement))
       prefix += patchwork.fateOf(tree.nodeAt(alias.begin)) == Fate::Kept
@@ -152,7 +192,8 @@ private:
     if (parse.module())
       return std::nullopt;
     Problem error = parse.errors().front();
-    if (error.message == undeclaredValue || StringRef(error.message).contains("undefined block") ||
+    if (error.message == undeclaredValue ||
+        StringRef(error.message).contains("undefined block") ||
         error.span.size() == 0)
       return std::nullopt;
     Span span = tokens.span(tree[node].statement.tokens);
@@ -168,9 +209,10 @@ private:
     bool isWhole = surelyStartsStatement(tokens, statement.tokens.end) ||
                    tokens.isOneOf(statement.tokens.end, "}");
     if (statement.kind != Kind::Op || !tree[node].regions.empty() || !isWhole ||
-        !StringRef(syntax.opName(statement)).contains('.'))
+        hasBareName(node))
       return false;
-    std::optional<Problem> error = errorIn(patchwork.writeAlone(statement.tokens), node);
+    std::optional<Problem> error =
+        errorIn(patchwork.writeAlone(statement.tokens), node);
     if (error)
       fail(node, *error);
     return error.has_value();
@@ -184,15 +226,18 @@ private:
   /// MLIR points behind a token to say that something should follow it.
   size_t tokenAt(size_t offset) const {
     size_t token = tokens.indexAt(offset);
-    return token > 0 && !tokens.span(token).contains(offset) ? token - 1 : token;
+    return token > 0 && !tokens.span(token).contains(offset) ? token - 1
+                                                             : token;
   }
 
   /// Whether the error may only be due to a type or an attribute that is not
   /// the real one.
   bool isAboutStandIn(size_t node, const Problem &error, size_t token) const {
     StringRef message = error.message;
-    bool isAboutKind = message.contains("invalid kind of") || message.contains("element type") ||
-                       message.contains("memory space") || message.contains("invalid properties");
+    bool isAboutKind = message.contains("invalid kind of") ||
+                       message.contains("element type") ||
+                       message.contains("memory space") ||
+                       message.contains("invalid properties");
     std::vector<size_t> own = tree.ownTokens(node);
     for (size_t index : std::vector(own))
       for (TokenRange alias : aliases.definitionsFor(tokens.spelling(index)))
@@ -201,7 +246,8 @@ private:
       if (brokenAliases.contains(tokens.spelling(index)))
         return true;
       if (foreignDialectAt(context, tokens, index) &&
-          (isAboutKind || index == token || message.contains(tokens.spelling(index)) ||
+          (isAboutKind || index == token ||
+           message.contains(tokens.spelling(index)) ||
            !aliases.definitionsFor(tokens.spelling(token)).empty()))
         return true;
     }
@@ -215,13 +261,24 @@ private:
     for (Note &note : error.notes)
       note.span = tokens.span(tokenAt(note.span.begin));
     error.isMlirsWording = true;
-    if (!isAboutStandIn(node, error, token))
+    std::erase_if(error.notes, [](const Note &note) {
+      return note.message.starts_with("Available dialects");
+    });
+    if (token == tree[node].statement.name && hasBareName(node) &&
+        StringRef(error.message).contains("(tried '"))
+      reportUnknownOp(node, tokens.spelling(token));
+    // The first use of an undeclared name has been dealt with.
+    else if (error.message != undeclaredValue &&
+             !isAboutStandIn(node, error, token))
       result.errors.push_back(std::move(error));
     giveUpOn(node);
   }
 
   /// Returns false if nothing more can be done.
-  bool blame(const Problem &error) {
+  bool blame(Problem error) {
+    // This one is about what follows the place.
+    if (error.message == "expected operation name in quotes")
+      error.span = tokens.span(tokens.indexAt(error.span.begin));
     size_t token = tokenAt(error.span.begin);
     size_t node = tree.nodeAt(token);
     if (node == none)
@@ -230,20 +287,29 @@ private:
     const Statement &statement = tree[node].statement;
     if (token <= statement.name + 1 && tryAlone(tree[node].previous))
       return true;
-    if (size_t last = tree.nodeAt(token - 1); tokens.isOneOf(token, "}") && last != node && tryAlone(last))
+    if (size_t last = tree.nodeAt(token - 1);
+        tokens.isOneOf(token, "}") && last != node && tryAlone(last))
       return true;
-    while (patchwork.fateOf(node) == Fate::Dropped && tree[node].parent != none)
-      node = tree[node].parent;
+
+    // What was taken for a region is none, if even a bare stand-in fails in it.
+    for (;
+         patchwork.fateOf(node) == Fate::Nameless && tree[node].parent != none;
+         node = tree[node].parent)
+      if (TokenRange range = tree[node].statement.tokens;
+          range.end == range.begin + 1)
+        giveUpOn(tree[node].parent);
     switch (patchwork.fateOf(node)) {
     case Fate::Kept:
       fail(node, error);
       return true;
     case Fate::StandIn:
-      if (StringRef(error.message).starts_with("redefinition of"))
+      if (StringRef(error.message).starts_with("redefinition of") &&
+          !broken.contains(node))
         fail(node, error);
-      patchwork.setFate(node, Fate::Dropped);
+      giveUpOn(node);
+      patchwork.setFate(node, Fate::Nameless);
       return true;
-    case Fate::Dropped:
+    case Fate::Nameless:
       return false;
     }
     llvm_unreachable("every fate is handled");
@@ -254,22 +320,28 @@ private:
     std::map<size_t, Type> firstUses;
     for (const auto &record : probe.state().getOpDefs())
       for (Value operand : record.op->getOperands())
-        if (Operation *placeholder = operand.getDefiningOp(); placeholder && !placeholder->getBlock())
-          firstUses.try_emplace(tokens.indexAt(probe.originOf(placeholder->getLoc()).begin), operand.getType());
+        if (Operation *placeholder = operand.getDefiningOp();
+            placeholder && !placeholder->getBlock())
+          firstUses.try_emplace(
+              tokens.indexAt(probe.originOf(placeholder->getLoc()).begin),
+              operand.getType());
     for (auto [token, type] : firstUses)
       if (!patchwork.learnType(token, type) &&
-          !namesInBrokenText.contains(withoutResultNumber(tokens.spelling(token))))
+          !namesInBrokenText.contains(
+              withoutResultNumber(tokens.spelling(token))))
         result.undefinedNames.push_back(tokens.span(token));
   }
 
   void parseOnce() {
     result.undefinedNames.clear();
     bool hasLearnt = false;
-    result.parse = std::make_unique<Parse>(
-        context, patchwork.writeProbe(), [&](const Parse &probe, const Problem &error) {
-          if (error.message == undeclaredValue && !std::exchange(hasLearnt, true))
-            learnTypes(probe);
-        });
+    result.parse =
+        std::make_unique<Parse>(context, patchwork.writeProbe(),
+                                [&](const Parse &probe, const Problem &error) {
+                                  if (error.message == undeclaredValue &&
+                                      !std::exchange(hasLearnt, true))
+                                    learnTypes(probe);
+                                });
     if (hasLearnt || result.parse->module())
       result.parse = std::make_unique<Parse>(context, patchwork.writeFinal());
   }
@@ -280,6 +352,7 @@ private:
   StatementTree tree;
   Aliases aliases;
   Patchwork patchwork;
+  DenseSet<size_t> broken;
   DenseSet<StringRef> namesInBrokenText;
   DenseSet<StringRef> brokenAliases;
   Recovered result;
@@ -287,7 +360,8 @@ private:
 
 } // namespace
 
-Recovered recover(MLIRContext &context, const Syntax &syntax, const OriginMap &origins) {
+Recovered recover(MLIRContext &context, const Syntax &syntax,
+                  const OriginMap &origins) {
   Recovered recovered = Recovery(context, syntax).run();
   recovered.parse->mapFurther(origins);
   for (Problem &error : recovered.errors) {

@@ -18,6 +18,7 @@ struct Recovered {
 
 /// Reads a text that MLIR's parser rejects, with a stand-in for each statement
 /// that is foreign or broken. `origins` leads from it to the author's text.
-Recovered recover(mlir::MLIRContext &context, const Syntax &syntax, const OriginMap &origins);
+Recovered recover(mlir::MLIRContext &context, const Syntax &syntax,
+                  const OriginMap &origins);
 
 } // namespace slicewise

@@ -1,11 +1,8 @@
 #include "reading/SourceMap.h"
 
-
 #include "reading/StandIns.h"
 
 #include "llvm/ADT/StringExtras.h"
-
-
 
 using namespace mlir;
 
@@ -41,7 +38,8 @@ Span SourceMap::headSpan(Operation *op) const {
   Span span = statementSpan(op);
   if (op->getNumRegions() == 0 && isWritten(op))
     return span;
-  if (std::vector<size_t> regions = shape.regionsOf(statementOf(op)); !regions.empty())
+  if (std::vector<size_t> regions = shape.regionsOf(statementOf(op));
+      !regions.empty())
     span.end = shape.tokens[regions.front()].end;
   return span;
 }
@@ -58,13 +56,15 @@ Span SourceMap::operationSpan(Operation *op) const {
 }
 
 Statement SourceMap::statementOf(Operation *op) const {
-  return {Statement::Kind::Op, shape.tokens.rangeOf(statementSpan(op)), shape.tokens.indexAt(nameSpan(op).begin)};
+  return {Statement::Kind::Op, shape.tokens.rangeOf(statementSpan(op)),
+          shape.tokens.indexAt(nameSpan(op).begin)};
 }
 
 std::vector<size_t> SourceMap::ownTokens(Operation *op) const {
   Statement statement = statementOf(op);
   return shape.tokensOutside({statement.name, statement.tokens.end},
-                             op->getNumRegions() ? shape.regionsOf(statement) : std::vector<size_t>());
+                             op->getNumRegions() ? shape.regionsOf(statement)
+                                                 : std::vector<size_t>());
 }
 
 /// The index of the group that holds a result, and the group's results.
@@ -170,7 +170,8 @@ Value SourceMap::lookUp(std::string_view name, Operation *op) const {
 Value SourceMap::capturedBy(Operation *standIn, std::string_view name) const {
   // The op may declare any name that its own text has.
   for (size_t index : ownTokens(standIn))
-    if (withoutResultNumber(shape.tokens.spelling(index)) == withoutResultNumber(name))
+    if (withoutResultNumber(shape.tokens.spelling(index)) ==
+        withoutResultNumber(name))
       return {};
   return lookUp(name, standIn);
 }
@@ -229,7 +230,7 @@ std::string SourceMap::withAliasesOf(ArrayRef<Operation *> ops,
     return a.first.size() > b.first.size();
   });
   printed = withoutStandIns(std::move(printed));
- for (const auto &[value, name] : spellings)
+  for (const auto &[value, name] : spellings)
     replaceWhole(printed, value, name);
   return printed;
 }

@@ -60,7 +60,7 @@ private:
   const Parse &parse;
 
   // Most units have no finding, so these are built on first use.
-  
+
   mutable bool hasNames = false;
   /// The first value of each group of results, and each argument.
   mutable llvm::DenseMap<std::pair<mlir::Region *, llvm::StringRef>,

@@ -12,8 +12,8 @@ namespace {
 
 class StandInOp
     : public Op<StandInOp, OpTrait::VariadicRegions, OpTrait::VariadicResults,
-                OpTrait::VariadicOperands, OpTrait::IsIsolatedFromAbove, OpTrait::AffineScope,
-                OpTrait::AutomaticAllocationScope> {
+                OpTrait::VariadicOperands, OpTrait::IsIsolatedFromAbove,
+                OpTrait::AffineScope, OpTrait::AutomaticAllocationScope> {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StandInOp)
   using Op::Op;
@@ -40,14 +40,17 @@ struct SpellingStorage : AttributeStorage {
 
   explicit SpellingStorage(StringRef spelling) : spelling(spelling) {}
   bool operator==(StringRef key) const { return key == spelling; }
-  static SpellingStorage *construct(AttributeStorageAllocator &allocator, StringRef key) {
-    return new (allocator.allocate<SpellingStorage>()) SpellingStorage(allocator.copyInto(key));
+  static SpellingStorage *construct(AttributeStorageAllocator &allocator,
+                                    StringRef key) {
+    return new (allocator.allocate<SpellingStorage>())
+        SpellingStorage(allocator.copyInto(key));
   }
 
   StringRef spelling;
 };
 
-class StandInAttr : public Attribute::AttrBase<StandInAttr, Attribute, SpellingStorage> {
+class StandInAttr
+    : public Attribute::AttrBase<StandInAttr, Attribute, SpellingStorage> {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StandInAttr)
   using Base::Base;
@@ -71,17 +74,21 @@ public:
   Attribute parseAttribute(DialectAsmParser &parser, Type) const override {
     StringRef word;
     std::string spelling;
-    if (parser.parseKeyword(&word) || !llvm::tryGetFromHex(word.drop_front(), spelling))
+    if (parser.parseKeyword(&word) ||
+        !llvm::tryGetFromHex(word.drop_front(), spelling))
       return {};
     return StandInAttr::get(getContext(), spelling);
   }
-  void printAttribute(Attribute attribute, DialectAsmPrinter &printer) const override {
+  void printAttribute(Attribute attribute,
+                      DialectAsmPrinter &printer) const override {
     printer << "x" << llvm::toHex(cast<StandInAttr>(attribute).spelling());
   }
 };
 
-struct InMemRef : MemRefElementTypeInterface::ExternalModel<InMemRef, OpaqueType> {};
-struct InVector : VectorElementTypeInterface::ExternalModel<InVector, OpaqueType> {};
+struct InMemRef
+    : MemRefElementTypeInterface::ExternalModel<InMemRef, OpaqueType> {};
+struct InVector
+    : VectorElementTypeInterface::ExternalModel<InVector, OpaqueType> {};
 
 constexpr std::string_view attributePrefix = "#slicewise.x";
 
@@ -107,16 +114,22 @@ bool isStandIn(Operation *op) { return isa_and_nonnull<StandInOp>(op); }
 
 bool hasStandIn(Block &block) { return !block.getOps<StandInOp>().empty(); }
 
-bool isOpaque(Operation *op) { return isStandIn(op) || (op && !op->getDialect()); }
+bool isOpaque(Operation *op) {
+  return isStandIn(op) || (op && !op->getDialect());
+}
 
 std::string standInAttribute(StringRef spelling) {
   return std::string(attributePrefix) + llvm::toHex(spelling);
 }
 
 std::string withoutStandIns(std::string printed) {
-  for (size_t at = 0; (at = printed.find(attributePrefix, at)) != std::string::npos; ++at) {
-    StringRef digits = StringRef(printed).substr(at + attributePrefix.size()).take_while(llvm::isHexDigit);
-    printed.replace(at, attributePrefix.size() + digits.size(), llvm::fromHex(digits));
+  for (size_t at = 0;
+       (at = printed.find(attributePrefix, at)) != std::string::npos; ++at) {
+    StringRef digits = StringRef(printed)
+                           .substr(at + attributePrefix.size())
+                           .take_while(llvm::isHexDigit);
+    printed.replace(at, attributePrefix.size() + digits.size(),
+                    llvm::fromHex(digits));
   }
   return printed;
 }

@@ -7,8 +7,8 @@ namespace slicewise {
 // What takes the place of text that MLIR cannot read. A stand-in may do
 // anything, so nothing is proved through it and it is never rewritten.
 
-/// `slicewise.stand_in {region}... -> (types)`. The names of each region are its
-/// own, as they would be if the real op were isolated from above.
+/// `slicewise.stand_in {region}... -> (types)`. The names of each region are
+/// its own, as they would be if the real op were isolated from above.
 inline constexpr llvm::StringLiteral standInName = "slicewise.stand_in";
 
 /// Also lets a memref or a vector hold elements of a foreign type.

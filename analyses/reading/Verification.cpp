@@ -6,8 +6,8 @@
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
@@ -23,7 +23,8 @@ public:
     for (Operation *op : unit.ownedOps())
       if (auto user = dyn_cast<SymbolUserOpInterface>(op);
           user && !rejections.contains(op) &&
-          !check(op, [&] { return user.verifySymbolUses(symbols); }) && rejections.contains(op))
+          !check(op, [&] { return user.verifySymbolUses(symbols); }) &&
+          rejections.contains(op))
         rejections[op].isDoubtful |= mayNameUnseenSymbol(op, unit);
     return std::move(rejections);
   }
@@ -53,11 +54,15 @@ private:
       culprit = verified;
     if (!isOwned(culprit))
       return;
-    // A symbol table also verifies the uses in it, but only up to the first fault.
-    if (culprit != verified && isa<SymbolUserOpInterface>(culprit) && verified->hasTrait<OpTrait::SymbolTable>() &&
+    // A symbol table also verifies the uses in it, but only up to the first
+    // fault.
+    if (culprit != verified && isa<SymbolUserOpInterface>(culprit) &&
+        verified->hasTrait<OpTrait::SymbolTable>() &&
         failed(cast<SymbolUserOpInterface>(culprit).verifySymbolUses(symbols)))
       return;
-    Problem problem{.message = withoutStandIns(diagnostic.str()), .span = map.nameSpan(culprit), .isMlirsWording = true};
+    Problem problem{.message = withoutStandIns(diagnostic.str()),
+                    .span = map.nameSpan(culprit),
+                    .isMlirsWording = true};
     problem.isDoubtful = mayFollowFromStandIn(culprit, problem.message, unit);
     for (const Diagnostic &note : diagnostic.getNotes())
       if (Operation *noted = opAt(note.getLocation());
@@ -107,7 +112,8 @@ private:
   /// relies on the parent in turn.
   bool verifyTree(Operation *op, bool isParentValid = true) {
     auto verifyAlone = [&] { return verify(op, /*verifyRecursively=*/false); };
-    bool canVerify = !isStandIn(op) && (isParentValid || !op->hasTrait<OpTrait::IsTerminator>());
+    bool canVerify = !isStandIn(op) &&
+                     (isParentValid || !op->hasTrait<OpTrait::IsTerminator>());
     if (op->getNumRegions() == 0)
       return canVerify && (!isOwned(op) || check(op, verifyAlone));
     // The body of a function that is only referred to is not its real one.
@@ -116,14 +122,18 @@ private:
 
     // Verifiers assume those that run before them: of the op, then of its
     // contents, then of its regions.
-    bool isValid = canVerify && check(op, [&] { return op->getName().verifyInvariants(op); });
+    bool isValid = canVerify && check(op, [&] {
+                     return op->getName().verifyInvariants(op);
+                   });
     bool canVerifyRegions = isValid;
     for (Region &region : op->getRegions()) {
       for (Block &block : region) {
         for (Operation &nested : block) {
-          bool endsBlock = &nested == &block.back() || nested.hasTrait<OpTrait::IsTerminator>() ||
+          bool endsBlock = &nested == &block.back() ||
+                           nested.hasTrait<OpTrait::IsTerminator>() ||
                            !map.isWritten(nested.getNextNode());
-          if (!verifyTree(&nested, isValid) && (!ignoresContents(op) || (endsBlock && !isa<ModuleOp>(op))))
+          if (!verifyTree(&nested, isValid) &&
+              (!ignoresContents(op) || (endsBlock && !isa<ModuleOp>(op))))
             canVerifyRegions = false;
         }
         if (isValid)

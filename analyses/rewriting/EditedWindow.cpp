@@ -56,7 +56,9 @@ public:
 
     std::string aliases;
     for (TokenRange definition : map.aliases().definitionsFor(function))
-      aliases += std::string(map.syntax().tokens.span(definition).of(map.text())) + "\n";
+      aliases +=
+          std::string(map.syntax().tokens.span(definition).of(map.text())) +
+          "\n";
     return aliases + function;
   }
 

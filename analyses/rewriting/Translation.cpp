@@ -194,14 +194,18 @@ private:
       const Syntax &syntax = map.syntax();
       for (size_t brace : syntax.regionsOf(map.statementOf(user)))
         for (size_t index : llvm::seq(brace, syntax.after(brace)))
-          if (withoutResultNumber(syntax.tokens.spelling(index)) == withoutResultNumber(name))
+          if (withoutResultNumber(syntax.tokens.spelling(index)) ==
+              withoutResultNumber(name))
             return true;
       return llvm::any_of(map.ownTokens(user), [&](size_t index) {
-        return syntax.tokens.is(index, name) && syntax.tokens.isOneOf(index + 1, "=");
+        return syntax.tokens.is(index, name) &&
+               syntax.tokens.isOneOf(index + 1, "=");
       });
     }
     return llvm::any_of(user->getRegions(), [&](Region &region) {
-      return llvm::any_of(region.getArguments(), [&](Value argument) { return map.nameOf(argument) == name; });
+      return llvm::any_of(region.getArguments(), [&](Value argument) {
+        return map.nameOf(argument) == name;
+      });
     });
   }
 
@@ -226,7 +230,8 @@ private:
           continue;
         std::vector<Span> places = map.usesIn(user, original);
         if (places.empty() || !map.isWritten(user) ||
-            mayRebind(user, map.nameOf(original)) || (isStandIn(user) && mayRebind(user, name)) ||
+            mayRebind(user, map.nameOf(original)) ||
+            (isStandIn(user) && mayRebind(user, name)) ||
             (existing && !isVisibleAt(existing, user)))
           return false;
         for (Span place : places)

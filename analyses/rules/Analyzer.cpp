@@ -33,7 +33,8 @@ static Response check(const Request &request, mlir::MLIRContext &context,
   return response;
 }
 
-static Response disassemble(const Request &request, mlir::MLIRContext &context) {
+static Response disassemble(const Request &request,
+                            mlir::MLIRContext &context) {
   llvm::Expected<std::string> text = textOfBytecode(context, request.unit.text);
   if (!text)
     return {.failure = llvm::toString(text.takeError())};
@@ -59,7 +60,7 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
     return fixAll(request, *state->context, state->upstream, progress);
   case Task::Disassemble:
     return disassemble(request, *state->context);
-case Task::LoadDialects:
+  case Task::LoadDialects:
     return {};
   }
   llvm_unreachable("every task is handled");

@@ -59,16 +59,19 @@ const Problem *Checker::rejectionOf(Operation *op) const {
 }
 
 bool Checker::isSound(Operation *op) const {
-  return op && !faulty.contains(op) && !rejections.contains(op) && map.isWritten(op) && !isStandIn(op);
+  return op && !faulty.contains(op) && !rejections.contains(op) &&
+         map.isWritten(op) && !isStandIn(op);
 }
 
 Report &Checker::report(Operation *op, Severity severity, Span span,
                         std::string message) {
   Report &added = reports.emplace_back();
-  added.finding = {std::string(currentRule->name), severity, std::move(message), span, map.headSpan(op)};
+  added.finding = {std::string(currentRule->name), severity, std::move(message),
+                   span, map.headSpan(op)};
   if (severity <= Severity::Warning)
     faulty.insert(op);
-  if (const Problem *rejection = rejectionOf(op); rejection && severity == Severity::Error) {
+  if (const Problem *rejection = rejectionOf(op);
+      rejection && severity == Severity::Error) {
     inError.insert(op);
     added.finding.mlirMessage = rejection->message;
   }

@@ -9,8 +9,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-
-
 namespace slicewise {
 
 /// What a hint says, and the ways to make its change. The first way that keeps

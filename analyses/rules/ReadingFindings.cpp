@@ -4,12 +4,14 @@
 
 namespace slicewise {
 
-static Report &add(std::deque<Report> &reports, std::string rule, Severity severity, Span span,
-                   std::string message) {
-  return reports.emplace_back(Report{{std::move(rule), severity, std::move(message), span, span}, {}});
+static Report &add(std::deque<Report> &reports, std::string rule,
+                   Severity severity, Span span, std::string message) {
+  return reports.emplace_back(
+      Report{{std::move(rule), severity, std::move(message), span, span}, {}});
 }
 
-static void reportOldSyntax(const ParsedUnit &parsed, const std::vector<Edit> &layoutEdits,
+static void reportOldSyntax(const ParsedUnit &parsed,
+                            const std::vector<Edit> &layoutEdits,
                             std::deque<Report> &reports) {
   const Tokens &tokens = parsed.map().syntax().tokens;
   Span first = parsed.upgrades().front().span;
@@ -17,8 +19,9 @@ static void reportOldSyntax(const ParsedUnit &parsed, const std::vector<Edit> &l
   size_t token = tokens.indexAt(first.size() ? first.begin : first.begin - 1);
   if (!first.size() && isFirstOnLine(tokens.text(), first.begin))
     token = tokens.indexAt(first.begin);
-  Report &report = add(reports, "legacy-syntax", Severity::Hint, tokens.span(token),
-                       "this is written in the syntax of an older MLIR");
+  Report &report =
+      add(reports, "legacy-syntax", Severity::Hint, tokens.span(token),
+          "this is written in the syntax of an older MLIR");
   report.finding.statement = {startOfLine(tokens.text(), tokens[token].begin),
                               endOfLine(tokens.text(), tokens[token].begin)};
   std::vector<Edit> edits = layoutEdits;
@@ -30,21 +33,26 @@ static void reportOldSyntax(const ParsedUnit &parsed, const std::vector<Edit> &l
                                 .writes = llvm::to_vector(parsed.ownedOps())});
 }
 
-void reportReading(const ParsedUnit &parsed, const std::vector<Edit> &layoutEdits,
+void reportReading(const ParsedUnit &parsed,
+                   const std::vector<Edit> &layoutEdits,
                    std::deque<Report> &reports) {
   for (const Problem &error : parsed.syntaxErrors()) {
-    Report &report = add(reports, "syntax", Severity::Error, error.span, error.message);
+    Report &report =
+        add(reports, "syntax", Severity::Error, error.span, error.message);
     report.finding.notes = error.notes;
     if (error.isMlirsWording)
       report.finding.mlirMessage = error.message;
     for (const Fix &fix : error.fixes)
-      report.proposals.push_back({.title = fix.title, .safe = fix.safe, .edits = fix.edits});
+      report.proposals.push_back(
+          {.title = fix.title, .safe = fix.safe, .edits = fix.edits});
   }
   for (const auto &[span, dialect] : parsed.foreignDialects())
     add(reports, "unknown-dialect", Severity::Info, span,
         llvm::formatv(dialect == "transform"
-                          ? "some ops of the dialect '{0}' are not upstream's, and were not checked"
-                          : "the dialect '{0}' is not loaded, so its ops, types and attributes were not checked",
+                          ? "some ops of the dialect '{0}' are not upstream's, "
+                            "and were not checked"
+                          : "the dialect '{0}' is not loaded, so its ops, "
+                            "types and attributes were not checked",
                       dialect));
   if (!parsed.upgrades().empty())
     reportOldSyntax(parsed, layoutEdits, reports);

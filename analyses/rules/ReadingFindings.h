@@ -15,7 +15,8 @@ struct Report {
 
 /// What the reader has to say of a unit: `syntax`, `unknown-dialect`,
 /// `legacy-syntax` and `not-analyzed`. The upgrade takes in `layoutEdits`.
-void reportReading(const ParsedUnit &parsed, const std::vector<Edit> &layoutEdits,
+void reportReading(const ParsedUnit &parsed,
+                   const std::vector<Edit> &layoutEdits,
                    std::deque<Report> &reports);
 
 } // namespace slicewise

@@ -7,10 +7,12 @@ namespace slicewise {
 Aliases::Aliases(const Syntax &syntax) : tokens(syntax.tokens) {
   for (const Statement &statement : syntax.statementsIn({0, tokens.size()}))
     if (statement.kind == Statement::Kind::Alias)
-      definitions.try_emplace(tokens.spelling(statement.name), statement.tokens);
+      definitions.try_emplace(tokens.spelling(statement.name),
+                              statement.tokens);
 }
 
-std::vector<TokenRange> Aliases::definitionsFor(std::string_view excerpt) const {
+std::vector<TokenRange>
+Aliases::definitionsFor(std::string_view excerpt) const {
   std::map<size_t, TokenRange> needed;
   std::vector<std::string_view> pending{excerpt};
   while (!pending.empty() && !definitions.empty()) {
@@ -18,7 +20,8 @@ std::vector<TokenRange> Aliases::definitionsFor(std::string_view excerpt) const 
     pending.pop_back();
     for (size_t index = 0; index < mentions.size(); ++index)
       if (auto alias = definitions.find(mentions.spelling(index));
-          alias != definitions.end() && needed.emplace(alias->second.begin, alias->second).second)
+          alias != definitions.end() &&
+          needed.emplace(alias->second.begin, alias->second).second)
         pending.push_back(tokens.span(alias->second).of(tokens.text()));
   }
   std::vector<TokenRange> ordered;

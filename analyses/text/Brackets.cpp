@@ -83,7 +83,8 @@ private:
            (tokens[first].startsLine || tokens.is(first, TokenKind::Block));
   }
   bool isDictionary(const Open &group) const {
-    return !tokens.is(group.opener + 1, TokenKind::Value) && tokens.isOneOf(group.opener + 2, "=");
+    return !tokens.is(group.opener + 1, TokenKind::Value) &&
+           tokens.isOneOf(group.opener + 2, "=");
   }
   bool hasIndentedContent(const Open &group) const {
     return tokens[group.opener + 1].indent > indentOf(group) ||
@@ -134,7 +135,8 @@ private:
     size_t indent = tokens[header].indent;
     size_t end = header + 1;
     while (end < limit &&
-           (!tokens[end].startsLine || tokens[end].indent > indent || !symbolOfFunctionHeader(tokens, end)))
+           (!tokens[end].startsLine || tokens[end].indent > indent ||
+            !symbolOfFunctionHeader(tokens, end)))
       ++end;
     for (size_t index = header + 1; index < end; index = result.after(index)) {
       if (surelyStartsStatement(tokens, index) ||
@@ -144,9 +146,13 @@ private:
       size_t after = result.after(index);
       if (tokens.isOneOf(index, "{") && !tokens.is(index - 1, "attributes")) {
         bool tookOuterBrace = tokens[after - 1].indent < indent;
-        bool bodyGoesOn = after < end && tokens[after].startsLine &&
-                          tokens[after].indent > indent;
-        if (tookOuterBrace || bodyGoesOn || tokens.isOneOf(after, ":"))
+        bool bodyGoesOn =
+            after < end &&
+            (tokens[after].startsLine
+                 ? tokens[after].indent > indent
+                 : !tokens.is(after, "loc") && !tokens.isOneOf(after, "}") &&
+                       !symbolOfFunctionHeader(tokens, after));
+        if (tookOuterBrace || bodyGoesOn)
           break;
         return after;
       }

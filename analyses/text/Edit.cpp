@@ -14,9 +14,12 @@ void sortEdits(std::vector<Edit> &edits) {
 std::vector<Edit> withoutNestedEdits(std::vector<Edit> edits) {
   // At one place, insertions come first, and then the longest replacement.
   auto keyOf = [](const Edit &edit) {
-    return std::pair(edit.span.begin, edit.span.size() ? SIZE_MAX - edit.span.size() : 0);
+    return std::pair(edit.span.begin,
+                     edit.span.size() ? SIZE_MAX - edit.span.size() : 0);
   };
-  std::stable_sort(edits.begin(), edits.end(), [&](const Edit &a, const Edit &b) { return keyOf(a) < keyOf(b); });
+  std::stable_sort(
+      edits.begin(), edits.end(),
+      [&](const Edit &a, const Edit &b) { return keyOf(a) < keyOf(b); });
   std::vector<Edit> outermost;
   for (Edit &edit : edits)
     if (outermost.empty() || outermost.back().span.end <= edit.span.begin)

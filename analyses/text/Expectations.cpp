@@ -9,15 +9,19 @@ namespace slicewise {
 
 Expectations::Expectations(std::string_view text) {
   constexpr std::string_view keyword = "expected-error";
-  llvm::Regex syntax(R"(^expected-error(-re)? *(@ *([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\})");
-  for (size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
+  llvm::Regex syntax(
+      R"(^expected-error(-re)? *(@ *([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\})");
+  for (size_t at = text.find(keyword); at != std::string_view::npos;
+       at = text.find(keyword, at + 1)) {
     llvm::SmallVector<llvm::StringRef, 5> parts;
     if (!syntax.match(Span{at, endOfLine(text, at)}.of(text), &parts))
       continue;
     if (!lines)
       lines.emplace(text);
     auto isExpectation = [&](size_t line) {
-      return line < lines->lineCount() && llvm::StringRef(lines->spanOfLine(line).of(text)).contains("expected-");
+      return line < lines->lineCount() &&
+             llvm::StringRef(lines->spanOfLine(line).of(text))
+                 .contains("expected-");
     };
     size_t line = lines->lineOf(at);
     llvm::StringRef place = parts[3];
@@ -39,7 +43,8 @@ bool Expectations::Expectation::matches(std::string_view message) const {
   for (llvm::StringRef rest = text; !rest.empty();) {
     auto [literal, afterOpening] = rest.split("{{");
     auto [regex, afterClosing] = afterOpening.split("}}");
-    pattern += llvm::Regex::escape(literal) + (regex.empty() ? "" : "(" + regex.str() + ")");
+    pattern += llvm::Regex::escape(literal) +
+               (regex.empty() ? "" : "(" + regex.str() + ")");
     rest = afterClosing;
   }
   return pattern.empty() || llvm::Regex(pattern).match(message);
@@ -49,12 +54,16 @@ bool Expectations::announce(const Finding &finding) const {
   if (!lines || finding.severity != Severity::Error)
     return false;
   auto expects = [&](size_t first, size_t last) {
-    return std::any_of(byLine.lower_bound(first), byLine.upper_bound(last), [&](const auto &entry) {
-      return finding.mlirMessage.empty() || entry.second.matches(finding.mlirMessage);
-    });
+    return std::any_of(byLine.lower_bound(first), byLine.upper_bound(last),
+                       [&](const auto &entry) {
+                         return finding.mlirMessage.empty() ||
+                                entry.second.matches(finding.mlirMessage);
+                       });
   };
-  return expects(lines->lineOf(std::min(finding.statement.begin, finding.span.begin)),
-                 lines->lineOf(std::max(finding.statement.end, finding.span.end))) ||
+  return expects(lines->lineOf(
+                     std::min(finding.statement.begin, finding.span.begin)),
+                 lines->lineOf(
+                     std::max(finding.statement.end, finding.span.end))) ||
          (!finding.mlirMessage.empty() && expects(anyLine, anyLine));
 }
 

@@ -7,11 +7,12 @@ namespace slicewise {
 /// Maps the offsets of a text that was put together from parts of an original.
 class OriginMap {
 public:
-  /// Says that the next `size` bytes stand for `origin`. Offsets in a piece that is no copy map to its ends.
+  /// Says that the next `size` bytes stand for `origin`. Offsets in a piece
+  /// that is no copy map to its ends.
   void append(size_t size, Span origin, bool isCopy);
 
   Span toOrigin(Span span) const;
-  
+
 private:
   struct Piece {
     Span span;

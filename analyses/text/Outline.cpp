@@ -122,7 +122,10 @@ private:
 };
 
 std::string dumpNamedBy(llvm::StringRef marker) {
-  return marker.split("IR Dump ").second.split(" //-----").first.rtrim("* ").str();
+  return marker.split("IR Dump ")
+      .second.split(" //-----")
+      .first.rtrim("* ")
+      .str();
 }
 
 } // namespace
@@ -132,7 +135,8 @@ std::vector<Chunk> outlineOf(std::string_view text) {
   std::vector<Chunk> chunks;
   for (TokenRange range : syntax.brackets.chunks())
     chunks.push_back(
-        {dumpNamedBy(chunks.empty() ? "" : syntax.tokens.spelling(range.begin - 1)),
+        {dumpNamedBy(chunks.empty() ? ""
+                                    : syntax.tokens.spelling(range.begin - 1)),
          ChunkOutliner(syntax).outline(range)});
   return chunks;
 }

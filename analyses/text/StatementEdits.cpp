@@ -139,6 +139,13 @@ std::vector<Edit> mergeChange(std::string_view text, Span written,
     ofBase.end = index;
     ofAuthor.end = *authorEnd;
     ofChanged.end = *changedEnd;
+    // What the author left out, and the change does not touch, stays left out.
+    while (ofBase.size() > ofAuthor.size() && ofChanged.size() > 0 &&
+           !inAuthor[ofBase.end - 1] &&
+           base.keys[ofBase.end - 1] == changed.keys[ofChanged.end - 1]) {
+      --ofBase.end;
+      --ofChanged.end;
+    }
     if (!haveSameAtoms(base, ofBase, changed, ofChanged)) {
       Span replaced;
       Span replacement;

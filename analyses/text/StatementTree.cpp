@@ -14,29 +14,34 @@ void StatementTree::addAll(TokenRange range, size_t parent, size_t region) {
   for (const Statement &statement : syntax.statementsIn(range)) {
     size_t self = nodes.size();
     std::vector<size_t> regions = syntax.regionsOf(statement);
-    nodes.push_back({statement, regions, parent, region, std::exchange(previous, self)});
+    nodes.push_back(
+        {statement, regions, parent, region, std::exchange(previous, self)});
     for (size_t brace : regions)
       addAll(syntax.brackets.inside(brace), self, brace);
   }
 }
 
 size_t StatementTree::nodeAt(size_t token) const {
-  auto after = llvm::partition_point(
-      nodes, [&](const Node &node) { return node.statement.tokens.begin <= token; });
+  auto after = llvm::partition_point(nodes, [&](const Node &node) {
+    return node.statement.tokens.begin <= token;
+  });
   if (after == nodes.begin())
     return nodes.empty() ? none : 0;
   size_t node = after - nodes.begin() - 1;
-  while (token >= nodes[node].statement.tokens.end && nodes[node].parent != none)
+  while (token >= nodes[node].statement.tokens.end &&
+         nodes[node].parent != none)
     node = nodes[node].parent;
   return node;
 }
 
 std::vector<size_t> StatementTree::ownTokens(size_t node) const {
-  return syntax.tokensOutside({nodes[node].statement.name, nodes[node].statement.tokens.end},
-                              nodes[node].regions);
+  return syntax.tokensOutside(
+      {nodes[node].statement.name, nodes[node].statement.tokens.end},
+      nodes[node].regions);
 }
 
-std::vector<std::pair<size_t, unsigned>> StatementTree::resultsOf(size_t node) const {
+std::vector<std::pair<size_t, unsigned>>
+StatementTree::resultsOf(size_t node) const {
   const Statement &statement = nodes[node].statement;
   std::vector<std::pair<size_t, unsigned>> results;
   for (size_t index = statement.tokens.begin; index < statement.name; ++index) {

@@ -37,12 +37,25 @@ bool Syntax::endsStatement(const Statement &statement, size_t index) const {
     return index != statement.name;
   if (index <= statement.name)
     return false;
-  if (isBlockLabel(index) || symbolOfFunctionHeader(tokens, index))
+  bool lacksResults = tokens[index].startsLine && tokens.isOneOf(index, "=") &&
+                      isQualifiedOpName(tokens, index + 1);
+  if (lacksResults || isBlockLabel(index) ||
+      symbolOfFunctionHeader(tokens, index))
     return true;
   if (isAliasDefinition(tokens, index))
     return tokens[index].startsLine || statement.kind == Statement::Kind::Alias;
+  // Whatever follows a function's body, it is no part of that function.
+  if (tokens[index].startsLine && tokens.isOneOf(index - 1, "}") &&
+      !tokens.isOneOf(index, "{:") &&
+      !llvm::is_contained({"loc", "->", "attributes"},
+                          tokens.spelling(index)) &&
+      tokens[index].indent <= tokens[statement.name].indent + 1 &&
+      symbolOfFunctionHeader(tokens, statement.name))
+    return true;
   if (std::optional<size_t> name = afterResultList(tokens, index))
-    return isQualifiedOpName(tokens, *name) ||
+    return (isQualifiedOpName(tokens, *name) &&
+            tokens.span({index, *name}).of(tokens.text()).find('\n') ==
+                std::string_view::npos) ||
            (tokens[index].startsLine && !tokens.isOneOf(index - 1, ",") &&
             tokens[index].indent <= tokens[statement.tokens.begin].indent);
   if (isQualifiedOpName(tokens, index))
@@ -64,6 +77,8 @@ Statement Syntax::statementAt(size_t index) const {
     return {Kind::BlockLabel, {index, colon + 1}, index};
   }
   size_t name = afterResultList(tokens, index).value_or(index);
+  if (tokens.isOneOf(index, "=") && isQualifiedOpName(tokens, index + 1))
+    return {Kind::Op, {index, index + 2}, index};
   // The author has typed no more than `%x =`.
   if (name > index && tokens[name].startsLine &&
       tokens[name].indent <= tokens[index].indent &&
@@ -95,7 +110,8 @@ std::vector<Statement> Syntax::statementsIn(TokenRange range) const {
 /// Tells a region from a dictionary, and from a list such as `{%rows, %cols}`.
 bool Syntax::opensRegion(size_t brace) const {
   size_t first = brace + 1;
-  if (tokens.is(brace - 1, "attributes") || tokens.isOneOf(brace - 1, "<"))
+  if (tokens.is(brace - 1, "attributes") || tokens.isOneOf(brace - 1, "<") ||
+      (brackets.isUnpaired(brace) && !tokens[first].startsLine))
     return false;
   if (tokens.is(first, TokenKind::Value)) {
     std::optional<size_t> name = afterResultList(tokens, first);
@@ -107,7 +123,9 @@ bool Syntax::opensRegion(size_t brace) const {
     return false;
   if (tokens.isOneOf(first + 1, "}") && !tokens.isOneOf(first, "}"))
     return tokens[first].startsLine || tokens.is(first, "return");
-  return tokens[first].startsLine || !tokens.is(first, TokenKind::Number);
+  return tokens[first].startsLine || tokens.is(first, TokenKind::Block) ||
+         tokens.isOneOf(first, "}") || isQualifiedOpName(tokens, first) ||
+         tokens.is(first, "return") || tokens.is(first + 1, TokenKind::Value);
 }
 
 std::vector<size_t> Syntax::regionsOf(const Statement &statement) const {
@@ -115,14 +133,16 @@ std::vector<size_t> Syntax::regionsOf(const Statement &statement) const {
   if (statement.kind != Statement::Kind::Op)
     return regions;
   bool isFunction = symbolOfFunctionHeader(tokens, statement.name).has_value();
-for (size_t index = statement.name; index < statement.tokens.end;) {
+  for (size_t index = statement.name; index < statement.tokens.end;) {
     // The generic form puts its regions in parentheses.
     if (tokens.isOneOf(index, "(") && tokens.isOneOf(index + 1, "{")) {
       ++index;
       continue;
     }
     if (tokens.isOneOf(index, "{") &&
- (opensRegion(index) || (isFunction && !tokens.is(index - 1, "attributes") && !tokens.isOneOf(index + 2, "=,"))))
+        (opensRegion(index) ||
+         (isFunction && !tokens.is(index - 1, "attributes") &&
+          !tokens.isOneOf(index + 2, "=,"))))
       regions.push_back(index);
     index = after(index);
   }
@@ -171,7 +191,9 @@ bool Syntax::isFunctionLike(const Statement &statement) const {
   return symbolOfFunctionHeader(tokens, statement.name).has_value();
 }
 
-std::vector<size_t> Syntax::tokensOutside(TokenRange range, const std::vector<size_t> &regions) const {
+std::vector<size_t>
+Syntax::tokensOutside(TokenRange range,
+                      const std::vector<size_t> &regions) const {
   std::vector<size_t> outside;
   auto region = regions.begin();
   for (size_t index = range.begin; index < range.end;) {

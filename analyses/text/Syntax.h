@@ -33,7 +33,8 @@ public:
   std::optional<size_t> symbolOf(const Statement &statement) const;
   bool isFunctionLike(const Statement &statement) const;
   /// The tokens of `range` that are neither in these regions nor their braces.
-  std::vector<size_t> tokensOutside(TokenRange range, const std::vector<size_t> &regions) const;
+  std::vector<size_t> tokensOutside(TokenRange range,
+                                    const std::vector<size_t> &regions) const;
   /// The parts of a list that its commas separate.
   std::vector<TokenRange> splitAtCommas(TokenRange list) const;
   /// The token after a bracket group or `name<...>`, or else the next one.

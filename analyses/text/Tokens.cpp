@@ -20,7 +20,9 @@ bool isChunkMarker(std::string_view comment) {
   // How passes headed their dumps until 2021.
   if (comment.starts_with("// *** IR Dump "))
     return true;
-  return comment.starts_with(marker) && (comment.size() == marker.size() || comment[marker.size()] == '/' || llvm::isSpace(comment[marker.size()]));
+  return comment.starts_with(marker) &&
+         (comment.size() == marker.size() || comment[marker.size()] == '/' ||
+          llvm::isSpace(comment[marker.size()]));
 }
 
 class Lexer {
@@ -206,13 +208,17 @@ std::string_view withoutResultNumber(std::string_view valueName) {
 
 unsigned resultNumberOf(std::string_view valueName) {
   unsigned number = 0;
-  return llvm::to_integer(llvm::StringRef(valueName).split('#').second, number, 10) ? number : 0;
+  return llvm::to_integer(llvm::StringRef(valueName).split('#').second, number,
+                          10)
+             ? number
+             : 0;
 }
 
 std::string_view withoutQuotes(std::string_view spelling) {
   if (spelling.starts_with('@'))
     spelling.remove_prefix(1);
-  if (spelling.size() > 1 && spelling.starts_with('"') && spelling.ends_with('"'))
+  if (spelling.size() > 1 && spelling.starts_with('"') &&
+      spelling.ends_with('"'))
     return spelling.substr(1, spelling.size() - 2);
   return spelling;
 }

@@ -193,8 +193,8 @@ std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
   if (hasRest)
     units.push_back(rest.build());
   for (PlacedUnit &placed : units)
- placed.unit.isExcerpt = !chunk.dump.empty();
- return units;
+    placed.unit.isExcerpt = !chunk.dump.empty();
+  return units;
 }
 
 } // namespace slicewise

@@ -16,11 +16,13 @@ llvm::Error DialectOptions::load(Dialects &dialects, Engine &engine) const {
   }
   std::string failure;
   if (!irdlFiles.empty())
-    engine.submit({[] { return Request{.task = Task::LoadDialects}; },
-                   [&](const Response &response) { failure = response.failure; }});
+    engine.submit(
+        {[] { return Request{.task = Task::LoadDialects}; },
+         [&](const Response &response) { failure = response.failure; }});
   while (!engine.isIdle())
     engine.wait();
-  return failure.empty() ? llvm::Error::success() : llvm::createStringError(failure);
+  return failure.empty() ? llvm::Error::success()
+                         : llvm::createStringError(failure);
 }
 
 } // namespace slicewise

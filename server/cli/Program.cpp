@@ -76,19 +76,27 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
       ->type_name("NAME");
 }
 
-static void addEngineOptions(CLI::App &command, unsigned &workers, DialectOptions &dialects) {
-  command.add_option("-j,--jobs", workers, "Worker processes (default: one for each core)")
+static void addEngineOptions(CLI::App &command, unsigned &workers,
+                             DialectOptions &dialects) {
+  command
+      .add_option("-j,--jobs", workers,
+                  "Worker processes (default: one for each core)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
-  command.add_option("--load-dialect-plugin", dialects.plugins, "Load the dialects of a plugin")
+  command
+      .add_option("--load-dialect-plugin", dialects.plugins,
+                  "Load the dialects of a plugin")
       ->allow_extra_args(false)
       ->type_name("LIB");
-  command.add_option("--irdl-file", dialects.irdlFiles, "Load the dialects that an IRDL file defines")
+  command
+      .add_option("--irdl-file", dialects.irdlFiles,
+                  "Load the dialects that an IRDL file defines")
       ->allow_extra_args(false)
       ->type_name("FILE");
 }
 
-static int runCommand(int argc, char **argv, const mlir::DialectRegistry *registry) {
+static int runCommand(int argc, char **argv,
+                      const mlir::DialectRegistry *registry) {
   CLI::App app("Checks and simplifies the slice operations of MLIR files.",
                "slicewise");
   app.set_version_flag("--version", "slicewise " SLICEWISE_VERSION);
@@ -97,9 +105,15 @@ static int runCommand(int argc, char **argv, const mlir::DialectRegistry *regist
   CLI::App &check = *app.add_subcommand("check", "Check files and folders");
   addCheckOptions(check, checkOptions);
   CheckOptions upgrading = upgradeOptions();
-  CLI::App &upgrade = *app.add_subcommand("upgrade", "Rewrite old syntax to MLIR 22's");
-  upgrade.add_option("paths", upgrading.paths, "Files and folders; - is standard input")->required()->type_name("PATH");
-  upgrade.add_flag("--diff", upgrading.diff, "Print what would change, and write nothing");
+  CLI::App &upgrade =
+      *app.add_subcommand("upgrade", "Rewrite old syntax to MLIR 22's");
+  upgrade
+      .add_option("paths", upgrading.paths,
+                  "Files and folders; - is standard input")
+      ->required()
+      ->type_name("PATH");
+  upgrade.add_flag("--diff", upgrading.diff,
+                   "Print what would change, and write nothing");
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -137,7 +151,8 @@ static int runCommand(int argc, char **argv, const mlir::DialectRegistry *regist
   return runCheck(checkOptions, engine);
 }
 
-static int runProgram(int argc, char **argv, const mlir::DialectRegistry *registry) {
+static int runProgram(int argc, char **argv,
+                      const mlir::DialectRegistry *registry) {
   try {
     return runCommand(argc, argv, registry);
   } catch (const std::exception &failure) {
@@ -146,10 +161,13 @@ static int runProgram(int argc, char **argv, const mlir::DialectRegistry *regist
   }
 }
 
-int slicewiseMain(int argc, char **argv, const mlir::DialectRegistry &registry) {
+int slicewiseMain(int argc, char **argv,
+                  const mlir::DialectRegistry &registry) {
   return runProgram(argc, argv, &registry);
 }
 
-int slicewiseMain(int argc, char **argv) { return runProgram(argc, argv, nullptr); }
+int slicewiseMain(int argc, char **argv) {
+  return runProgram(argc, argv, nullptr);
+}
 
 } // namespace slicewise

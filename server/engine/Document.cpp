@@ -20,7 +20,8 @@ struct Document::Query {
 static std::pair<std::uint64_t, std::uint64_t> hashOf(const Unit &unit) {
   llvm::XXH128_hash_t text =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
-  llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isReferenced, unit.isExcerpt);
+  llvm::hash_code rest =
+      llvm::hash_combine(text.low64, unit.isReferenced, unit.isExcerpt);
   for (Span span : unit.owned)
     rest = llvm::hash_combine(rest, span.begin, span.end);
   return {text.high64, rest};
@@ -67,7 +68,8 @@ void Document::setText(std::string text) {
                                   Slot{std::move(placed.unit), {}, {}, {}});
         tally(*entry->second, +1);
       }
-      placements.push_back({entry->second, std::move(placed.origins), chunk.dump});
+      placements.push_back(
+          {entry->second, std::move(placed.origins), chunk.dump});
     }
   }
 }
@@ -136,12 +138,15 @@ std::vector<Finding> Document::findings() const {
     return std::tie(a.span.begin, a.severity) <
            std::tie(b.span.begin, b.severity);
   });
-  bool hasErrors = llvm::any_of(all, [](const Finding &finding) { return finding.severity == Severity::Error; });
+  bool hasErrors = llvm::any_of(all, [](const Finding &finding) {
+    return finding.severity == Severity::Error;
+  });
   Expectations expectations(hasErrors ? source : std::string_view());
   std::set<std::string> dialectNotes;
   std::erase_if(all, [&](const Finding &finding) {
-    return finding.rule == "unknown-dialect" ? !dialectNotes.insert(finding.message).second
-                                             : expectations.announce(finding);
+    return finding.rule == "unknown-dialect"
+               ? !dialectNotes.insert(finding.message).second
+               : expectations.announce(finding);
   });
   return all;
 }
@@ -197,11 +202,14 @@ void Document::fix(const RuleSet &fixed, bool unsafeFixes,
     for (const Placement &placement : placements) {
       const std::vector<Finding> &found = placement.slot->findings;
       // A test's expected errors are not to be repaired.
-      bool repairs = unsafeFixes && llvm::none_of(found, [&](const Finding &finding) {
-        return expectations.announce(inFile(finding, placement.origins));
-      });
+      bool repairs =
+          unsafeFixes && llvm::none_of(found, [&](const Finding &finding) {
+            return expectations.announce(inFile(finding, placement.origins));
+          });
       if (llvm::any_of(found, hasFix))
-        requests.emplace_back(&placement, Request{.task = Task::Fix, .rules = fixed, .unsafeFixes = repairs});
+        requests.emplace_back(
+            &placement,
+            Request{.task = Task::Fix, .rules = fixed, .unsafeFixes = repairs});
     }
     ask(std::move(requests), [done](std::optional<Response> sum) {
       done(sum ? std::optional(FixResult{std::move(sum->edits), sum->fixCount})

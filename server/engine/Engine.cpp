@@ -99,7 +99,7 @@ void Engine::recover(const std::shared_ptr<Attempts> &attempts,
     return attempt(attempts);
   }
   Response response{.failure = "MLIR " + failure.what};
- if (attempts->gap)
+  if (attempts->gap)
     response.findings.push_back(*attempts->gap);
   attempts->order.finish(std::move(response));
 }

@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isReferenced, isExcerpt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
                                    unsafeFixes, cursor, crashSites)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, edits, fixCount, text, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, edits, fixCount, text,
+                                   failure)
 
 static std::string pack(const nlohmann::json &value) {
   std::string message;

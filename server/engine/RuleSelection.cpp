@@ -33,7 +33,8 @@ RuleSet RuleSelection::fixedIn(std::string_view text) const {
   // an old MLIR on purpose.
   bool isTest = isLitTest(text);
   std::erase_if(rules, [&](const std::string &name) {
-    return (name == "legacy-syntax" || (isTest && findRule(name)->level == Severity::Hint)) &&
+    return (name == "legacy-syntax" ||
+            (isTest && findRule(name)->level == Severity::Hint)) &&
            (!select || !llvm::is_contained(*select, name));
   });
   return rules;

@@ -60,17 +60,19 @@ static std::vector<FileOutcome> runFiles(const std::vector<std::string> &files,
 static std::string summaryOf(const std::vector<FileOutcome> &outcomes,
                              const CheckOptions &options) {
   std::array<size_t, severityNames.size()> counts{};
-  size_t files = 0, changedFiles = 0, fixes = 0, fixable = 0, unsafelyFixable = 0;
+  size_t files = 0, changedFiles = 0, fixes = 0, fixable = 0,
+         unsafelyFixable = 0;
   for (const FileOutcome &outcome : outcomes) {
     for (const Finding &finding : outcome.checked.findings)
       ++counts[static_cast<size_t>(finding.severity)];
     files += outcome.error.empty() || !outcome.checked.findings.empty() ? 1 : 0;
     fixes += outcome.fixCount;
- changedFiles += outcome.fixCount > 0 ? 1 : 0;
+    changedFiles += outcome.fixCount > 0 ? 1 : 0;
     fixable += outcome.fixable;
     unsafelyFixable += outcome.unsafelyFixable;
   }
-  std::string changes = options.upgrade ? countOf(changedFiles, "file") : countOf(fixes, "finding");
+  std::string changes = options.upgrade ? countOf(changedFiles, "file")
+                                        : countOf(fixes, "finding");
   if (options.diff)
     return (options.upgrade ? "Would upgrade " : "Would fix ") + changes + ".";
   std::vector<std::string> parts;
@@ -78,12 +80,13 @@ static std::string summaryOf(const std::vector<FileOutcome> &outcomes,
     if (count > 0)
       parts.push_back(countOf(count, name == "info" ? "note" : name));
   std::string summary =
-      options.fix ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". " : "";
+      options.fix ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". "
+                  : "";
   summary += "Checked " + countOf(files, "file") + ": " +
              (parts.empty() ? "no findings" : llvm::join(parts, ", ")) + ".";
   if (options.upgrade)
- return summary;
- if (fixable > 0)
+    return summary;
+  if (fixable > 0)
     summary += " --fix would mend " + std::to_string(fixable) + ".";
   if (unsafelyFixable > 0)
     summary += " --fix --unsafe-fixes would " +
@@ -120,7 +123,8 @@ static llvm::Error writeReport(llvm::ArrayRef<CheckedFile> files,
 CheckOptions upgradeOptions() {
   CheckOptions options{.fix = true, .upgrade = true};
   // What is left that keeps MLIR 22 from reading a file.
-  options.selection.select = {"legacy-syntax", "unknown-dialect", "not-analyzed"};
+  options.selection.select = {"legacy-syntax", "unknown-dialect",
+                              "not-analyzed"};
   for (const Rule &rule : allRules())
     if (rule.level == Severity::Error)
       options.selection.select->emplace_back(rule.name);

@@ -34,15 +34,20 @@ FileRun::FileRun(std::string filePath, const CheckOptions &options,
 
 void FileRun::readBytecode(std::string bytecode, Engine &engine) {
   wasBytecode = true;
-  engine.submit({[request = Request{.task = Task::Disassemble, .unit = Unit::whole(std::move(bytecode))}] { return request; },
-                 [this](Response response) {
-                   if (!response.failure.empty()) {
-                     finish("", {{"syntax", Severity::Error, "the bytecode cannot be read: " + response.failure}});
-                     return;
-                   }
-                   document.setText(std::move(response.text));
-                   check();
-                 }});
+  engine.submit(
+      {[request = Request{.task = Task::Disassemble,
+                          .unit = Unit::whole(std::move(bytecode))}] {
+         return request;
+       },
+       [this](Response response) {
+         if (!response.failure.empty()) {
+           finish("", {{"syntax", Severity::Error,
+                        "the bytecode cannot be read: " + response.failure}});
+           return;
+         }
+         document.setText(std::move(response.text));
+         check();
+       }});
 }
 
 void FileRun::readText(std::string text) {
@@ -59,7 +64,9 @@ void FileRun::readText(std::string text) {
     check();
     return;
   }
-  document.fix(options.upgrade ? RuleSet{"legacy-syntax"} : options.selection.fixedIn(document.text()), options.unsafeFixes,
+  document.fix(options.upgrade ? RuleSet{"legacy-syntax"}
+                               : options.selection.fixedIn(document.text()),
+               options.unsafeFixes,
                [this](const std::optional<FixResult> &result) {
                  if (!result)
                    return;
@@ -94,26 +101,34 @@ void FileRun::applyFixes(const FixResult &result) {
 }
 
 void FileRun::check() {
-  document.analyze(Depth::Rewrites, [this](std::optional<std::vector<Finding>> findings) {
-    if (!findings)
-      return;
-    if (std::optional<Finding> stray = hasStrayBytes ? checkEncoding(document.text()) : std::nullopt)
-      findings->insert(llvm::partition_point(*findings, [&](const Finding &finding) { return finding.span < stray->span; }), *stray);
-    finish(findings->empty() ? "" : document.text(), std::move(*findings));
-  });
+  document.analyze(
+      Depth::Rewrites, [this](std::optional<std::vector<Finding>> findings) {
+        if (!findings)
+          return;
+        if (std::optional<Finding> stray =
+                hasStrayBytes ? checkEncoding(document.text()) : std::nullopt)
+          findings->insert(llvm::partition_point(*findings,
+                                                 [&](const Finding &finding) {
+                                                   return finding.span <
+                                                          stray->span;
+                                                 }),
+                           *stray);
+        finish(findings->empty() ? "" : document.text(), std::move(*findings));
+      });
 }
 
 void FileRun::finish(std::string text, std::vector<Finding> findings) {
   RuleSet reported = options.selection.reported();
   RuleSet fixed = options.selection.fixedIn(text);
   std::erase_if(findings, [&](const Finding &finding) {
-    return !reported.contains(finding.rule) ;
+    return !reported.contains(finding.rule);
   });
   for (Finding &finding : findings) {
     if (wasBytecode)
       finding.fixes.clear();
     if (!finding.fixes.empty() && fixed.contains(finding.rule))
-      ++(finding.fixes.front().safe ? outcome.fixable : outcome.unsafelyFixable);
+      ++(finding.fixes.front().safe ? outcome.fixable
+                                    : outcome.unsafelyFixable);
   }
   outcome.checked.text = std::move(text);
   outcome.checked.findings = std::move(findings);

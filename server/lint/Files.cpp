@@ -36,7 +36,8 @@ findFiles(const std::string &path,
           llvm::sys::path::remove_leading_dotslash(entry->path()).str();
       if (entry->type() == fs::file_type::directory_file)
         folders.push_back(found);
-      else if ((found.ends_with(".mlir") || found.ends_with(".mlirbc")) && fs::is_regular_file(found))
+      else if ((found.ends_with(".mlir") || found.ends_with(".mlirbc")) &&
+               fs::is_regular_file(found))
         files.push_back(found);
     }
     if (error)
@@ -80,8 +81,8 @@ llvm::Error replaceFile(const std::string &path, std::string_view old,
   fs::file_status status;
   std::error_code error = fs::real_path(path, target);
   if (!error)
- error = fs::status(target, status);
- if (error)
+    error = fs::status(target, status);
+  if (error)
     return cannot("write", path, error.message());
   if (!fs::is_regular_file(status))
     return cannot("write", path, "it is not a regular file");
@@ -95,7 +96,7 @@ llvm::Error replaceFile(const std::string &path, std::string_view old,
     return cannot("write", path, llvm::toString(draft.takeError()));
   std::string obstacle;
   error = fill(draft->FD, content, status);
- if (error)
+  if (error)
     obstacle = error.message();
   else if (auto now = llvm::MemoryBuffer::getFile(target);
            !now || std::string_view((*now)->getBuffer()) != old)

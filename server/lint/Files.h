@@ -9,8 +9,9 @@ namespace slicewise {
 
 inline constexpr std::string_view standardInputPath = "-";
 
-/// The .mlir and .mlirbc files under a folder, or the path itself if it is none. A folder
-/// that cannot be listed goes to `complain`, and the search goes on.
+/// The .mlir and .mlirbc files under a folder, or the path itself if it is
+/// none. A folder that cannot be listed goes to `complain`, and the search goes
+/// on.
 std::vector<std::string>
 findFiles(const std::string &path,
           llvm::function_ref<void(llvm::Error)> complain);

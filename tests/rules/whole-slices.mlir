@@ -59,10 +59,10 @@ func.func @leftovers(%p: tensor<3xf32>) -> (tensor<3xf32>, tensor<3xf32>) {
 
 // -----
 // FIXED-LABEL: @scalars
-// FIXED-NEXT: %two:2 = "foreign.pair"
+// FIXED-NEXT: %two:2 = builtin.unrealized
 // FIXED-NEXT: return %two#1, %t
 func.func @scalars(%t: tensor<f64>) -> (memref<f64>, tensor<f64>) {
-  %two:2 = "foreign.pair"() : () -> (i1, memref<f64>)
+  %two:2 = builtin.unrealized_conversion_cast to i1, memref<f64>
   // CHECK: [[@LINE+2]]: hint scalar-slice {{.*}} subview covers the whole of %two#1, which has rank 0
   // CHECK-NEXT: safe fix: Fold scalar subview
   %v = memref.subview %two#1[] [] [] : memref<f64> to memref<f64>

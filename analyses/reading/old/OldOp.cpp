@@ -8,8 +8,10 @@
 namespace slicewise {
 
 OldOp::OldOp(Upgrade &upgrade, size_t index)
-    : syntax(upgrade.tree.syntax), tokens(syntax.tokens), name(upgrade.tree[index].statement.name),
-      end(upgrade.tree[index].statement.tokens.end), upgrade(upgrade), node(upgrade.tree[index]) {
+    : syntax(upgrade.tree.syntax), tokens(syntax.tokens),
+      name(upgrade.tree[index].statement.name),
+      end(upgrade.tree[index].statement.tokens.end), upgrade(upgrade),
+      node(upgrade.tree[index]) {
   end = find("loc");
 }
 
@@ -24,7 +26,8 @@ std::vector<TokenRange> OldOp::types() const {
   std::vector<TokenRange> types;
   size_t begin = find(":") + 1;
   for (size_t index = begin; index <= end; index = syntax.after(index)) {
-    if (index < end && !llvm::is_contained({",", "to", "into", "->", "from"}, tokens.spelling(index)))
+    if (index < end && !llvm::is_contained({",", "to", "into", "->", "from"},
+                                           tokens.spelling(index)))
       continue;
     if (index > begin)
       types.push_back({begin, index});
@@ -34,22 +37,26 @@ std::vector<TokenRange> OldOp::types() const {
 }
 
 std::vector<TokenRange> OldOp::entriesOf(size_t opener) const {
-  return tokens.isOneOf(opener, "([") ? syntax.splitAtCommas(syntax.brackets.inside(opener))
-                                      : std::vector<TokenRange>();
+  return tokens.isOneOf(opener, "([{")
+             ? syntax.splitAtCommas(syntax.brackets.inside(opener))
+             : std::vector<TokenRange>();
 }
 
 WrittenShape OldOp::shapeOf(TokenRange type) const {
   type = resolve(type);
-  if (!llvm::is_contained({"tensor", "memref", "vector"}, tokens.spelling(type.begin)) ||
+  if (!llvm::is_contained({"tensor", "memref", "vector"},
+                          tokens.spelling(type.begin)) ||
       type.end < type.begin + 4)
     return {};
   std::string compact;
-  TokenRange parameter = syntax.splitAtCommas({type.begin + 2, type.end - 1}).front();
+  TokenRange parameter =
+      syntax.splitAtCommas({type.begin + 2, type.end - 1}).front();
   for (size_t index = parameter.begin; index < parameter.end; ++index)
     compact += tokens.spelling(index);
   WrittenShape shape{std::string(tokens.spelling(type.begin)), {}, {}};
   llvm::StringRef rest = compact;
-  while (!rest.empty() && (llvm::isDigit(rest.front()) || llvm::is_contained("?*[", rest.front()))) {
+  while (!rest.empty() && (llvm::isDigit(rest.front()) ||
+                           llvm::is_contained("?*[", rest.front()))) {
     shape.extents.emplace_back(rest.split('x').first);
     rest = rest.split('x').second;
   }
@@ -60,15 +67,20 @@ WrittenShape OldOp::shapeOf(TokenRange type) const {
 std::string OldOp::textOf(TokenRange range) const {
   Span span = tokens.span(range);
   std::vector<Edit> inside;
-  for (auto edit = llvm::partition_point(upgrade.typeEdits,
-                                         [&](const Edit &each) { return each.span.begin < span.begin; });
+  for (auto edit = llvm::partition_point(
+           upgrade.typeEdits,
+           [&](const Edit &each) { return each.span.begin < span.begin; });
        edit != upgrade.typeEdits.end() && span.contains(edit->span); ++edit)
-    inside.push_back({{edit->span.begin - span.begin, edit->span.end - span.begin}, edit->text});
+    inside.push_back(
+        {{edit->span.begin - span.begin, edit->span.end - span.begin},
+         edit->text});
   return applyEdits(span.of(tokens.text()), inside);
 }
 
 std::string_view OldOp::parentName() const {
-  return node.parent == StatementTree::none ? "" : syntax.opName(upgrade.tree[node.parent].statement);
+  return node.parent == StatementTree::none
+             ? ""
+             : syntax.opName(upgrade.tree[node.parent].statement);
 }
 
 void OldOp::rename(std::string_view newName) {
@@ -77,11 +89,13 @@ void OldOp::rename(std::string_view newName) {
 }
 
 void OldOp::replace(TokenRange range, std::string_view text) {
-  upgrade.edits.push_back(replaceKeepingComments(tokens.text(), tokens.span(range), text));
+  upgrade.edits.push_back(
+      replaceKeepingComments(tokens.text(), tokens.span(range), text));
 }
 
 void OldOp::insertAfter(size_t token, std::string text) {
-  upgrade.edits.push_back({{tokens[token].end, tokens[token].end}, std::move(text)});
+  upgrade.edits.push_back(
+      {{tokens[token].end, tokens[token].end}, std::move(text)});
 }
 
 std::string OldOp::define(std::string_view stem, const std::string &operation) {
@@ -90,17 +104,22 @@ std::string OldOp::define(std::string_view stem, const std::string &operation) {
       if (tokens.is(index, TokenKind::Value))
         upgrade.valueNames.insert(withoutResultNumber(tokens.spelling(index)));
   std::string result = "%" + std::string(stem);
-  for (size_t number = upgrade.edits.size(); !upgrade.valueNames.insert(result).second; ++number)
+  for (size_t number = upgrade.edits.size();
+       !upgrade.valueNames.insert(result).second; ++number)
     result = llvm::formatv("%{0}_{1}", stem, number);
-  upgrade.edits.push_back(
-      insertBefore(tokens.text(), tokens.span(node.statement.tokens), result + " = " + operation));
+  upgrade.edits.push_back(insertBefore(tokens.text(),
+                                       tokens.span(node.statement.tokens),
+                                       result + " = " + operation));
   return result;
 }
 
 std::string OldOp::defineExtent(size_t value, TokenRange type, size_t dim) {
-  std::string position = define("c" + std::to_string(dim), llvm::formatv("arith.constant {0} : index", dim));
-  return define("extent", llvm::formatv("{0}.dim {1}, {2} : {3}", shapeOf(type).kind,
-                                        tokens.spelling(value), position, textOf(type)));
+  std::string position =
+      define("c" + std::to_string(dim),
+             llvm::formatv("arith.constant {0} : index", dim));
+  return define("extent",
+                llvm::formatv("{0}.dim {1}, {2} : {3}", shapeOf(type).kind,
+                              tokens.spelling(value), position, textOf(type)));
 }
 
 } // namespace slicewise

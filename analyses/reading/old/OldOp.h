@@ -43,7 +43,9 @@ public:
   WrittenShape shapeOf(TokenRange type) const;
   /// With its types upgraded.
   std::string textOf(TokenRange range) const;
-  TokenRange resolve(TokenRange range) const { return upgrade.aliases.resolve(range); }
+  TokenRange resolve(TokenRange range) const {
+    return upgrade.aliases.resolve(range);
+  }
   std::string_view parentName() const;
 
   void rename(std::string_view newName);

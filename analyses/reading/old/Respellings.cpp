@@ -11,23 +11,29 @@ static WrittenShape onlyShapeOf(const OldOp &op) {
   return types.size() == 1 ? op.shapeOf(types.front()) : WrittenShape();
 }
 
-static std::string spell(std::string_view kind, llvm::ArrayRef<std::string> extents,
+static std::string spell(std::string_view kind,
+                         llvm::ArrayRef<std::string> extents,
                          const std::string &elementType) {
-  return llvm::formatv("{0}<{1}{2}{3}>", kind, llvm::join(extents, "x"), extents.empty() ? "" : "x",
-                       elementType);
+  return llvm::formatv("{0}<{1}{2}{3}>", kind, llvm::join(extents, "x"),
+                       extents.empty() ? "" : "x", elementType);
 }
 
 void respellFunction(OldOp &op) {
-  bool hasBody = !op.syntax.regionsOf({Statement::Kind::Op, {op.name, op.end}, op.name}).empty();
-  bool hasVisibility = !op.tokens.is(op.name + 1, TokenKind::Symbol) ||
-                       llvm::StringRef(op.tokens.span({op.name, op.end}).of(op.tokens.text())).contains("sym_visibility");
+  bool hasBody =
+      !op.syntax.regionsOf({Statement::Kind::Op, {op.name, op.end}, op.name})
+           .empty();
+  bool hasVisibility =
+      !op.tokens.is(op.name + 1, TokenKind::Symbol) ||
+      llvm::StringRef(op.tokens.span({op.name, op.end}).of(op.tokens.text()))
+          .contains("sym_visibility");
   if (!hasBody && !hasVisibility)
     op.insertAfter(op.name, " private");
 }
 
 void respellComparison(OldOp &op) {
   if (op.tokens.is(op.name + 1, TokenKind::String))
-    op.replace({op.name + 1, op.name + 2}, withoutQuotes(op.tokens.spelling(op.name + 1)));
+    op.replace({op.name + 1, op.name + 2},
+               withoutQuotes(op.tokens.spelling(op.name + 1)));
 }
 
 void respellConstant(OldOp &op) {
@@ -35,12 +41,14 @@ void respellConstant(OldOp &op) {
     if (op.parentName() != "func.func")
       op.rename("func.constant");
   } else {
-    op.rename(op.tokens.isOneOf(op.name + 1, "[") ? "complex.constant" : "arith.constant");
+    op.rename(op.tokens.isOneOf(op.name + 1, "[") ? "complex.constant"
+                                                  : "arith.constant");
   }
 }
 
 void respellYield(OldOp &op) {
-  if (llvm::is_contained({"linalg.pad_tensor", "tensor.generate", "dynamic_tensor_from_elements"},
+  if (llvm::is_contained({"linalg.pad_tensor", "tensor.generate",
+                          "dynamic_tensor_from_elements"},
                          op.parentName()))
     op.rename("tensor.yield");
 }
@@ -48,9 +56,12 @@ void respellYield(OldOp &op) {
 void respellDim(OldOp &op) {
   WrittenShape shape = onlyShapeOf(op);
   // Until mid-2020 the position was a literal.
-  if (size_t position = op.name + 3; op.tokens.is(position, TokenKind::Number)) {
+  if (size_t position = op.name + 3;
+      op.tokens.is(position, TokenKind::Number)) {
     std::string number(op.tokens.spelling(position));
-    op.replace({position, position + 1}, op.define("c" + number, "arith.constant " + number + " : index"));
+    op.replace(
+        {position, position + 1},
+        op.define("c" + number, "arith.constant " + number + " : index"));
   }
   op.rename(shape.kind == "tensor" ? "tensor.dim" : "memref.dim");
 }
@@ -73,7 +84,8 @@ void respellInitTensor(OldOp &op) {
   for (TokenRange size : op.entriesOf(op.name + 1))
     if (op.tokens.is(size.begin, TokenKind::Value))
       dynamicSizes.push_back(op.textOf(size));
-  op.replace({op.name, op.syntax.after(op.name + 1)}, "tensor.empty(" + llvm::join(dynamicSizes, ", ") + ")");
+  op.replace({op.name, op.syntax.after(op.name + 1)},
+             "tensor.empty(" + llvm::join(dynamicSizes, ", ") + ")");
 }
 
 /// `linalg.op(%a, %b) {attributes} : A, B` gets `ins` and `outs`.
@@ -83,14 +95,17 @@ static void respellCallStyle(OldOp &op, bool mayBeReversed) {
   if (operands.size() != 2 || types.size() < 2)
     return;
   size_t input = mayBeReversed && !op.shapeOf(types[0]).kind.empty() ? 1 : 0;
-  std::string attributes = op.textOf({op.syntax.after(op.name + 1), op.find(":")});
+  std::string attributes =
+      op.textOf({op.syntax.after(op.name + 1), op.find(":")});
   // A copy that permutes has no such op today.
   if (llvm::StringRef(attributes).contains("Permutation"))
     return;
   op.replace({op.name, types[1].end},
-             llvm::formatv("{0} {1}{2}ins({3} : {4}) outs({5} : {6})", op.tokens.spelling(op.name),
-                           attributes, attributes.empty() ? "" : " ", op.textOf(operands[input]),
-                           op.textOf(types[input]), op.textOf(operands[1 - input]),
+             llvm::formatv("{0} {1}{2}ins({3} : {4}) outs({5} : {6})",
+                           op.tokens.spelling(op.name), attributes,
+                           attributes.empty() ? "" : " ",
+                           op.textOf(operands[input]), op.textOf(types[input]),
+                           op.textOf(operands[1 - input]),
                            op.textOf(types[1 - input]))
                  .str());
 }
@@ -98,14 +113,38 @@ static void respellCallStyle(OldOp &op, bool mayBeReversed) {
 void respellFill(OldOp &op) { respellCallStyle(op, /*mayBeReversed=*/true); }
 void respellCopy(OldOp &op) { respellCallStyle(op, /*mayBeReversed=*/false); }
 
+/// Several results had no parentheses.
+void respellGeneric(OldOp &op) {
+  size_t arrow = op.find("->");
+  if (op.find(",", arrow) == op.end)
+    return;
+  op.replace({arrow + 1, op.end}, "(" + op.textOf({arrow + 1, op.end}) + ")");
+}
+
+/// `"gpu.block_id"() {dimension = "x"} : () -> index`
+void respellGpuIndex(OldOp &op) {
+  std::vector<TokenRange> attributes = op.entriesOf(op.find("{"));
+  if (attributes.size() == 1 &&
+      op.tokens.is(attributes[0].begin, "dimension") &&
+      op.tokens.is(attributes[0].end - 1, TokenKind::String))
+    op.replace(
+        {op.name, op.end},
+        llvm::formatv("{0} {1}", withoutQuotes(op.tokens.spelling(op.name)),
+                      withoutQuotes(op.tokens.spelling(attributes[0].end - 1)))
+            .str());
+}
+
 void respellToTensor(OldOp &op) {
   if (WrittenShape shape = onlyShapeOf(op); shape.kind == "memref")
-    op.insertAfter(op.end - 1, " to " + spell("tensor", shape.extents, shape.elementType));
+    op.insertAfter(op.end - 1,
+                   " to " + spell("tensor", shape.extents, shape.elementType));
 }
 
 void respellToBuffer(OldOp &op) {
   if (WrittenShape shape = onlyShapeOf(op); shape.kind == "memref")
-    op.insertAfter(op.find(":"), " " + spell("tensor", shape.extents, shape.elementType) + " to");
+    op.insertAfter(op.find(":"),
+                   " " + spell("tensor", shape.extents, shape.elementType) +
+                       " to");
 }
 
 void respellTensorStore(OldOp &op) {
@@ -114,9 +153,11 @@ void respellTensorStore(OldOp &op) {
     return;
   op.rename("bufferization.materialize_in_destination");
   op.replace({op.find(","), op.find(",") + 1}, " in writable");
-  op.replace(op.types().front(), llvm::formatv("({0}, {1}) -> ()", spell("tensor", shape.extents, shape.elementType),
-                                               op.textOf(op.types().front()))
-                                     .str());
+  op.replace(op.types().front(),
+             llvm::formatv("({0}, {1}) -> ()",
+                           spell("tensor", shape.extents, shape.elementType),
+                           op.textOf(op.types().front()))
+                 .str());
 }
 
 void respellVectorExtract(OldOp &op) {
@@ -124,9 +165,13 @@ void respellVectorExtract(OldOp &op) {
   size_t positions = op.entriesOf(op.find("[")).size();
   if (shape.kind != "vector" || positions > shape.extents.size())
     return;
-  llvm::ArrayRef<std::string> rest = llvm::ArrayRef(shape.extents).drop_front(positions);
+  llvm::ArrayRef<std::string> rest =
+      llvm::ArrayRef(shape.extents).drop_front(positions);
   op.insertAfter(op.find(":"),
-                 " " + (rest.empty() ? shape.elementType : spell("vector", rest, shape.elementType)) + " from");
+                 " " +
+                     (rest.empty() ? shape.elementType
+                                   : spell("vector", rest, shape.elementType)) +
+                     " from");
 }
 
 /// vector.extractelement and vector.insertelement took a position of any type.
@@ -138,13 +183,16 @@ void respellElementAccess(OldOp &op) {
   TokenRange inside = op.syntax.brackets.inside(bracket);
   if (!inside.empty()) {
     std::string position(op.tokens.spelling(inside.begin));
-    if (std::string type = op.textOf({inside.begin + 2, inside.end}); type != "index")
-      position = op.define("position", "arith.index_cast " + position + " : " + type + " to index");
+    if (std::string type = op.textOf({inside.begin + 2, inside.end});
+        type != "index")
+      position = op.define("position", "arith.index_cast " + position + " : " +
+                                           type + " to index");
     op.replace(inside, position);
   }
   bool inserts = op.find(",") < bracket;
   op.rename(inserts ? "vector.insert" : "vector.extract");
-  op.insertAfter(op.find(":"), " " + shape.elementType + (inserts ? " into" : " from"));
+  op.insertAfter(op.find(":"),
+                 " " + shape.elementType + (inserts ? " into" : " from"));
 }
 
 void respellMasked(OldOp &op) {
@@ -158,7 +206,8 @@ void respellMasked(OldOp &op) {
 }
 
 /// `[0, 1]`, or `affine_map<(i, j, k) -> (i, j)>` as it was before mid-2021.
-static std::vector<size_t> dimensionsOfGroup(const OldOp &op, TokenRange group) {
+static std::vector<size_t> dimensionsOfGroup(const OldOp &op,
+                                             TokenRange group) {
   group = op.resolve(group);
   std::vector<size_t> dims;
   if (!op.tokens.is(group.begin, "affine_map")) {
@@ -168,20 +217,25 @@ static std::vector<size_t> dimensionsOfGroup(const OldOp &op, TokenRange group) 
   }
   std::vector<TokenRange> names = op.entriesOf(group.begin + 2);
   for (TokenRange result : op.entriesOf(op.syntax.after(group.begin + 2) + 1))
-    dims.push_back(llvm::find_if(names, [&](TokenRange name) { return op.textOf(name) == op.textOf(result); }) -
+    dims.push_back(llvm::find_if(names,
+                                 [&](TokenRange name) {
+                                   return op.textOf(name) == op.textOf(result);
+                                 }) -
                    names.begin());
   return dims;
 }
 
 /// A dynamic extent is what the static ones of its group leave of the source's.
-static std::vector<std::string> outputShapeOf(OldOp &op, const std::vector<std::vector<size_t>> &groups) {
+static std::vector<std::string>
+outputShapeOf(OldOp &op, const std::vector<std::vector<size_t>> &groups) {
   std::vector<TokenRange> types = op.types();
   std::vector<std::string> extents = op.shapeOf(types[1]).extents;
   for (auto [sourceDim, group] : llvm::enumerate(groups)) {
     uint64_t product = 1;
     std::vector<size_t> dynamicDims;
     for (size_t dim : group) {
-      if (uint64_t extent = 0; dim < extents.size() && llvm::to_integer(extents[dim], extent))
+      if (uint64_t extent = 0;
+          dim < extents.size() && llvm::to_integer(extents[dim], extent))
         product *= extent;
       else if (dim < extents.size())
         dynamicDims.push_back(dim);
@@ -191,8 +245,10 @@ static std::vector<std::string> outputShapeOf(OldOp &op, const std::vector<std::
     std::string extent = op.defineExtent(op.name + 1, types[0], sourceDim);
     if (product > 1) {
       std::string number = std::to_string(product);
-      std::string divisor = op.define("c" + number, "arith.constant " + number + " : index");
-      extent = op.define("extent", llvm::formatv("arith.divui {0}, {1} : index", extent, divisor));
+      std::string divisor =
+          op.define("c" + number, "arith.constant " + number + " : index");
+      extent = op.define("extent", llvm::formatv("arith.divui {0}, {1} : index",
+                                                 extent, divisor));
     }
     extents[dynamicDims.front()] = extent;
   }
@@ -202,25 +258,33 @@ static std::vector<std::string> outputShapeOf(OldOp &op, const std::vector<std::
 void respellReshape(OldOp &op) {
   std::vector<TokenRange> types = op.types();
   size_t list = op.name + 2;
-  if (types.size() != 2 || !op.tokens.isOneOf(list, "[") || op.find("output_shape") < op.end)
+  if (types.size() != 2 || !op.tokens.isOneOf(list, "[") ||
+      op.find("output_shape") < op.end)
     return;
   WrittenShape source = op.shapeOf(types[0]);
   if (source.kind.empty())
     return;
   llvm::StringRef name = op.tokens.spelling(op.name);
-  bool expands = name.ends_with("reshape") ? op.shapeOf(types[1]).extents.size() > source.extents.size()
-                                           : name.ends_with("expand_shape");
+  bool expands =
+      name.ends_with("reshape")
+          ? op.shapeOf(types[1]).extents.size() > source.extents.size()
+          : name.ends_with("expand_shape");
   if (name.starts_with("linalg."))
     op.rename(source.kind + (expands ? ".expand_shape" : ".collapse_shape"));
 
   std::vector<std::vector<size_t>> groups;
   for (TokenRange group : op.entriesOf(list)) {
-    const std::vector<size_t> &dims = groups.emplace_back(dimensionsOfGroup(op, group));
+    const std::vector<size_t> &dims =
+        groups.emplace_back(dimensionsOfGroup(op, group));
     if (!op.tokens.isOneOf(group.begin, "["))
-      op.replace(group, llvm::formatv("[{0}]", llvm::make_range(dims.begin(), dims.end())).str());
+      op.replace(group, llvm::formatv(
+                            "[{0}]", llvm::make_range(dims.begin(), dims.end()))
+                            .str());
   }
   if (expands)
-    op.insertAfter(op.syntax.after(list) - 1, " output_shape [" + llvm::join(outputShapeOf(op, groups), ", ") + "]");
+    op.insertAfter(op.syntax.after(list) - 1,
+                   " output_shape [" +
+                       llvm::join(outputShapeOf(op, groups), ", ") + "]");
 }
 
 void addTrailingDimensions(OldOp &op) {
@@ -240,7 +304,8 @@ void addTrailingDimensions(OldOp &op) {
       if (!filler.empty())
         added += filler;
       else
-        added += extents[dim] == "?" ? op.defineExtent(base, baseType, dim) : extents[dim];
+        added += extents[dim] == "?" ? op.defineExtent(base, baseType, dim)
+                                     : extents[dim];
     }
     list = op.syntax.after(list);
     if (!added.empty())

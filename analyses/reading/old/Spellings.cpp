@@ -73,6 +73,13 @@ constexpr Row rows[] = {
     {"tensor.pack tensor.unpack", "linalg."},
     {"linalg.fill", "", respellFill},
     {"linalg.copy", "", respellCopy},
+    {"linalg.generic", "", respellGeneric},
+    {"linalg.matmul_i8_i8_i32 linalg.matmul_i16_i16_i32 linalg.matmul_i32_i32_i32", "linalg.matmul"},
+    {"linalg.conv_1d_input_nwc_filter_wcf", "linalg.conv_1d_nwc_wcf"},
+    {"linalg.conv_2d_input_nhwc_filter_hwcf", "linalg.conv_2d_nhwc_hwcf"},
+    {"linalg.conv_3d_input_ndhwc_filter_dhwcf", "linalg.conv_3d_ndhwc_dhwcf"},
+    {"linalg.depthwise_conv_2d_input_nhwc_filter_hwc", "linalg.depthwise_conv_2d_nhwc_hwc"},
+    {"linalg.depthwise_conv_2d_input_nhwc_filter_hwcf", "linalg.depthwise_conv_2d_nhwc_hwcm"},
 
     {"tensor_load memref.tensor_load bufferization.to_tensor", "bufferization.to_tensor", respellToTensor},
     {"tensor_to_memref memref.buffer_cast bufferization.to_memref", "bufferization.to_buffer", respellToBuffer},
@@ -83,6 +90,8 @@ constexpr Row rows[] = {
     {"scf.foreach_thread", "scf.forall"},
     {"scf.foreach_thread.perform_concurrently", "scf.forall.in_parallel"},
     {"scf.foreach_thread.parallel_insert_slice", "tensor."},
+
+    {"gpu.block_id gpu.block_dim gpu.grid_dim gpu.thread_id", "", respellGpuIndex},
 
     {"splat vector.splat", "", respellSplat},
     {"vector.extract", "", respellVectorExtract},
@@ -98,7 +107,10 @@ const Spelling *findSpelling(llvm::StringRef oldName) {
     llvm::StringMap<Spelling> byName;
     for (const Row &row : rows)
       for (llvm::StringRef old : llvm::split(row.oldNames, ' '))
-        byName[old] = {row.name.str() + (row.name.ends_with(".") ? old.substr(old.rfind('.') + 1).str() : ""),
+        byName[old] = {row.name.str() +
+                           (row.name.ends_with(".")
+                                ? old.substr(old.rfind('.') + 1).str()
+                                : ""),
                        row.respell};
     return byName;
   }();

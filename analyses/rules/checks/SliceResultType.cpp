@@ -51,10 +51,12 @@ static bool passesMemoryStrides(const Slice &slice) {
 /// Old MLIR let a layout say less than was known.
 static bool isLooserLayout(ShapedType written, ShapedType exact) {
   auto buffer = dyn_cast<MemRefType>(written);
-  if (!buffer || !buffer.isStrided() || written.getShape() != exact.getShape() || !canCast(exact, written))
+  if (!buffer || !buffer.isStrided() ||
+      written.getShape() != exact.getShape() || !canCast(exact, written))
     return false;
   auto [strides, offset] = buffer.getStridesAndOffset();
-  auto [exactStrides, exactOffset] = cast<MemRefType>(exact).getStridesAndOffset();
+  auto [exactStrides, exactOffset] =
+      cast<MemRefType>(exact).getStridesAndOffset();
   strides.push_back(offset);
   exactStrides.push_back(exactOffset);
   return llvm::equal(strides, exactStrides, [](int64_t said, int64_t known) {
@@ -63,10 +65,11 @@ static bool isLooserLayout(ShapedType written, ShapedType exact) {
 }
 
 /// Writes the exact type, and casts back for the uses.
-static std::vector<Edit> tightenLayout(const Slice &slice, ShapedType exact, const SourceMap &map) {
+static std::vector<Edit> tightenLayout(const Slice &slice, ShapedType exact,
+                                       const SourceMap &map) {
   std::string exactName = map.spell(exact, slice.op);
-  std::vector<Edit> edits{
-      replaceKeepingComments(map.text(), SliceText(map, slice).resultTypeSpan(), exactName)};
+  std::vector<Edit> edits{replaceKeepingComments(
+      map.text(), SliceText(map, slice).resultTypeSpan(), exactName)};
   if (slice.op->use_empty())
     return edits;
   std::string name = map.nameOf(slice.part());
@@ -74,17 +77,19 @@ static std::vector<Edit> tightenLayout(const Slice &slice, ShapedType exact, con
   while (map.isNameTaken(fresh))
     fresh += "_";
   edits.push_back({map.definitionSpan(slice.part()), fresh});
-  edits.push_back(insertAfter(map.text(), map.statementSpan(slice.op),
-                              llvm::formatv("{0} = memref.cast {1} : {2} to {3}", name, fresh, exactName,
-                                            map.spell(slice.partType(), slice.op))
-                                  .str()));
+  edits.push_back(insertAfter(
+      map.text(), map.statementSpan(slice.op),
+      llvm::formatv("{0} = memref.cast {1} : {2} to {3}", name, fresh,
+                    exactName, map.spell(slice.partType(), slice.op))
+          .str()));
   return edits;
 }
 
 /// A foreign attribute at the end of a memref type may be a layout.
 static bool mayHaveForeignLayout(ShapedType type) {
   auto buffer = dyn_cast<MemRefType>(type);
-  return buffer && buffer.getLayout().isIdentity() && hasForeignPart(buffer.getMemorySpace());
+  return buffer && buffer.getLayout().isIdentity() &&
+         hasForeignPart(buffer.getMemorySpace());
 }
 
 void checkSliceResultType(Operation *op, Checker &checker) {
@@ -104,9 +109,12 @@ void checkSliceResultType(Operation *op, Checker &checker) {
     return;
 
   if (checker.hasOldSyntax() && isLooserLayout(written, expected))
-    return checker.excuseAsOld(op, tightenLayout(*slice, expected, checker.map));
-  if (expected.getShape() == written.getShape() && mayHaveForeignLayout(written) &&
-      cast<MemRefType>(written).getMemorySpace() != cast<MemRefType>(expected).getMemorySpace())
+    return checker.excuseAsOld(op,
+                               tightenLayout(*slice, expected, checker.map));
+  if (expected.getShape() == written.getShape() &&
+      mayHaveForeignLayout(written) &&
+      cast<MemRefType>(written).getMemorySpace() !=
+          cast<MemRefType>(expected).getMemorySpace())
     return;
 
   std::string expectedName = checker.map.spell(expected, op);

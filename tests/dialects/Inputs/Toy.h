@@ -1,0 +1,49 @@
+#pragma once
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpImplementation.h"
+
+namespace toy {
+// MLIR makes inline type ids only for classes that no other file can name.
+namespace {
+
+/// `%r = toy.even 4` gives an index, and verifies only for an even number.
+class EvenOp : public mlir::Op<EvenOp, mlir::OpTrait::OneResult,
+                               mlir::OpTrait::ZeroOperands> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(EvenOp)
+  using Op::Op;
+
+  static llvm::StringRef getOperationName() { return "toy.even"; }
+  static llvm::ArrayRef<llvm::StringRef> getAttributeNames() { return {}; }
+
+  static mlir::ParseResult parse(mlir::OpAsmParser &parser,
+                                 mlir::OperationState &state) {
+    mlir::IntegerAttr number;
+    state.addTypes(parser.getBuilder().getIndexType());
+    return parser.parseAttribute(number, state.types[0], "number",
+                                 state.attributes);
+  }
+
+  mlir::LogicalResult verify() {
+    if ((*this)->getAttrOfType<mlir::IntegerAttr>("number").getInt() % 2 != 0)
+      return emitOpError("needs an even number");
+    return mlir::success();
+  }
+};
+
+class ToyDialect : public mlir::Dialect {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ToyDialect)
+
+  explicit ToyDialect(mlir::MLIRContext *context)
+      : Dialect(getDialectNamespace(), context,
+                mlir::TypeID::get<ToyDialect>()) {
+    addOperations<EvenOp>();
+  }
+  static llvm::StringRef getDialectNamespace() { return "toy"; }
+};
+
+} // namespace
+} // namespace toy

@@ -78,7 +78,12 @@ static bool fit(const Fragment &fragment, Trial &trial) {
   for (int attempt = 0; attempt < attempts; ++attempt) {
     trial.restart(/*mayAdjust=*/true);
     Evaluator evaluator(fragment.inputs, trial);
-    if (llvm::all_of(fragment.outputs,
+    auto holds = [&](const ExtentFact &fact) {
+      const Description *size = evaluator.describe(fact.size);
+      const Description *shaped = evaluator.describe(fact.shaped);
+      return size && shaped && trial.demandEqual(size->number, shaped->shape[fact.dim]);
+    };
+    if (llvm::all_of(fragment.knownExtents, holds) && llvm::all_of(fragment.outputs,
                      [&](Value output) { return evaluator.describe(output); }))
       return true;
     if (!trial.wasAdjusted())

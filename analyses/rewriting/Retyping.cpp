@@ -3,6 +3,7 @@
 #include "rewriting/SliceRewrites.h"
 
 #include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 using namespace mlir;
 
@@ -12,6 +13,14 @@ namespace slicewise {
 static std::optional<Slice> viewOf(OpOperand &use) {
   std::optional<Slice> slice = Slice::of(use.getOwner());
   return slice && slice->kind == Slice::Kind::Subview ? slice : std::nullopt;
+}
+
+/// The result whose type is made from this operand's, or null.
+static Value dependentResult(OpOperand &use) {
+  auto styled = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+  if (styled && styled.isDpsInit(&use) && isa<TensorType>(use.get().getType()))
+    return styled.getTiedOpResult(&use);
+  return viewOf(use) ? use.getOwner()->getResult(0) : Value();
 }
 
 /// Returns whether every user could be taken.
@@ -27,8 +36,8 @@ static bool collectUsers(Value value,
         known >= mostUsers ||
         isa<SymbolUserOpInterface, RegionBranchOpInterface>(user)) {
       tookAll = false;
-    } else if (users.insert(user) && viewOf(use) &&
-               !collectUsers(user->getResult(0), isSound, users)) {
+    } else if (users.insert(user) && dependentResult(use) &&
+               !collectUsers(dependentResult(use), isSound, users)) {
       while (users.size() > known)
         users.pop_back();
       tookAll = false;
@@ -55,36 +64,38 @@ usersToRetype(Value value, const SourceMap &map,
 }
 
 /// Whether the user verifies with the type that its operand now has.
-static bool adapt(OpOperand &use,
-                  const std::optional<llvm::SmallBitVector> &dropped,
-                  PatternRewriter &rewriter) {
-  Operation *user = use.getOwner();
-  if (user->getName().getStringRef() == outputsOpName)
-    return false;
-  if (succeeded(verify(user)))
+static bool adapt(OpOperand &use, const std::optional<llvm::SmallBitVector> &dropped,
+                  PatternRewriter &rewriter, UserAdapter adapter) {
+  if (succeeded(verify(use.getOwner())))
     return true;
-  std::optional<Slice> view = viewOf(use);
-  return view && dropped &&
-         view->baseType().getRank() == static_cast<int64_t>(dropped->size()) &&
-         succeeded(changeType(user->getResult(0), view->inferPartType(*dropped),
-                              rewriter));
+  Value result = dependentResult(use);
+  Type type = use.get().getType();
+  if (std::optional<Slice> view = viewOf(use)) {
+    if (!dropped || view->rank() != dropped->size())
+      return false;
+    type = view->inferPartType(*dropped);
+  }
+  return result && succeeded(changeType(result, type, rewriter, adapter));
 }
 
-LogicalResult changeType(Value result, Type type, PatternRewriter &rewriter) {
-  SmallVector<std::pair<OpOperand *, std::optional<llvm::SmallBitVector>>> uses;
+LogicalResult changeType(Value result, Type type, PatternRewriter &rewriter, UserAdapter adapter) {
+ // An adapter may add operands to a user, which moves its others.
+  SmallVector<std::tuple<Operation *, unsigned, std::optional<llvm::SmallBitVector>>> uses;
   for (OpOperand &use : result.getUses()) {
     std::optional<Slice> view = viewOf(use);
-    uses.emplace_back(&use, view ? view->droppedDims() : std::nullopt);
+    uses.emplace_back(use.getOwner(), use.getOperandNumber(), view ? view->droppedDims() : std::nullopt);
   }
   Type old = result.getType();
   result.setType(type);
   Value castBack;
-  for (auto &[use, dropped] : uses) {
-    if (adapt(*use, dropped, rewriter))
+  for (auto &[user, number, dropped] : uses) {
+    bool isOutside = user->getName().getStringRef() == outputsOpName;
+    if (!isOutside && (!adapter || adapter(user->getOpOperand(number))) &&
+        adapt(user->getOpOperand(number), dropped, rewriter, adapter))
       continue;
-    if (!canCast(type, old)) {
+    if (adapter || !canCast(type, old)) {
       // Uses outside the window, if there are any, make the translation fail.
-      if (use->getOwner()->getName().getStringRef() == outputsOpName)
+      if (isOutside)
         continue;
       return failure();
     }
@@ -92,7 +103,7 @@ LogicalResult changeType(Value result, Type type, PatternRewriter &rewriter) {
       rewriter.setInsertionPointAfterValue(result);
       castBack = castTo(rewriter, result, old);
     }
-    use->set(castBack);
+    user->setOperand(number, castBack);
   }
   return success();
 }

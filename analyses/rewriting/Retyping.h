@@ -13,9 +13,13 @@ llvm::SmallVector<mlir::Operation *>
 usersToRetype(mlir::Value value, const SourceMap &map,
               llvm::function_ref<bool(mlir::Operation *)> isSound);
 
-/// Changes the type of a result in a window. Uses that cannot take the new type
-/// get a cast to the old one; it fails if there is no such cast.
-mlir::LogicalResult changeType(mlir::Value result, mlir::Type type,
-                               mlir::PatternRewriter &rewriter);
+/// Makes the user of an operand whose type has changed fit it, or says that it
+/// cannot. It is asked before MLIR's verifier.
+using UserAdapter = llvm::function_ref<bool(mlir::OpOperand &)>;
+
+/// Changes the type of a result in a window. Without an adapter, uses that cannot
+/// take the new type get a cast to the old one, if there is such a cast.
+mlir::LogicalResult changeType(mlir::Value result, mlir::Type type, mlir::PatternRewriter &rewriter,
+                               UserAdapter adapter = {});
 
 } // namespace slicewise

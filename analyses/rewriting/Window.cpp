@@ -84,6 +84,8 @@ Window::Window(const Scope &scope) {
       builder, llvm::map_to_vector(originalOutputs, [&](Value value) {
         return cloneOf(value);
       }));
+  for (auto [size, shaped, dim] : scope.knownExtents)
+    knownExtents.push_back({cloneOf(size), cloneOf(shaped), dim});
   for (auto [original, clone] : mapping.getOperationMap())
     originalOps[clone] = original;
   for (auto [original, clone] : mapping.getValueMap())
@@ -106,7 +108,7 @@ Fragment Window::fragment() const {
   Fragment fragment{
       llvm::map_to_vector(originalInputs,
                           [&](Value value) { return cloneOf(value); }),
-      outputsOp->getOperands()};
+      outputsOp->getOperands(), knownExtents};
   llvm::append_range(fragment.outputs, body->getParentOp()->getResults());
   return fragment;
 }

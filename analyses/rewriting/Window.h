@@ -6,6 +6,13 @@
 
 namespace slicewise {
 
+/// That an index is the extent of a dimension.
+struct ExtentFact {
+  mlir::Value size;
+  mlir::Value shaped;
+  unsigned dim;
+};
+
 /// The ops that one rewrite may look at and change, each list in the order of
 /// the text.
 struct Scope {
@@ -13,6 +20,8 @@ struct Scope {
   mlir::Operation *root = nullptr;
   /// Only for a rewrite that changes the types which they use.
   llvm::SmallVector<mlir::Operation *> users;
+  /// What ops outside the scope prove about the operands of those in it.
+  llvm::SmallVector<ExtentFact, 0> knownExtents;
 
   llvm::SmallVector<mlir::Operation *> members() const;
 };
@@ -21,6 +30,7 @@ struct Scope {
 struct Fragment {
   llvm::SmallVector<mlir::Value> inputs;
   llvm::SmallVector<mlir::Value> outputs;
+  llvm::SmallVector<ExtentFact, 0> knownExtents;
 };
 
 /// The op whose operands stand for the uses outside a window.
@@ -72,6 +82,7 @@ private:
   llvm::SmallPtrSet<mlir::Operation *, 16> contents;
   llvm::SmallVector<mlir::Value> originalInputs;
   llvm::SmallVector<mlir::Value> originalOutputs;
+  llvm::SmallVector<ExtentFact, 0> knownExtents;
   mlir::IRMapping mapping;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> originalOps;
   llvm::DenseMap<mlir::Value, mlir::Value> originalValues;

@@ -19,7 +19,8 @@ static Response check(const Request &request, mlir::MLIRContext &context,
                       Upstream &upstream, Progress &progress) {
   ParsedUnit parsed(context, request.unit);
   Response response;
-  for (Report &report : Checker(parsed, request, 0, upstream, progress).run()) {
+  Checker checker(parsed, request, 0, upstream, progress);
+ for (Report &report : checker.run()) {
     if (!request.rules.contains(report.finding.rule))
       continue;
     for (const Proposal &proposal : report.proposals) {
@@ -30,6 +31,7 @@ static Response check(const Request &request, mlir::MLIRContext &context,
     }
     response.findings.push_back(std::move(report.finding));
   }
+  response.verdicts = std::move(checker.verdicts);
   return response;
 }
 

@@ -1,6 +1,7 @@
 #include "rules/Checker.h"
 
 #include "reading/StandIns.h"
+#include "rewriting/Retyping.h"
 #include "slices/Known.h"
 
 using namespace mlir;
@@ -9,7 +10,7 @@ namespace slicewise {
 
 Checker::Checker(const ParsedUnit &parsed, const Request &request,
                  unsigned round, Upstream &upstream, Progress &progress)
-    : map(parsed.map()), parsed(parsed), request(request), round(round),
+    : map(parsed.map()), model(map, rejections), parsed(parsed), request(request), round(round),
       upstream(upstream), progress(progress), dryRun(map) {}
 
 std::deque<Report> Checker::run() {
@@ -136,6 +137,16 @@ Scope Checker::scopeOf(Operation *root, ArrayRef<Operation *> producers) const {
   llvm::sort(scope.producers, [&](Operation *a, Operation *b) {
     return map.nameSpan(a) < map.nameSpan(b);
   });
+  return scope;
+}
+
+Scope Checker::scopeWithUsers(Operation *root) const {
+  Scope scope = scopeOf(root);
+  // A user may have a warning: the repair may be what mends it.
+  if (root->getNumResults() == 1)
+    scope.users = usersToRetype(root->getResult(0), map, [&](Operation *user) {
+      return !rejections.contains(user) && map.isWritten(user) && !isStandIn(user);
+    });
   return scope;
 }
 

@@ -6,6 +6,7 @@
 #include "rules/ReadingFindings.h"
 #include "rules/Request.h"
 #include "rules/Rule.h"
+#include "slices/Model.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -33,6 +34,9 @@ public:
   const Problem *rejectionOf(mlir::Operation *op) const;
   /// Whether a rule has already explained why MLIR rejects the op.
   bool hasError(mlir::Operation *op) const { return inError.contains(op); }
+  bool hasFault(mlir::Operation *op) const { return faulty.contains(op); }
+  /// Whether a rule that needs a valid op is to try a proof on this one.
+  bool shouldProve(mlir::Operation *op) const { return wantsProofs() && model.isReadable(op); }
   bool wantsProofs() const { return request.depth >= Depth::Proofs; }
 
   /// A finding of the rule that is running.
@@ -50,6 +54,8 @@ public:
   /// The root, these producers, and the constants that they use.
   Scope scopeOf(mlir::Operation *root,
                 llvm::ArrayRef<mlir::Operation *> producers = {}) const;
+  /// For a repair that changes the type of the root's result.
+  Scope scopeWithUsers(mlir::Operation *root) const;
   /// Whether a rewrite may rely on the op and edit it.
   bool isSound(mlir::Operation *op) const;
 
@@ -57,6 +63,8 @@ public:
   Rewrite upstreamPattern(llvm::StringRef namePart);
 
   const SourceMap &map;
+  Model model;
+  std::vector<SliceVerdict> verdicts;
 
 private:
   void runRules(mlir::Operation *op, bool hints);

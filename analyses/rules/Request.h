@@ -2,6 +2,7 @@
 
 #include "text/Finding.h"
 #include "text/Units.h"
+#include "text/Verdict.h"
 
 #include <atomic>
 #include <set>
@@ -47,6 +48,8 @@ struct Request {
 /// Offsets are in the unit's text.
 struct Response {
   std::vector<Finding> findings;
+  /// One for each slice, from `Depth::Proofs` on.
+  std::vector<SliceVerdict> verdicts;
   /// Of `Task::Fix`: sorted edits of whole lines, and how many fixes they hold.
   std::vector<Edit> edits;
   size_t fixCount = 0;

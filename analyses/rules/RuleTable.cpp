@@ -6,7 +6,7 @@
 
 namespace slicewise {
 
-RuleCheck checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
+RuleCheck checkAccessOutOfBounds, checkImpossibleCast, checkParallelInsertOverlap, checkUnclampedTile, checkZeroStrideInsert, checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
     checkFullSizeSubview, checkInsertSizeMismatch, checkInvalidOp,
     checkNoopGeneric, checkOverwrittenInsert, checkScalarSlice,
     checkSliceOutOfBounds, checkSliceResultType, checkUnitDimSlice;
@@ -19,8 +19,13 @@ static constexpr Rule rules[] = {
     {"slice-out-of-bounds", Severity::Error, checkSliceOutOfBounds},
     {"slice-result-type", Severity::Error, checkSliceResultType},
     {"invalid-op", Severity::Error, checkInvalidOp},
-    {"not-analyzed", Severity::Warning, nullptr},
-    {"canonicalization-hazard", Severity::Info, nullptr},
+    {"access-out-of-bounds", Severity::Warning, checkAccessOutOfBounds},
+ {"zero-stride-insert", Severity::Warning, checkZeroStrideInsert},
+ {"parallel-insert-overlap", Severity::Warning, checkParallelInsertOverlap},
+ {"impossible-cast", Severity::Warning, checkImpossibleCast},
+ {"not-analyzed", Severity::Warning, nullptr},
+    {"unclamped-tile", Severity::Info, checkUnclampedTile},
+{"canonicalization-hazard", Severity::Info, nullptr},
     {"unknown-dialect", Severity::Info, nullptr},
     {"legacy-syntax", Severity::Hint, nullptr},
     {"scalar-slice", Severity::Hint, checkScalarSlice},

@@ -1,7 +1,7 @@
 #include "slices/Known.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
@@ -49,27 +49,6 @@ std::optional<KnownExtent> knownExtentOf(Value shaped, unsigned dim) {
       return KnownExtent{type.getDimSize(dim), shaped};
   }
   return std::nullopt;
-}
-
-bool isUnconditional(Operation *op) {
-  for (; op->getParentOp(); op = op->getParentOp()) {
-    Operation *parent = op->getParentOp();
-    if (!op->getBlock()->isEntryBlock())
-      return false;
-    if (auto loop = dyn_cast<LoopLikeOpInterface>(parent)) {
-      auto lows = loop.getLoopLowerBounds();
-      auto highs = loop.getLoopUpperBounds();
-      if (!lows || !highs)
-        return false;
-      for (auto [low, high] : llvm::zip(*lows, *highs))
-        if (constantOf(low) && constantOf(high) &&
-            constantOf(low) >= constantOf(high))
-          return false;
-    } else if (isa<RegionBranchOpInterface>(parent)) {
-      return false;
-    }
-  }
-  return true;
 }
 
 } // namespace slicewise

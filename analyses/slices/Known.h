@@ -23,7 +23,4 @@ struct KnownExtent {
 /// The extent that the value's type gives, or the type of one it was cast from.
 std::optional<KnownExtent> knownExtentOf(mlir::Value shaped, unsigned dim);
 
-/// Whether the op runs whenever its function does, as far as constants tell.
-bool isUnconditional(mlir::Operation *op);
-
 } // namespace slicewise

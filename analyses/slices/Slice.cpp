@@ -166,16 +166,6 @@ std::optional<SmallVector<unsigned>> Slice::keptDims() const {
   return kept;
 }
 
-bool Slice::coversWholeBase() const {
-  return partType().getRank() == rank() &&
-         llvm::all_of(llvm::seq(rank()), [&](unsigned dim) {
-           return constantOf(offsets[dim]) == 0 &&
-                  constantOf(strides[dim]) == 1 &&
-                  !baseType().isDynamicDim(dim) &&
-                  constantOf(sizes[dim]) == baseType().getDimSize(dim);
-         });
-}
-
 bool Slice::selectsSameAs(const Slice &other) const {
   auto same = [](OpFoldResult a, OpFoldResult b) {
     return a == b || (constantOf(a) && constantOf(a) == constantOf(b));

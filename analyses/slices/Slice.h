@@ -53,8 +53,6 @@ struct Slice : SliceOperands {
   std::optional<llvm::SmallBitVector> droppedDims() const;
   /// The dimension of the base for each dimension of the part.
   std::optional<llvm::SmallVector<unsigned>> keptDims() const;
-  /// Zero offsets, unit strides, the base's extent and the base's rank.
-  bool coversWholeBase() const;
   bool selectsSameAs(const Slice &other) const;
 
   mlir::Operation *op = nullptr;

@@ -44,14 +44,14 @@ Span SliceText::valueSpan(Value operand) const {
   return uses.empty() ? map.nameSpan(slice.op) : uses.front();
 }
 
-Span SliceText::resultTypeSpan() const {
+Span resultTypeSpanOf(const SourceMap &map, Operation *op) {
   const Tokens &tokens = map.syntax().tokens;
-  TokenRange range = tokens.rangeOf(map.operationSpan(slice.op));
-  for (size_t index = range.begin; index + 1 < range.end;
-       index = map.syntax().after(index))
-    if (tokens.is(index, "to") || tokens.is(index, "->"))
-      return tokens.span({index + 1, range.end});
-  return map.nameSpan(slice.op);
+  TokenRange range = tokens.rangeOf(map.operationSpan(op));
+  Span span = map.nameSpan(op);
+  for (size_t index = range.begin; index + 1 < range.end; index = map.syntax().after(index))
+    if (tokens.is(index, "to") || tokens.is(index, "into") || tokens.is(index, "->"))
+      span = tokens.span({index + 1, range.end});
+  return span;
 }
 
 } // namespace slicewise

@@ -14,7 +14,7 @@ public:
 
   Span entrySpan(SliceList list, unsigned dim) const;
   Span valueSpan(mlir::Value operand) const;
-  Span resultTypeSpan() const;
+  
 
 private:
   std::optional<TokenRange> findList(SliceList list) const;
@@ -22,5 +22,8 @@ private:
   const SourceMap &map;
   const Slice &slice;
 };
+
+/// Of an op that ends in `to type` or `-> type`; else its name.
+Span resultTypeSpanOf(const SourceMap &map, mlir::Operation *op);
 
 } // namespace slicewise

@@ -2,7 +2,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <map>
 
@@ -18,11 +18,7 @@ public:
     for (auto [index, item] : llvm::enumerate(chunk.items)) {
       if (!item.name.empty())
         firsts.try_emplace({keyOf(item.parent), item.name}, index);
-      for (const auto *names : {&item.headerMentions, &item.bodyMentions})
-        for (const std::string &name : *names)
-          if (name != item.name || names == &item.bodyMentions)
-            mentions.insert(name);
-    }
+      }
   }
 
   std::optional<size_t> find(std::optional<size_t> container,
@@ -30,17 +26,14 @@ public:
     auto found = firsts.find({keyOf(container), name});
     return found == firsts.end() ? std::nullopt : std::optional(found->second);
   }
-  bool isMentioned(llvm::StringRef name) const {
-    return mentions.contains(name);
-  }
-
+  
 private:
   static size_t keyOf(std::optional<size_t> container) {
     return container ? *container + 1 : 0;
   }
 
   llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
-  llvm::StringSet<> mentions;
+  
 };
 
 class UnitBuilder {
@@ -188,7 +181,7 @@ std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
     UnitBuilder function(text, chunk, definitions);
     function.own(index);
     units.push_back(function.build());
-    units.back().unit.isReferenced = definitions.isMentioned(item.name);
+    
   }
   if (hasRest)
     units.push_back(rest.build());

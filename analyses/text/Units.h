@@ -21,8 +21,6 @@ struct Unit {
   std::string text;
   /// The sorted parts that this unit answers for. Other units own the rest.
   std::vector<Span> owned;
-  /// Whether other statements of the chunk name the unit's function.
-  bool isReferenced = false;
   /// Whether it was printed without what is around it, as a pass's dump may be.
   bool isExcerpt = false;
 };

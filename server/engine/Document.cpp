@@ -21,7 +21,7 @@ static std::pair<std::uint64_t, std::uint64_t> hashOf(const Unit &unit) {
   llvm::XXH128_hash_t text =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
   llvm::hash_code rest =
-      llvm::hash_combine(text.low64, unit.isReferenced, unit.isExcerpt);
+      llvm::hash_combine(text.low64,  unit.isExcerpt);
   for (Span span : unit.owned)
     rest = llvm::hash_combine(rest, span.begin, span.end);
   return {text.high64, rest};
@@ -97,6 +97,7 @@ void Document::request(const std::shared_ptr<Slot> &slot, Depth depth) {
     tally(*wanted, -1);
     wanted->reached = depth;
     wanted->findings = std::move(response.findings);
+ wanted->verdicts = std::move(response.verdicts);
     tally(*wanted, +1);
     wanted.reset();
     answerWaiters();
@@ -148,6 +149,14 @@ std::vector<Finding> Document::findings() const {
                ? !dialectNotes.insert(finding.message).second
                : expectations.announce(finding);
   });
+  return all;
+}
+
+std::vector<SliceVerdict> Document::verdicts() const {
+  std::vector<SliceVerdict> all;
+  for (const Placement &placement : placements)
+    for (const SliceVerdict &verdict : placement.slot->verdicts)
+      all.emplace_back(verdict).statement = placement.origins.toOrigin(verdict.statement);
   return all;
 }
 

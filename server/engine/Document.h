@@ -40,6 +40,8 @@ public:
   bool hasReached(Depth depth) const {
     return unitsBelow[static_cast<size_t>(depth)] == 0;
   }
+  /// Of the slices in the units that have reached `Depth::Proofs`.
+  std::vector<SliceVerdict> verdicts() const;
   void fix(const RuleSet &fixed, bool unsafeFixes, Callback<FixResult> done);
   /// What the hints that are not selected would say at the cursor.
   void findRefactorings(Span cursor, Callback<std::vector<Finding>> done);
@@ -51,7 +53,8 @@ private:
     std::optional<Depth> requested;
     std::optional<Depth> reached;
     std::vector<Finding> findings;
-  };
+ std::vector<SliceVerdict> verdicts;
+ };
   struct Placement {
     std::shared_ptr<Slot> slot;
     OriginMap origins;

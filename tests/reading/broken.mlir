@@ -16,7 +16,8 @@ func.func @slips(%t: tensor<8xf32>, %value: f32, %valve: i1) -> f32 {
   // CHECK: [[@LINE+2]]: error syntax at 'tesnor.cast'
   // CHECK-NEXT: unsafe fix: Change to tensor.cast
   %d = tesnor.cast %t : tensor<8xf32> to tensor<?xf32>
-  // CHECK: [[@LINE+1]]: error slice-out-of-bounds {{.*}} 4 elements in %b
+  // CHECK: [[@LINE+2]]: error slice-out-of-bounds {{.*}} 4 elements in %b
+  // CHECK: unsafe fix: Clamp
   %e = tensor.extract_slice %b[3] [2] [1] : tensor<4xf32> to tensor<2xf32>
   return %a : f32
 }
@@ -49,12 +50,14 @@ func.func @half_typed(%t: tensor<8xf32>, %n: index, %x: f32) {
 module {
   // CHECK: [[@LINE+1]]: error syntax at '{': this '{' is never closed
   func.func @unclosed(%t: tensor<8xf32>) {
-    // CHECK: [[@LINE+1]]: error slice-out-of-bounds
+    // CHECK: [[@LINE+2]]: error slice-out-of-bounds
+    // CHECK: unsafe fix: Clamp
     %s = tensor.extract_slice %t[7] [2] [1] : tensor<8xf32> to tensor<2xf32>
     return
   // CHECK: [[@LINE+1]]: error syntax
   func.func @broken_header(%t tensor<8xf32>) {
-    // CHECK: [[@LINE+1]]: error slice-out-of-bounds
+    // CHECK: [[@LINE+2]]: error slice-out-of-bounds
+    // CHECK: unsafe fix: Clamp
     %s = tensor.extract_slice %t[7] [2] [1] : tensor<8xf32> to tensor<2xf32>
     return
   }

@@ -10,7 +10,8 @@ npu.device @chip attributes {cores = 4} {
     npu.parallel (%row, %column) in (%n, %n) on %tile {
       // The same name is no clash: the region may be isolated.
       %c0 = arith.constant 7 : index
-      // CHECK: [[@LINE+1]]: warning slice-out-of-bounds {{.*}} views [7, 9)
+      // CHECK: [[@LINE+2]]: warning slice-out-of-bounds {{.*}} views [7, 9)
+      // CHECK: unsafe fix: Clamp
       %v = memref.subview %in[%c0] [2] [1] : memref<8x!npu.word, #bank> to memref<2x!npu.word, strided<[1], offset: ?>, #npu.bank<2,"fast">>
       %w = memref.subview %in[%row] [2] [1] : memref<8x!npu.word, #bank> to memref<2x!npu.word, strided<[1], offset: ?>, #bank>
       yield %w

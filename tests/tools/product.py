@@ -1,7 +1,9 @@
 """Runs the built program on text."""
 
 import json
+import shutil
 import subprocess
+from pathlib import Path
 from typing import Any
 
 Json = Any
@@ -39,3 +41,24 @@ def mlir_opt_errors(text: str) -> str:
         ["mlir-opt", "--split-input-file", "--allow-unregistered-dialect"], input=text, capture_output=True, text=True
     )
     return done.stderr if done.returncode else ""
+
+
+def findings_by_chunk(chunks: list[str], *flags: str) -> list[list[Json]]:
+    """Checks many programs in one run."""
+    owners = [number for number, chunk in enumerate(chunks) for _ in range(chunk.count("\n") + 1)]
+    found: list[list[Json]] = [[] for _ in chunks]
+    for finding in check("// -----\n".join(chunks), *flags):
+        found[owners[finding["range"]["start"]["line"] - 1]].append(finding)
+    return found
+
+
+def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
+    """Lowers a program and runs its @main under mlir-runner."""
+    passes = ["--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops",
+              "--expand-strided-metadata", "--lower-affine", "--convert-vector-to-scf", "--convert-scf-to-cf",
+              "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+    lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True)
+    runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
+    library = min(runtime.glob("libmlir_c_runner_utils.so*"))
+    return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"],
+                          input=lowered, capture_output=True, text=True)

@@ -1,149 +1,105 @@
-#include "rules/Checker.h"
+#include "rules/ClampRepair.h"
 #include "rules/Wording.h"
 #include "slices/Known.h"
 #include "slices/SliceText.h"
 
-#include "llvm/ADT/DynamicAPInt.h"
-
 using namespace mlir;
-using llvm::DynamicAPInt;
 
 namespace slicewise {
-namespace {
-
-/// One dimension of a slice, as far as it is known.
-struct Dimension {
-  unsigned index;
-  std::optional<int64_t> offset, size, stride;
-  std::optional<KnownExtent> extent;
-};
-
-struct Overrun {
-  SliceList culprit;
-  std::string message;
-  bool concernsExtent = true;
-};
-
-std::string toString(const DynamicAPInt &number) {
-  std::string text;
-  llvm::raw_string_ostream(text) << number;
-  return text;
-}
-
-StringRef verbFor(const Slice &slice) {
-  if (slice.kind == Slice::Kind::Subview)
-    return "views";
-  return slice.inserted ? "writes" : "reads";
-}
-
-std::optional<Overrun> findOverrun(const Slice &slice, const Dimension &dim,
-                                   const SourceMap &map, bool byMlirsRules) {
-  for (auto [list, noun, number] :
-       {std::tuple(SliceList::Offsets, "offset", dim.offset),
-        std::tuple(SliceList::Sizes, "size", dim.size)})
-    if (number && *number < 0)
-      return Overrun{
-          list,
-          llvm::formatv("{0} has the negative {1} {2} in dimension {3}",
-                        slice.name(), noun, *number, dim.index),
-          false};
-  if (!dim.offset || !dim.extent)
-    return std::nullopt;
-  std::string place = llvm::formatv(
-      "dimension {0}, which has {1} in {2}", dim.index,
-      countOf(dim.extent->size, "element"), map.nameOf(dim.extent->origin));
-  bool startsOutside = *dim.offset >= dim.extent->size;
-  if (!dim.size || !dim.stride || *dim.size == 0) {
-    bool endsOutside =
-        dim.size && dim.stride &&
-        DynamicAPInt(*dim.offset) - *dim.stride >= dim.extent->size;
-    if (!startsOutside && !endsOutside)
-      return std::nullopt;
-    bool isHarmless = dim.size == 0 && *dim.offset <= dim.extent->size;
-    return Overrun{
-        SliceList::Offsets,
-        llvm::formatv(
-            "{0} starts at {1} in {2}{3}", slice.name(), *dim.offset, place,
-            isHarmless ? "; the slice is empty and touches nothing, so this is "
-                         "only MLIR's restriction"
-                       : "")};
-  }
-  DynamicAPInt first(*dim.offset);
-  DynamicAPInt last = first + DynamicAPInt(*dim.size - 1) * *dim.stride;
-  // MLIR does not look at where a negative stride ends.
-  if (!startsOutside && last < dim.extent->size && (last >= 0 || byMlirsRules))
-    return std::nullopt;
-  SliceList culprit = SliceList::Offsets;
-  if (!startsOutside && *dim.size > dim.extent->size)
-    culprit = SliceList::Sizes;
-  else if (!startsOutside && *dim.stride != 1 &&
-           first + *dim.size <= dim.extent->size)
-    culprit = SliceList::Strides;
-  return Overrun{culprit,
-                 llvm::formatv("{0} {1} [{2}, {3}) of {4}", slice.name(),
-                               verbFor(slice), toString(std::min(first, last)),
-                               toString(std::max(first, last) + 1), place)};
-}
-
-/// What MLIR's verifier sees.
-Dimension literalDimension(const Slice &slice, unsigned dim) {
-  Dimension literal{dim, literalOf(slice.offsets[dim]),
-                    literalOf(slice.sizes[dim]), literalOf(slice.strides[dim]),
-                    std::nullopt};
-  if (!slice.baseType().isDynamicDim(dim))
-    literal.extent = {slice.baseType().getDimSize(dim), slice.base};
-  return literal;
-}
-
-Dimension knownDimension(const Slice &slice, unsigned dim) {
-  return {dim, constantOf(slice.offsets[dim]), constantOf(slice.sizes[dim]),
-          constantOf(slice.strides[dim]), knownExtentOf(slice.base, dim)};
-}
 
 /// Sizes that disagree with an insert's source are a finding of their own, so
 /// what counts here is whether the source would fit.
-void takeSizeFromSource(const Slice &slice, Dimension &dim) {
-  std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
-  if (!slice.inserted || !keptDims || dim.size < 0 ||
-      !llvm::is_contained(*keptDims, dim.index))
-    return;
-  if (std::optional<KnownExtent> extent = knownExtentOf(
-          slice.inserted, llvm::find(*keptDims, dim.index) - keptDims->begin()))
-    dim.size = std::min(*dim.size, extent->size);
+static std::optional<int64_t> literalSizeOf(const Slice &slice, unsigned dim) {
+  std::optional<int64_t> size = literalOf(slice.sizes[dim]);
+  std::optional<SmallVector<unsigned>> keptDims = slice.inserted ? slice.keptDims() : std::nullopt;
+  if (!keptDims || size < 0 || !llvm::is_contained(*keptDims, dim))
+    return size;
+  std::optional<KnownExtent> extent = knownExtentOf(slice.inserted, llvm::find(*keptDims, dim) - keptDims->begin());
+  return extent ? std::min(*size, extent->size) : size;
 }
 
-bool reportOverrun(const Slice &slice, Severity severity, Checker &checker) {
-  bool isError = severity == Severity::Error;
-  for (unsigned index = 0; index < slice.rank(); ++index) {
-    Dimension dim = (isError ? literalDimension : knownDimension)(slice, index);
-    takeSizeFromSource(slice, dim);
-    std::optional<Overrun> overrun =
-        findOverrun(slice, dim, checker.map, isError);
-    if (!overrun)
+/// The list to underline, given the numbers at the fault.
+static SliceList blame(const Integer &first, const Integer &size, const Integer &extent) {
+  if (size < 0 || (size > extent && first >= 0 && first < extent))
+    return SliceList::Sizes;
+  return first >= 0 && first < extent && first + size <= extent ? SliceList::Strides : SliceList::Offsets;
+}
+
+/// What MLIR's verifier objects to in one dimension, if anything.
+static std::string describeLiteralFault(const Slice &slice, unsigned dim, const SourceMap &map) {
+  std::optional<int64_t> offset = literalOf(slice.offsets[dim]);
+  std::optional<int64_t> size = literalSizeOf(slice, dim);
+  std::optional<int64_t> stride = literalOf(slice.strides[dim]);
+  for (auto [noun, number] : {std::pair("offset", offset), std::pair("size", size)})
+    if (number && *number < 0)
+      return llvm::formatv("has the negative {0} {1} in dimension {2}", noun, *number, dim);
+  if (!offset || slice.baseType().isDynamicDim(dim))
+    return {};
+  Integer extent(slice.baseType().getDimSize(dim));
+  Integer first(*offset);
+  Integer last = size && stride ? first + Integer(*size - 1) * *stride : first;
+  if (first < extent && last < extent)
+    return {};
+  std::string place = llvm::formatv("dimension {0}, which has {1} in {2}", dim, elementCount(extent), map.nameOf(slice.base));
+  if (size > 0 && stride) {
+    StringRef verb = slice.inserted ? "writes" : "reads";
+    return llvm::formatv("{0} [{1}, {2}) of {3}", slice.kind == Slice::Kind::Subview ? "views" : verb,
+                         toString(std::min(first, last)), toString(std::max(first, last) + 1), place);
+  }
+  return llvm::formatv("starts at {0} in {1}{2}", *offset, place,
+                       size == 0 && first <= extent
+                           ? "; the slice is empty and touches nothing, so this is only MLIR's restriction"
+                           : "");
+}
+
+static bool reportLiteralFault(const Slice &slice, Checker &checker) {
+  for (unsigned dim = 0; dim < slice.rank(); ++dim) {
+    std::string fault = describeLiteralFault(slice, dim, checker.map);
+    if (fault.empty())
       continue;
-    Report &report = checker.report(
-        slice.op, severity,
-        SliceText(checker.map, slice).entrySpan(overrun->culprit, index),
-        overrun->message);
-    if (overrun->concernsExtent && dim.extent)
-      report.finding.notes.push_back(
-          noteOnShape(checker.map, dim.extent->origin, slice.op));
+    bool isStatic = !slice.baseType().isDynamicDim(dim);
+    SliceList list = blame(Integer(literalOf(slice.offsets[dim]).value_or(0)),
+                           Integer(literalOf(slice.sizes[dim]).value_or(1)),
+                           Integer(isStatic ? slice.baseType().getDimSize(dim) : 0));
+    Report &report = checker.report(slice.op, Severity::Error, SliceText(checker.map, slice).entrySpan(list, dim),
+                                    slice.name().str() + " " + fault);
+    if (isStatic)
+      report.finding.notes.push_back(noteOnShape(checker.map, slice.base, slice.op));
+    offerClamp(report, slice, dim, checker);
     return true;
   }
   return false;
 }
 
-} // namespace
+static void checkSlice(const Slice &slice, Checker &checker) {
+  bool hasSizeFault = checker.hasFault(slice.op);
+  bool hasLiteralFault = checker.rejectionOf(slice.op) && reportLiteralFault(slice, checker);
+  if (!checker.wantsProofs())
+    return;
+  Footprint footprint = Footprint::of(slice, checker.model);
+  auto [proof, stretch] = footprint.prove(checker.model);
+  checker.verdicts.push_back({checker.map.statementSpan(slice.op), proof.verdict, footprint.ranges(checker.model.variables)});
+  if (!stretch || hasLiteralFault)
+    return;
+  Integer first = stretch->first.at(proof.point);
+  Integer extent = stretch->extent.size.at(proof.point);
+  if (hasSizeFault && first >= 0 && first < extent)
+    return;
+  SliceList list = blame(first, stretch->size.at(proof.point), extent);
+  Report &report = reportOverrun(footprint, *stretch, proof,
+                                 SliceText(checker.map, slice).entrySpan(list, *stretch->dim), checker);
+  offerClamp(report, slice, *stretch->dim, checker);
+}
 
 void checkSliceOutOfBounds(Operation *op, Checker &checker) {
-  std::optional<Slice> slice = Slice::of(op);
-  if (!slice || (checker.rejectionOf(op) &&
-                 reportOverrun(*slice, Severity::Error, checker)))
+  if (std::optional<Slice> slice = Slice::of(op))
+    return checkSlice(*slice, checker);
+  std::optional<Footprint> footprint =
+      checker.shouldProve(op) ? Footprint::ofReinterpretation(op, checker.model) : std::nullopt;
+  if (!footprint)
     return;
-  bool isEmpty = llvm::any_of(
-      slice->sizes, [](OpFoldResult size) { return constantOf(size) == 0; });
-  if (checker.wantsProofs() && !isEmpty && isUnconditional(op))
-    reportOverrun(*slice, Severity::Warning, checker);
+  if (auto [proof, stretch] = footprint->prove(checker.model); stretch)
+    reportOverrun(*footprint, *stretch, proof, checker.map.nameSpan(op), checker);
 }
 
 } // namespace slicewise

@@ -7,6 +7,8 @@
 #include "slices/SliceText.h"
 #include "text/StatementEdits.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 
 namespace slicewise {
@@ -48,20 +50,24 @@ static bool passesMemoryStrides(const Slice &slice) {
                      });
 }
 
+/// Whether each static number of one strided type is also the other's.
+static bool saysNoMoreThan(MemRefType written, MemRefType exact) {
+  auto numbersOf = [](MemRefType type) {
+    auto [numbers, offset] = type.getStridesAndOffset();
+    numbers.push_back(offset);
+    llvm::append_range(numbers, type.getShape());
+    return numbers;
+  };
+  return llvm::equal(numbersOf(written), numbersOf(exact), [](int64_t said, int64_t known) {
+    return ShapedType::isDynamic(said) || said == known;
+  });
+}
+
 /// Old MLIR let a layout say less than was known.
 static bool isLooserLayout(ShapedType written, ShapedType exact) {
   auto buffer = dyn_cast<MemRefType>(written);
-  if (!buffer || !buffer.isStrided() ||
-      written.getShape() != exact.getShape() || !canCast(exact, written))
-    return false;
-  auto [strides, offset] = buffer.getStridesAndOffset();
-  auto [exactStrides, exactOffset] =
-      cast<MemRefType>(exact).getStridesAndOffset();
-  strides.push_back(offset);
-  exactStrides.push_back(exactOffset);
-  return llvm::equal(strides, exactStrides, [](int64_t said, int64_t known) {
-    return ShapedType::isDynamic(said) || said == known;
-  });
+  return buffer && buffer.isStrided() && written.getShape() == exact.getShape() && canCast(exact, written) &&
+         saysNoMoreThan(buffer, cast<MemRefType>(exact));
 }
 
 /// Writes the exact type, and casts back for the uses.
@@ -69,7 +75,7 @@ static std::vector<Edit> tightenLayout(const Slice &slice, ShapedType exact,
                                        const SourceMap &map) {
   std::string exactName = map.spell(exact, slice.op);
   std::vector<Edit> edits{replaceKeepingComments(
-      map.text(), SliceText(map, slice).resultTypeSpan(), exactName)};
+      map.text(), resultTypeSpanOf(map, slice.op), exactName)};
   if (slice.op->use_empty())
     return edits;
   std::string name = map.nameOf(slice.part());
@@ -92,9 +98,38 @@ static bool mayHaveForeignLayout(ShapedType type) {
          hasForeignPart(buffer.getMemorySpace());
 }
 
+static void offerType(Report &report, Operation *op, Type type, Checker &checker) {
+  checker.offerRepair(report, "Change result type to " + checker.map.spell(type, op), checker.scopeWithUsers(op),
+                      [&](Operation *root, PatternRewriter &rewriter) {
+                        return changeType(root->getResult(0), type, rewriter);
+                      });
+}
+
+/// Its type may say less than its operands, but nothing else.
+static void checkReinterpretation(memref::ReinterpretCastOp view, Checker &checker) {
+  const auto &properties = view.getProperties();
+  auto written = view->getNumResults() == 1 ? dyn_cast<MemRefType>(view->getResult(0).getType()) : nullptr;
+  if (!written || !written.isStrided() || !properties.static_offsets || !properties.static_sizes ||
+      !properties.static_strides || properties.static_offsets.size() != 1 ||
+      properties.static_sizes.size() != properties.static_strides.size() ||
+      llvm::any_of(view.getStaticSizes(), [](int64_t size) { return size < 0 && ShapedType::isStatic(size); }))
+    return;
+  auto expected = MemRefType::get(view.getStaticSizes(), written.getElementType(),
+                                  StridedLayoutAttr::get(view.getContext(), view.getStaticOffsets()[0], view.getStaticStrides()),
+                                  written.getMemorySpace());
+  if (saysNoMoreThan(written, expected))
+    return;
+  Report &report = checker.report(view, Severity::Error, resultTypeSpanOf(checker.map, view),
+                                  llvm::formatv("reinterpret_cast with this offset, sizes and strides gives {0}, not {1}",
+                                                checker.map.spell(expected, view), checker.map.spell(written, view)));
+  offerType(report, view, expected, checker);
+}
+
 void checkSliceResultType(Operation *op, Checker &checker) {
   if (!checker.rejectionOf(op) || checker.hasError(op))
     return;
+  if (auto view = dyn_cast<memref::ReinterpretCastOp>(op))
+    return checkReinterpretation(view, checker);
   std::optional<Slice> slice = Slice::of(op);
   if (!slice || slice->inserted)
     return;
@@ -119,7 +154,7 @@ void checkSliceResultType(Operation *op, Checker &checker) {
 
   std::string expectedName = checker.map.spell(expected, op);
   Report &report = checker.report(
-      op, Severity::Error, SliceText(checker.map, *slice).resultTypeSpan(),
+      op, Severity::Error, resultTypeSpanOf(checker.map, op),
       llvm::formatv("{0} of {1} gives {2}, not {3}", slice->name(),
                     checker.map.nameOf(slice->base), expectedName,
                     checker.map.spell(written, op)));
@@ -137,15 +172,7 @@ void checkSliceResultType(Operation *op, Checker &checker) {
     checker.offerRepair(report, "Use steps of 1", checker.scopeOf(op),
                         withOperands(withUnitSteps));
   }
-  Scope scope = checker.scopeOf(op);
-  scope.users =
-      usersToRetype(op->getResult(0), checker.map,
-                    [&](Operation *user) { return checker.isSound(user); });
-  checker.offerRepair(report, "Change result type to " + expectedName, scope,
-                      [&](Operation *root, PatternRewriter &rewriter) {
-                        return changeType(root->getResult(0), expected,
-                                          rewriter);
-                      });
+  offerType(report, op, expected, checker);
 }
 
 } // namespace slicewise

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "slices/Prover.h"
+#include "slices/Slice.h"
+
+namespace slicewise {
+
+/// What an op touches of one dimension.
+struct Stretch {
+  /// Missing for all the elements of an allocation.
+  std::optional<unsigned> dim;
+  Linear first;
+  /// The last element, or the first if that cannot be told.
+  Linear last;
+  Linear size;
+  Extent extent;
+  bool isLastKnown = true;
+
+  Formula isOutside() const;
+};
+
+/// The elements of a value that an op touches.
+struct Footprint {
+  static Footprint of(const Slice &slice, Model &model);
+  /// Of a load, a store, an extract, an insert or a transfer that claims to be in
+  /// bounds.
+  static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
+  /// Of a memref.reinterpret_cast of a known allocation.
+  static std::optional<Footprint> ofReinterpretation(mlir::Operation *op, Model &model);
+
+  /// With the first stretch that is outside, if one is.
+  std::pair<Proof, const Stretch *> prove(Model &model) const;
+  std::vector<CoveredRange> ranges(const Variables &variables) const;
+
+  mlir::Operation *op;
+  mlir::Value base;
+  bool writes = false;
+  llvm::SmallVector<Stretch, 2> stretches;
+  /// It touches nothing if one of these is zero.
+  llvm::SmallVector<Linear> sizes;
+};
+
+} // namespace slicewise

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "reading/Verification.h"
+#include "slices/integers/Variables.h"
+
+#include "mlir/IR/AffineExpr.h"
+#include "mlir/IR/IntegerSet.h"
+
+#include <unordered_map>
+
+namespace slicewise {
+
+struct Extent {
+  Linear size;
+  /// The value whose type or op sets it.
+  mlir::Value origin;
+};
+
+/// Where the elements of a memref are in its allocation. Missing if unknown.
+struct Layout {
+  std::optional<Linear> offset;
+  llvm::SmallVector<std::optional<Linear>> strides;
+};
+
+/// One induction variable.
+struct Loop {
+  mlir::Operation *op;
+  mlir::Value variable;
+  /// Counts the trips from zero.
+  Variable trip;
+  Linear value;
+  /// Missing if the step is unknown. Then `trip` is only exact when it is zero.
+  std::optional<Linear> lastTrip;
+};
+
+/// When an op runs.
+struct Reach {
+  /// From the outside in.
+  std::vector<Loop> loops;
+  /// Of those loops and of the branches. Where code cannot be read, there is an
+  /// unknown that may be false.
+  std::vector<Formula> conditions;
+  /// What assertions have made sure of for the whole function.
+  std::vector<Formula> assumptions;
+  bool hasUnreadableCondition = false;
+};
+
+/// What is known of a unit's integers, shapes and control flow, as exact
+/// formulas. MLIR's ValueBounds gives bounds, and a bound is no witness. Any
+/// value that the model cannot follow is an unknown. Everything is worked out on
+/// demand, and once.
+class Model {
+public:
+  Model(const SourceMap &map, const Rejections &rejections) : map(map), rejections(rejections) {}
+
+  /// As a signed integer.
+  Linear indexOf(mlir::OpFoldResult entry);
+  llvm::SmallVector<Linear> resultsOf(mlir::AffineMap affineMap, mlir::ValueRange operands);
+  /// The value must be ranked.
+  Extent extentOf(mlir::Value shaped, unsigned dim);
+  Layout layoutOf(mlir::Value buffer);
+  /// How many elements the allocation behind a memref has, if it is in sight.
+  std::optional<Extent> allocationOf(mlir::Value buffer);
+  Reach reachOf(mlir::Operation *op);
+
+  /// Whether the op's accessors are safe to call.
+  bool isReadable(mlir::Operation *op) const;
+
+  Variables variables;
+
+private:
+  /// Bounds the recursion, which would also not end on a cycle of values.
+  static constexpr unsigned deepestChain = 128;
+
+  // ModelIndices.cpp
+  Linear unknownFor(mlir::Value value, Interval range = {});
+  std::optional<Linear> computeIndex(mlir::Value value);
+  std::optional<Linear> computeArithmetic(mlir::Operation *op);
+  std::optional<Linear> computeDivision(mlir::Operation *op, llvm::StringRef name);
+  std::optional<Linear> computeAffine(mlir::OpResult result);
+  Linear evaluate(mlir::AffineExpr expr, unsigned dimCount, mlir::ValueRange operands);
+  Formula conditionOf(mlir::Value flag);
+  std::optional<Formula> computeCondition(mlir::Operation *op);
+
+  // ModelShapes.cpp
+  std::optional<Extent> computeExtent(mlir::Value shaped, unsigned dim);
+  mlir::Value sameShapeSource(mlir::Value shaped);
+  bool keepsShape(mlir::Value yielded, mlir::Value argument);
+
+  // ModelReach.cpp
+  const Reach &reachOf(mlir::Block *block);
+  void enterRegion(mlir::Region &region, Reach &reach);
+  void enterBlock(mlir::Block *block, Reach &reach);
+  bool enterLoop(mlir::Operation *op, Reach &reach);
+  void addLoop(mlir::Operation *op, mlir::Value variable, const Linear &low, const Linear &high,
+               const Linear &step, Reach &reach);
+  void addCondition(mlir::Value flag, bool holds, Reach &reach);
+  void addUnreadableCondition(Reach &reach);
+  bool isFunction(mlir::Operation *op) const;
+
+  const SourceMap &map;
+  const Rejections &rejections;
+  unsigned depth = 0;
+  llvm::DenseMap<mlir::Value, Linear> indices;
+  llvm::DenseMap<mlir::Value, Formula> flags;
+  /// The variables that stand for a flag which could not be followed.
+  llvm::DenseSet<Variable> unreadableFlags;
+  llvm::DenseMap<std::pair<mlir::Value, unsigned>, Extent> extents;
+  llvm::DenseMap<mlir::Value, mlir::Value> shapeSources;
+  std::unordered_map<mlir::Block *, Reach> reaches;
+  llvm::DenseMap<mlir::Block *, llvm::SmallVector<mlir::Operation *, 0>> assertions;
+};
+
+} // namespace slicewise

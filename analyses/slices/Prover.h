@@ -1,0 +1,38 @@
+#pragma once
+
+#include "slices/Model.h"
+#include "text/Verdict.h"
+
+namespace slicewise {
+
+/// That an op goes wrong.
+struct Accusation {
+  Reach reach;
+  /// An op that touches no element is never wrong.
+  llvm::SmallVector<Linear> sizes;
+  Formula fault;
+  /// What a witness chooses besides the trips of the loops.
+  llvm::SmallVector<Variable> choices;
+};
+
+struct Proof {
+  Verdict verdict = Verdict::Unknown;
+  /// Of a fault: values at which it happens. The choices are the witness, and
+  /// the unknowns only an example.
+  Point point{};
+  /// All that holds at the witness.
+  Formula witness;
+};
+
+/// A fault is proved in one of two ways. Either the op is wrong whenever it runs
+/// non-empty, and may run. Or there is an iteration at which it is wrong, and
+/// which is reached whatever the unknowns are.
+Proof prove(const Accusation &accusation, Variables &variables);
+
+/// The sum's value at the witness, unless the unknowns can change it.
+std::optional<Integer> valueAt(const Proof &proof, const Linear &sum, const Variables &variables);
+
+/// Whether the formula surely never holds where the op runs.
+bool neverHolds(const Formula &formula, const Reach &reach, const Variables &variables);
+
+} // namespace slicewise

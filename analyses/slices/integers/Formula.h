@@ -1,0 +1,62 @@
+#pragma once
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DynamicAPInt.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <optional>
+#include <vector>
+
+namespace slicewise {
+
+/// Never overflows.
+using Integer = llvm::DynamicAPInt;
+using Variable = unsigned;
+using Point = llvm::DenseMap<Variable, Integer>;
+
+std::string toString(const Integer &number);
+
+/// A sum of multiples of variables, and a constant.
+struct Linear {
+  Linear(int64_t number = 0) : constant(number) {}
+  Linear(Integer number) : constant(std::move(number)) {}
+  static Linear of(Variable variable);
+
+  std::optional<Integer> asConstant() const {
+    return terms.empty() ? std::optional(constant) : std::nullopt;
+  }
+  /// A variable that the point lacks counts as zero.
+  Integer at(const Point &point) const;
+  bool operator==(const Linear &) const = default;
+
+  /// Sorted by variable, and without zeros.
+  llvm::SmallVector<std::pair<Variable, Integer>, 2> terms;
+  Integer constant;
+};
+
+Linear operator+(const Linear &a, const Linear &b);
+Linear operator-(const Linear &a, const Linear &b);
+Linear scaled(Linear sum, const Integer &factor);
+/// Nothing unless one of them is constant.
+std::optional<Linear> productOf(const Linear &a, const Linear &b);
+
+/// A statement about integers. The default is true.
+struct Formula {
+  enum class Kind : std::uint8_t { AtLeastZero, IsZero, All, Any };
+
+  bool holdsAt(const Point &point) const;
+  void forEachSum(llvm::function_ref<void(const Linear &)> visit) const;
+
+  Kind kind = Kind::All;
+  Linear sum;
+  std::vector<Formula> parts;
+};
+
+Formula atMost(const Linear &a, const Linear &b);
+Formula lessThan(const Linear &a, const Linear &b);
+Formula equals(const Linear &a, const Linear &b);
+Formula allOf(std::vector<Formula> parts);
+Formula anyOf(std::vector<Formula> parts);
+Formula negated(const Formula &formula);
+
+} // namespace slicewise

@@ -1,10 +1,10 @@
 #include "rewriting/DryRun.h"
 
 #include "rewriting/EditedWindow.h"
-#include "rewriting/Meaning.h"
+#include "rewriting/meaning/Meaning.h"
 #include "slices/Known.h"
 
-#include "mlir/IR/Verifier.h"
+
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -25,7 +25,8 @@ static void tidy(const Window &window, const Scope &scope,
         source.getDefiningOp()->getName() == scope.root->getName())
       use.set(source);
   }
-  for (Operation *op : llvm::reverse(window.statements())) {
+  SmallVector<Operation *> ops = window.statements();
+ for (Operation *op : llvm::reverse(ops)) {
     if (!isNew(op))
       continue;
     if (op->getNumResults() == 1 && sourceOfCast(op->getResult(0)) &&
@@ -41,6 +42,25 @@ static void tidy(const Window &window, const Scope &scope,
   }
 }
 
+static std::string summarize(const Window &after, const Scope &scope, const SourceMap &map) {
+  Operation *root = scope.root;
+  std::string subject = root->getName().getStringRef().str();
+  if (after.cloneOf(root))
+    return "simplify the operands of " + subject;
+  if (root->getNumResults() == 0 )
+    return (after.statements().size() > scope.producers.size() ? "rewrite " : "remove ") + subject;
+  Value replacement = after.outputUse(after.outputs().size() - root->getNumResults()).get();
+  if (Value existing = after.originalOf(replacement))
+    return "replace " + subject + " with " + map.nameOf(existing);
+  // The cast only leads back to the old type.
+  if (Value source = sourceOfCast(replacement); source && !after.originalOf(source))
+    replacement = source;
+  Operation *created = replacement.getDefiningOp();
+  if (!created || created->getName() == root->getName())
+    return "replace " + subject + " with a simpler one";
+  return "replace " + subject + " with " + created->getName().getStringRef().str();
+}
+
 DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
                          Purpose purpose) {
   Window after(scope);
@@ -51,7 +71,7 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   if (failed(rewrite(root, rewriter)))
     return {};
   tidy(after, scope, rewriter);
-  if (failed(verify(after.function())))
+  if (!after.whyInvalid().empty())
     return {};
 
   Window before(scope);
@@ -65,13 +85,13 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   Meaning meaning = purpose == Purpose::Repair
                         ? Meaning::Undecided
                         : compareMeaning(before.fragment(),
-                                         written.value_or(after.fragment()));
+                                         written.value_or(after.fragment()), {}).meaning;
   if (meaning == Meaning::Different)
     return {};
   if (!translation || !written)
-    return {true, std::nullopt};
+    return {true, std::nullopt, summarize(after, scope, map)};
   translation->proposal.safe = meaning == Meaning::Same;
-  return {true, std::move(translation->proposal)};
+  return {true, std::move(translation->proposal), summarize(after, scope, map)};
 }
 
 } // namespace slicewise

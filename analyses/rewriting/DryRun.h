@@ -25,6 +25,8 @@ struct DryRunResult {
   bool applies = false;
   /// Missing if the rewrite cannot be written into the text with certainty.
   std::optional<Proposal> proposal;
+  /// What it does: "replace %s with %t".
+  std::string summary;
 };
 
 /// Tries rewrites on clones of a unit's ops. Every fix takes this one path.

@@ -1,10 +1,32 @@
 #include "rewriting/Upstream.h"
 
-#include "mlir/Rewrite/PatternApplicator.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
 namespace slicewise {
+
+static RewritePatternSet canonicalizationsOf(Dialect &dialect) {
+  MLIRContext *context = dialect.getContext();
+  RewritePatternSet set(context);
+  dialect.getCanonicalizationPatterns(set);
+  for (RegisteredOperationName op : context->getRegisteredOperations())
+    if (&op.getDialect() == &dialect)
+      op.getCanonicalizationPatterns(set, context);
+  return set;
+}
+
+Upstream::Patterns::Patterns(Dialect &dialect) : set(canonicalizationsOf(dialect)) {
+  applicator.applyDefaultCostModel();
+}
+
+/// Without namespaces and template arguments. A pattern that is only a function
+/// has no name.
+static std::string shortNameOf(const Pattern &pattern, OperationName op) {
+  StringRef name = pattern.getDebugName().split('<').first;
+  name = name.substr(name.rfind(':') + 1);
+  return name.empty() || name == "FnPattern" ? (op.getStringRef() + " pattern").str() : name.str();
+}
 
 LogicalResult Upstream::fold(Operation *op, PatternRewriter &rewriter) {
   SmallVector<Value> replacements;
@@ -16,19 +38,29 @@ LogicalResult Upstream::fold(Operation *op, PatternRewriter &rewriter) {
   return success();
 }
 
-LogicalResult Upstream::applyPattern(Operation *op, StringRef namePart,
-                                     PatternRewriter &rewriter) {
-  auto [entry, isNew] = patterns.try_emplace(op->getName());
-  if (isNew) {
-    RewritePatternSet set(op->getContext());
-    op->getName().getCanonicalizationPatterns(set, op->getContext());
-    entry->second = std::move(set);
+std::optional<std::string> Upstream::applyPattern(Operation *op, StringRef namePart, PatternRewriter &rewriter) {
+  OperationName opName = op->getName();
+  llvm::SmallSetVector<Dialect *, 8> dialects;
+  dialects.insert(op->getDialect());
+  op->getParentOfType<FunctionOpInterface>()->walk([&](Operation *other) { dialects.insert(other->getDialect()); });
+  std::string applied;
+  for (Dialect *dialect : dialects) {
+    if (dialect && succeeded(patterns.try_emplace(dialect, *dialect).first->second.applicator.matchAndRewrite(
+            op, rewriter, [&](const Pattern &pattern) { return pattern.getDebugName().contains(namePart); }, {},
+            [&](const Pattern &pattern) {
+              applied = shortNameOf(pattern, opName);
+              return success();
+            })))
+      return applied;
   }
-  PatternApplicator applicator(entry->second);
-  applicator.applyDefaultCostModel();
-  return applicator.matchAndRewrite(op, rewriter, [&](const Pattern &pattern) {
-    return pattern.getDebugName().contains(namePart);
-  });
+  return std::nullopt;
+}
+
+std::optional<std::string> Upstream::step(Operation *op, PatternRewriter &rewriter) {
+  OperationName name = op->getName();
+  if (succeeded(fold(op, rewriter)))
+    return (name.getStringRef() + " fold").str();
+  return applyPattern(op, "", rewriter);
 }
 
 } // namespace slicewise

@@ -1,7 +1,10 @@
 #include "rewriting/Window.h"
 
+#include "reading/StandIns.h"
+
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 
@@ -12,6 +15,21 @@ SmallVector<Operation *> Scope::members() const {
   all.push_back(root);
   all.append(users);
   return all;
+}
+
+std::optional<Slice> parallelInsertOf(Operation *op) {
+  auto loop = dyn_cast<scf::ForallOp>(op);
+  bool isOurs = loop && llvm::any_of(*loop.getBody(), [](Operation &nested) {
+    return nested.getName().getStringRef() == outputsOpName;
+  });
+  return isOurs && llvm::hasSingleElement(loop.getTerminator().getYieldingOps())
+             ? Slice::of(&*loop.getTerminator().getYieldingOps().begin())
+             : std::nullopt;
+}
+
+bool hasEffects(Operation *op) {
+  return op->getName().getDialectNamespace() != "window" && !Slice::of(op) &&
+         !isa<scf::InParallelOp>(op) && !parallelInsertOf(op) && !isMemoryEffectFree(op);
 }
 
 static Operation *holdOutputs(OpBuilder &builder, ValueRange values) {
@@ -110,7 +128,19 @@ Fragment Window::fragment() const {
                           [&](Value value) { return cloneOf(value); }),
       outputsOp->getOperands(), knownExtents};
   llvm::append_range(fragment.outputs, body->getParentOp()->getResults());
+  llvm::copy_if(statements(), std::back_inserter(fragment.effects), hasEffects);
   return fragment;
+}
+
+std::string Window::whyInvalid() const {
+  std::string reason;
+  ScopedDiagnosticHandler handler(function().getContext(), [&](Diagnostic &diagnostic) {
+    if (reason.empty())
+      reason = withoutStandIns(diagnostic.str());
+  });
+  if (succeeded(verify(function())))
+    return {};
+  return reason.empty() ? "it does not verify" : reason;
 }
 
 SmallVector<OpOperand *> Window::outsideUses(Value value) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "slices/Slice.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/PatternMatch.h"
@@ -31,7 +33,14 @@ struct Fragment {
   llvm::SmallVector<mlir::Value> inputs;
   llvm::SmallVector<mlir::Value> outputs;
   llvm::SmallVector<ExtentFact, 0> knownExtents;
+  /// The ops that touch memory, in order.
+  llvm::SmallVector<mlir::Operation *> effects;
 };
+
+/// Whether the op counts among a fragment's effects.
+bool hasEffects(mlir::Operation *op);
+/// The insert of the loop that a window puts around it, if `op` is that loop.
+std::optional<Slice> parallelInsertOf(mlir::Operation *op);
 
 /// The op whose operands stand for the uses outside a window.
 inline constexpr llvm::StringLiteral outputsOpName = "window.outputs";
@@ -48,6 +57,8 @@ public:
   llvm::SmallVector<mlir::Operation *> statements() const;
   /// The last output of a parallel insert is the result of its loop.
   Fragment fragment() const;
+  /// What MLIR's verifier says, or nothing.
+  std::string whyInvalid() const;
   mlir::OpOperand &outputUse(size_t index) const {
     return outputsOp->getOpOperand(index);
   }

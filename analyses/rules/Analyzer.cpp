@@ -3,6 +3,7 @@
 #include "reading/Bytecode.h"
 #include "rules/Checker.h"
 #include "rules/FixAll.h"
+#include "rules/Preview.h"
 
 namespace slicewise {
 
@@ -51,7 +52,7 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
     auto context = dialects.createContext();
     if (!context)
       return {.failure = llvm::toString(context.takeError())};
-    state = std::make_unique<State>(State{std::move(*context), {}});
+    state = std::make_unique<State>(State{std::move(*context), {}, 0});
   }
   state->bytesRead += request.unit.text.size();
   switch (request.task) {
@@ -60,7 +61,9 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
     return check(request, *state->context, state->upstream, progress);
   case Task::Fix:
     return fixAll(request, *state->context, state->upstream, progress);
-  case Task::Disassemble:
+  case Task::Preview:
+ return preview(request, *state->context, state->upstream, progress);
+ case Task::Disassemble:
     return disassemble(request, *state->context);
   case Task::LoadDialects:
     return {};

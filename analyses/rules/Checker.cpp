@@ -10,46 +10,43 @@ namespace slicewise {
 
 Checker::Checker(const ParsedUnit &parsed, const Request &request,
                  unsigned round, Upstream &upstream, Progress &progress)
-    : map(parsed.map()), model(map, rejections), parsed(parsed), request(request), round(round),
-      upstream(upstream), progress(progress), dryRun(map) {}
+    : map(parsed.map()), upstream(upstream), model(map, rejections), parsed(parsed), request(request), round(round),
+      progress(progress), dryRun(map) {}
 
 std::deque<Report> Checker::run() {
-  rejections = verifyEachOp(parsed);
+  verify();
 
   progress.depth = std::min(request.depth, Depth::Proofs);
   for (Operation *op : parsed.ownedOps())
-    runRules(op, /*hints=*/false);
+    runRules(op, /*isDryRun=*/false);
   reportReading(parsed, layoutUpgrades, reports);
   if (request.depth < Depth::Rewrites)
     return std::move(reports);
 
   progress.depth = Depth::Rewrites;
-  for (Operation *op : parsed.ownedOps()) {
-    if (llvm::is_contained(request.crashSites, siteOf(op))) {
-      currentRule = findRule("canonicalization-hazard");
-      report(op, Severity::Info, map.nameSpan(op),
-             llvm::formatv("MLIR's canonicalizer crashes or hangs on this {0}",
-                           op->getName()));
-    }
-    if (isSound(op) && (request.task != Task::Refactor ||
-                        map.headSpan(op).touches(request.cursor)))
-      runRules(op, /*hints=*/true);
-  }
+  for (Operation *op : parsed.ownedOps())
+    if (isWellFormed(op) && (!isAtCursor() || map.headSpan(op).touches(request.cursor)))
+      runRules(op, /*isDryRun=*/true);
   return std::move(reports);
 }
 
-void Checker::runRules(Operation *op, bool hints) {
+void Checker::turnTo(Operation *op) {
   progress.steps.fetch_add(1, std::memory_order_relaxed);
   currentOp = op;
-  size_t reported = reports.size();
+}
+
+void Checker::runRules(Operation *op, bool isDryRun) {
+  turnTo(op);
   for (const Rule &rule : allRules()) {
     // A fault rules out hints even where it is not to be reported.
-    if (!rule.check || (rule.level == Severity::Hint) != hints ||
-        (hints && !request.rules.contains(rule.name)))
+    bool isHint = rule.level == Severity::Hint;
+    if (!rule.check || (isHint || rule.needsDryRun) != isDryRun ||
+        (isDryRun && !request.rules.contains(rule.name)) || (isHint && hasFault(op)))
       continue;
+    size_t reported = reports.size();
     currentRule = &rule;
     rule.check(op, *this);
-    if (hints && reports.size() > reported && request.task != Task::Refactor)
+    if (isHint && reports.size() > reported && !isAtCursor())
       break;
   }
 }
@@ -59,10 +56,11 @@ const Problem *Checker::rejectionOf(Operation *op) const {
   return found == rejections.end() ? nullptr : &found->second;
 }
 
-bool Checker::isSound(Operation *op) const {
-  return op && !faulty.contains(op) && !rejections.contains(op) &&
-         map.isWritten(op) && !isStandIn(op);
+bool Checker::isWellFormed(Operation *op) const {
+  return op && !rejections.contains(op) && map.isWritten(op) && !isStandIn(op);
 }
+
+bool Checker::isSound(Operation *op) const { return isWellFormed(op) && !hasFault(op); }
 
 Report &Checker::report(Operation *op, Severity severity, Span span,
                         std::string message) {
@@ -88,7 +86,7 @@ DryRunResult Checker::attempt(const Scope &scope, const Rewrite &rewrite,
                               Purpose purpose) {
   Depth outer = progress.depth.exchange(Depth::Rewrites);
   DryRunResult result = dryRun.run(scope, rewrite, purpose);
-  progress.site = Progress::noSite;
+  leaveUpstream();
   progress.depth = outer;
   return result;
 }
@@ -145,7 +143,7 @@ Scope Checker::scopeWithUsers(Operation *root) const {
   // A user may have a warning: the repair may be what mends it.
   if (root->getNumResults() == 1)
     scope.users = usersToRetype(root->getResult(0), map, [&](Operation *user) {
-      return !rejections.contains(user) && map.isWritten(user) && !isStandIn(user);
+      return isWellFormed(user);
     });
   return scope;
 }
@@ -154,12 +152,12 @@ std::uint64_t Checker::siteOf(Operation *op) const {
   return std::uint64_t{round} << 32 | map.nameSpan(op).begin;
 }
 
-/// The site stays set until the dry run is over, since a wrong rewrite can also
-/// crash the verifier.
+bool Checker::hasCrashedOn(Operation *op) const { return llvm::is_contained(request.crashSites, siteOf(op)); }
+
 Rewrite Checker::guarded(Rewrite upstreamRewrite) {
   return [this, upstreamRewrite = std::move(upstreamRewrite)](
              Operation *root, PatternRewriter &rewriter) {
-    if (llvm::is_contained(request.crashSites, siteOf(currentOp)))
+    if (hasCrashedOn(currentOp))
       return failure();
     progress.site = siteOf(currentOp);
     return upstreamRewrite(root, rewriter);
@@ -170,7 +168,7 @@ Rewrite Checker::upstreamFold() { return guarded(Upstream::fold); }
 
 Rewrite Checker::upstreamPattern(StringRef namePart) {
   return guarded([this, namePart](Operation *root, PatternRewriter &rewriter) {
-    return upstream.applyPattern(root, namePart, rewriter);
+    return success(upstream.applyPattern(root, namePart, rewriter).has_value());
   });
 }
 

@@ -29,6 +29,9 @@ public:
           Upstream &upstream, Progress &progress);
 
   std::deque<Report> run();
+  /// In place of `run`, for a caller that goes through the ops itself.
+  void verify() { rejections = verifyEachOp(parsed); }
+  void turnTo(mlir::Operation *op);
 
   /// What MLIR's verifier says against the op, or null.
   const Problem *rejectionOf(mlir::Operation *op) const;
@@ -59,24 +62,35 @@ public:
   /// Whether a rewrite may rely on the op and edit it.
   bool isSound(mlir::Operation *op) const;
 
+  /// It verifies and has a statement, but may have a warning.
+  bool isWellFormed(mlir::Operation *op) const;
+  /// Whether the user asks for the actions of this very op.
+  bool isAtCursor() const { return request.task == Task::Refactor; }
+
+  DryRunResult attempt(const Scope &scope, const Rewrite &rewrite, Purpose purpose);
+  /// Blames a crash on the current op, from the rewrite's start until the end of
+  /// the attempt or `leaveUpstream`. It fails if that has happened before.
+  Rewrite guarded(Rewrite upstreamRewrite);
+  void leaveUpstream() { progress.site = Progress::noSite; }
+  bool hasCrashedOn(mlir::Operation *op) const;
+  /// A hazardous op is kept out of later windows, so that it is reported once.
+  void markHazardous(mlir::Operation *op) { hazardous.insert(op); }
+  bool isHazardous(mlir::Operation *op) const { return hazardous.contains(op); }
   Rewrite upstreamFold();
   Rewrite upstreamPattern(llvm::StringRef namePart);
 
   const SourceMap &map;
+  Upstream &upstream;
   Model model;
   std::vector<SliceVerdict> verdicts;
 
 private:
-  void runRules(mlir::Operation *op, bool hints);
-  Rewrite guarded(Rewrite upstreamRewrite);
+  void runRules(mlir::Operation *op, bool isDryRun);
   std::uint64_t siteOf(mlir::Operation *op) const;
-  DryRunResult attempt(const Scope &scope, const Rewrite &rewrite,
-                       Purpose purpose);
 
   const ParsedUnit &parsed;
   const Request &request;
   unsigned round;
-  Upstream &upstream;
   Progress &progress;
   DryRun dryRun;
   Rejections rejections;
@@ -87,6 +101,7 @@ private:
   std::vector<Edit> layoutUpgrades;
   llvm::DenseSet<mlir::Operation *> inError;
   llvm::DenseSet<mlir::Operation *> faulty;
+  llvm::DenseSet<mlir::Operation *> hazardous;
 };
 
 } // namespace slicewise

@@ -1,7 +1,7 @@
 #include "rules/FixAll.h"
 
 #include "rules/Checker.h"
-#include "text/Diff.h"
+
 
 namespace slicewise {
 namespace {
@@ -45,13 +45,8 @@ public:
         break;
       response.fixCount += applied;
     }
-    for (auto [was, is] : llvm::zip(request.unit.owned, current->unit.owned))
-      for (Edit &edit :
-           lineEdits(was.of(request.unit.text), is.of(current->unit.text)))
-        response.edits.push_back(
-            {{was.begin + edit.span.begin, was.begin + edit.span.end},
-             std::move(edit.text)});
-    return response;
+    response.edits = request.unit.editsTo(current->unit);
+return response;
   }
 
 private:
@@ -85,12 +80,7 @@ private:
     Batch batch(current->parsed->map());
     for (const Proposal *proposal : proposals)
       batch.add(*proposal);
-    std::vector<Edit> edits = batch.edits();
-    Unit fixed = current->unit;
-    fixed.text = applyEdits(fixed.text, edits);
-    for (Span &span : fixed.owned)
-      span = spanAfterEdits(span, edits);
-    if (std::unique_ptr<Version> next = analyze(std::move(fixed));
+    if (std::unique_ptr<Version> next = analyze(current->unit.edited(batch.edits()));
         !next->isWorseThan(*current)) {
       current = std::move(next);
       return proposals.size();

@@ -25,6 +25,8 @@ enum class Task : std::uint8_t {
   Fix,
   /// The findings of the statement at the cursor, under every rule.
   Refactor,
+  /// Canonicalize the statements at the cursor, step by step.
+  Preview,
   /// The unit's text is bytecode, to be printed.
   Disassemble,
   /// Only to learn of a failure.
@@ -45,12 +47,41 @@ struct Request {
   std::vector<std::uint64_t> crashSites;
 };
 
+/// One rewrite of MLIR's canonicalizer.
+struct Step {
+  enum class Outcome : std::uint8_t {
+    /// Taken, and the meaning stays.
+    Same,
+    /// Taken, though the meaning could not be compared.
+    Undecided,
+    /// Not taken, because it goes wrong.
+    Hazard,
+    /// Not taken, because it cannot be written into the text.
+    Skipped,
+  };
+
+  std::string pattern;
+  /// What it does, or what goes wrong.
+  std::string summary;
+  Outcome outcome = Outcome::Same;
+  /// The op that it goes back to, in the text before all steps.
+  Span span;
+  /// Lines that start with "-" or "+".
+  std::string diff;
+};
+
+inline std::string_view nameOf(Step::Outcome outcome) {
+  constexpr std::string_view names[] = {"same", "undecided", "hazard", "skipped"};
+  return names[static_cast<size_t>(outcome)];
+}
+
 /// Offsets are in the unit's text.
 struct Response {
   std::vector<Finding> findings;
   /// One for each slice, from `Depth::Proofs` on.
   std::vector<SliceVerdict> verdicts;
-  /// Of `Task::Fix`: sorted edits of whole lines, and how many fixes they hold.
+  std::vector<Step> steps;
+  /// Of `Task::Fix` and `Task::Preview`: sorted edits of whole lines, and how many fixes they hold.
   std::vector<Edit> edits;
   size_t fixCount = 0;
   /// Of `Task::Disassemble`.

@@ -22,6 +22,8 @@ struct Rule {
   /// Null for what the reader or the engine reports.
   RuleCheck *check;
   bool isOnByDefault = true;
+  /// Hints do anyway.
+  bool needsDryRun = false;
 
   /// The Markdown of docs/rules/NAME.md.
   std::string_view page() const;

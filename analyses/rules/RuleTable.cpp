@@ -6,7 +6,7 @@
 
 namespace slicewise {
 
-RuleCheck checkAccessOutOfBounds, checkImpossibleCast, checkParallelInsertOverlap, checkUnclampedTile, checkZeroStrideInsert, checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
+RuleCheck checkAccessOutOfBounds, checkCanonicalizationHazard, checkCanonicalize, checkSliceOfSlice, checkImpossibleCast, checkParallelInsertOverlap, checkUnclampedTile, checkZeroStrideInsert, checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
     checkFullSizeSubview, checkInsertSizeMismatch, checkInvalidOp,
     checkNoopGeneric, checkOverwrittenInsert, checkScalarSlice,
     checkSliceOutOfBounds, checkSliceResultType, checkUnitDimSlice;
@@ -25,7 +25,7 @@ static constexpr Rule rules[] = {
  {"impossible-cast", Severity::Warning, checkImpossibleCast},
  {"not-analyzed", Severity::Warning, nullptr},
     {"unclamped-tile", Severity::Info, checkUnclampedTile},
-{"canonicalization-hazard", Severity::Info, nullptr},
+{.name = "canonicalization-hazard", .level = Severity::Info, .check = checkCanonicalizationHazard, .needsDryRun = true},
     {"unknown-dialect", Severity::Info, nullptr},
     {"legacy-syntax", Severity::Hint, nullptr},
     {"scalar-slice", Severity::Hint, checkScalarSlice},
@@ -35,7 +35,9 @@ static constexpr Rule rules[] = {
     {"noop-generic", Severity::Hint, checkNoopGeneric},
     {"cast-before-slice", Severity::Hint, checkCastBeforeSlice},
     {"constant-slice-operand", Severity::Hint, checkConstantSliceOperand},
-    {"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
+    {"canonicalize", Severity::Hint, checkCanonicalize},
+ {"slice-of-slice", Severity::Hint, checkSliceOfSlice, off},
+{"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
 };
 
 static constexpr std::pair<std::string_view, std::string_view> pages[] = {

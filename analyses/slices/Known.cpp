@@ -51,4 +51,16 @@ std::optional<KnownExtent> knownExtentOf(Value shaped, unsigned dim) {
   return std::nullopt;
 }
 
+bool saysNoMoreThan(MemRefType written, MemRefType exact) {
+  auto numbersOf = [](MemRefType type) {
+    auto [numbers, offset] = type.getStridesAndOffset();
+    numbers.push_back(offset);
+    llvm::append_range(numbers, type.getShape());
+    return numbers;
+  };
+  return llvm::equal(numbersOf(written), numbersOf(exact), [](int64_t said, int64_t known) {
+    return ShapedType::isDynamic(said) || said == known;
+  });
+}
+
 } // namespace slicewise

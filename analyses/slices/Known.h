@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/OpDefinition.h"
 
 #include <optional>
@@ -22,5 +23,8 @@ struct KnownExtent {
 
 /// The extent that the value's type gives, or the type of one it was cast from.
 std::optional<KnownExtent> knownExtentOf(mlir::Value shaped, unsigned dim);
+
+/// Whether each static number of one strided type is also the other's.
+bool saysNoMoreThan(mlir::MemRefType written, mlir::MemRefType exact);
 
 } // namespace slicewise

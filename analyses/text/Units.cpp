@@ -1,5 +1,7 @@
 #include "text/Units.h"
 
+#include "text/Diff.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -159,6 +161,21 @@ private:
 Unit Unit::whole(std::string text) {
   Span all{0, text.size()};
   return {std::move(text), {all}};
+}
+
+Unit Unit::edited(const std::vector<Edit> &edits) const {
+  Unit later{applyEdits(text, edits), owned, isExcerpt};
+  for (Span &span : later.owned)
+    span = spanAfterEdits(span, edits);
+  return later;
+}
+
+std::vector<Edit> Unit::editsTo(const Unit &later) const {
+  std::vector<Edit> edits;
+  for (auto [was, is] : llvm::zip(owned, later.owned))
+    for (Edit &edit : lineEdits(was.of(text), is.of(later.text)))
+      edits.push_back({{was.begin + edit.span.begin, was.begin + edit.span.end}, std::move(edit.text)});
+  return edits;
 }
 
 bool Unit::owns(size_t offset) const {

@@ -17,6 +17,10 @@ struct Unit {
   static Unit whole(std::string text);
 
   bool owns(size_t offset) const;
+  /// The sorted edits must lie in the owned text.
+  Unit edited(const std::vector<Edit> &edits) const;
+  /// Edits of whole lines that lead to an edited version of this unit.
+  std::vector<Edit> editsTo(const Unit &later) const;
 
   std::string text;
   /// The sorted parts that this unit answers for. Other units own the rest.

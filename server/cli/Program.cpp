@@ -2,6 +2,7 @@
 
 #include "cli/DialectOptions.h"
 #include "cli/Explain.h"
+#include "lint/Preview.h"
 #include "lsp/Server.h"
 
 #include <CLI/CLI.hpp>
@@ -114,6 +115,10 @@ static int runCommand(int argc, char **argv,
       ->type_name("PATH");
   upgrade.add_flag("--diff", upgrading.diff,
                    "Print what would change, and write nothing");
+  PreviewOptions previewOptions;
+  CLI::App &preview = *app.add_subcommand("preview", "List what MLIR's canonicalizer would do, and write nothing");
+  preview.add_option("place", previewOptions.place, "A file, or the statement at one of its lines")->required()->type_name("FILE[:LINE]");
+  addChoice(preview, "--format", previewOptions.format, {"text", "json"}, "The list's format");
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -122,7 +127,7 @@ static int runCommand(int argc, char **argv,
       *app.add_subcommand("server", "Speak LSP on standard input and output");
   unsigned workers = 0;
   DialectOptions dialectOptions;
-  for (CLI::App *command : {&check, &upgrade, &server})
+  for (CLI::App *command : {&check, &upgrade, &preview, &server})
     addEngineOptions(*command, workers, dialectOptions);
   try {
     app.parse(argc, argv);
@@ -142,7 +147,9 @@ static int runCommand(int argc, char **argv,
     printError(std::move(error));
     return ExitFailure;
   }
-  if (upgrade)
+  if (preview)
+ return runPreview(previewOptions, engine);
+ if (upgrade)
     return runCheck(upgrading, engine);
   if (server)
     return lsp::runServer(engine);

@@ -55,9 +55,13 @@ void Document::setText(std::string text) {
   abandonCallbacks();
   source = std::move(text);
   placements.clear();
+ functions.clear();
   unitsBelow = {};
   auto previous = std::exchange(slotsByHash, {});
   for (const Chunk &chunk : outlineOf(source)) {
+    for (const OutlineItem &item : chunk.items)
+      if (item.kind == OutlineItem::Kind::Function && item.body)
+        functions.push_back(item.span);
     for (PlacedUnit &placed : unitsOf(source, chunk)) {
       auto [entry, isNew] = slotsByHash.try_emplace(hashOf(placed.unit));
       if (isNew) {
@@ -184,6 +188,10 @@ void Document::ask(std::vector<std::pair<const Placement *, Request>> requests,
       for (Finding &finding : response.findings)
         query->sum.findings.push_back(
             inFile(std::move(finding), placement->origins));
+      for (Step &step : response.steps) {
+        step.span = placement->origins.toOrigin(step.span);
+        query->sum.steps.push_back(std::move(step));
+      }
       moveToFile(response.edits, placement->origins);
       llvm::append_range(query->sum.edits, response.edits);
       query->sum.fixCount += response.fixCount;
@@ -227,29 +235,48 @@ void Document::fix(const RuleSet &fixed, bool unsafeFixes,
   });
 }
 
-void Document::findRefactorings(Span cursor,
-                                Callback<std::vector<Finding>> done) {
-  RuleSet unselected;
-  for (const Rule &rule : allRules())
-    if (rule.level == Severity::Hint && !rules.contains(rule.name))
-      unselected.emplace(rule.name);
+/// One for each unit that owns a part of `place`, with that part as its cursor.
+std::vector<std::pair<const Document::Placement *, Request>> Document::requestsAt(Span place, const Request &request) const {
   std::vector<std::pair<const Placement *, Request>> requests;
   for (const Placement &placement : placements) {
+    std::optional<Span> cursor;
     for (Span owned : placement.slot->unit.owned) {
       Span origin = placement.origins.toOrigin(owned);
-      if (!origin.contains(cursor.begin))
+      if (!origin.contains(place.begin) && !origin.overlaps(place))
         continue;
-      size_t begin = owned.begin + cursor.begin - origin.begin;
-      requests.emplace_back(&placement,
-                            Request{.task = Task::Refactor,
-                                    .rules = unselected,
-                                    .cursor = {begin, begin + cursor.size()}});
+      auto inUnit = [&](size_t offset) { return owned.begin + std::clamp(offset, origin.begin, origin.end) - origin.begin; };
+      cursor = {cursor ? cursor->begin : inUnit(place.begin), inUnit(place.end)};
     }
+    if (cursor)
+      requests.emplace_back(&placement, request).second.cursor = *cursor;
   }
-  ask(std::move(requests),
-      [done = std::move(done)](std::optional<Response> sum) {
-        done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
+  return requests;
+}
+
+void Document::findRefactorings(Span cursor, Callback<std::vector<Finding>> done) {
+  RuleSet hints{"canonicalize"};
+  for (const Rule &rule : allRules())
+    if (rule.level == Severity::Hint && rule.check && !rules.contains(rule.name))
+      hints.emplace(rule.name);
+  ask(requestsAt(cursor, {.task = Task::Refactor, .rules = hints}), [done = std::move(done)](std::optional<Response> sum) {
+    done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
+  });
+}
+
+std::optional<Span> Document::functionAt(size_t offset) const {
+  auto found = llvm::partition_point(functions, [&](Span function) { return function.end <= offset; });
+  return found != functions.end() && found->contains(offset) ? std::optional(*found) : std::nullopt;
+}
+
+void Document::preview(Span place, Callback<Response> done) {
+  ask(requestsAt(place, {.task = Task::Preview, .rules = {"not-analyzed"}}), [this, done = std::move(done)](std::optional<Response> sum) {
+    // Workers finish in any order, and the steps of one function keep theirs.
+    if (sum)
+      llvm::stable_sort(sum->steps, [&](const Step &a, const Step &b) {
+        return functionAt(a.span.begin) < functionAt(b.span.begin);
       });
+    done(std::move(sum));
+  });
 }
 
 } // namespace slicewise

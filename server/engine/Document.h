@@ -43,8 +43,14 @@ public:
   /// Of the slices in the units that have reached `Depth::Proofs`.
   std::vector<SliceVerdict> verdicts() const;
   void fix(const RuleSet &fixed, bool unsafeFixes, Callback<FixResult> done);
-  /// What the hints that are not selected would say at the cursor.
+  /// What the hints that are not selected, and MLIR's canonicalizer, would do at the cursor.
   void findRefactorings(Span cursor, Callback<std::vector<Finding>> done);
+
+/// The steps and edits of canonicalizing the statements that start in `place`,
+  /// or else the one around it. Findings are what could not be analyzed.
+  void preview(Span place, Callback<Response> done);
+  /// Of the function at `offset`, or nothing.
+  std::optional<Span> functionAt(size_t offset) const;
 
 private:
   /// The results for one unit text, wherever and however often it occurs.
@@ -68,13 +74,16 @@ private:
   void answerWaiters();
   void abandonCallbacks();
   std::vector<Finding> findings() const;
-  void ask(std::vector<std::pair<const Placement *, Request>> requests,
+  std::vector<std::pair<const Placement *, Request>> requestsAt(Span place, const Request &request) const;
+ void ask(std::vector<std::pair<const Placement *, Request>> requests,
            Callback<Response> done);
 
   Engine &engine;
   RuleSet rules;
   std::string source;
   std::vector<Placement> placements;
+  /// Of those with a body, in order.
+  std::vector<Span> functions;
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<Slot>>
       slotsByHash;
   /// For each depth, how many slots have not reached it.

@@ -1,20 +1,10 @@
 #include "lint/Reports.h"
 
-#include "text/Lines.h"
-
-#include <nlohmann/json.hpp>
+#include "lint/Json.h"
 
 namespace slicewise {
 
-using Json = nlohmann::ordered_json;
 
-static Json rangeOf(Span span, const LineIndex &lines) {
-  auto positionOf = [&](size_t offset) {
-    Position position = lines.positionOf(offset, ColumnUnit::CodePoint);
-    return Json{{"line", position.line + 1}, {"column", position.column + 1}};
-  };
-  return {{"start", positionOf(span.begin)}, {"end", positionOf(span.end)}};
-}
 
 static Json toJson(const Finding &finding, const std::string &path,
                    const LineIndex &lines) {
@@ -49,10 +39,7 @@ void writeJsonReport(llvm::ArrayRef<CheckedFile> files,
     for (const Finding &finding : file.findings)
       findings.push_back(toJson(finding, file.path, lines));
   }
-  Json report{{"version", 1}, {"findings", std::move(findings)}};
-  out << report.dump(2, ' ', /*ensure_ascii=*/false,
-                     Json::error_handler_t::replace)
-      << "\n";
+  writeJson({{"version", 1}, {"findings", std::move(findings)}}, out);
 }
 
 } // namespace slicewise

@@ -94,4 +94,21 @@ json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {
            {"edits", std::move(textEdits)}}}}};
 }
 
+json::Value OpenFile::previewOf(const Response &response) const {
+  json::Array steps;
+  for (const Step &step : response.steps)
+    steps.push_back(json::Object{{"pattern", step.pattern},
+                                 {"summary", validText(step.summary)},
+                                 {"outcome", std::string(nameOf(step.outcome))},
+                                 {"range", rangeOf(step.span)},
+                                 {"diff", validText(step.diff)}});
+  json::Array gaps;
+  for (const Finding &finding : response.findings)
+    gaps.push_back(diagnosticOf(finding));
+  return json::Object{{"version", version},
+                      {"steps", std::move(steps)},
+                      {"notAnalyzed", std::move(gaps)},
+                      {"text", validText(applyEdits(analyzed.text(), response.edits))}};
+}
+
 } // namespace slicewise::lsp

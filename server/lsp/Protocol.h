@@ -52,6 +52,14 @@ struct CodeActionParams {
   std::vector<std::string> only;
 };
 
+/// Of `slicewise/previewCanonicalization`.
+struct PreviewParams {
+  TextDocument textDocument;
+  /// In the function to preview; the whole file if missing.
+  std::optional<Position> position;
+};
+
+bool fromJSON(const json::Value &value, PreviewParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);
 bool fromJSON(const json::Value &value, NoParams &params, json::Path path);
 bool fromJSON(const json::Value &value, InitializeParams &params,

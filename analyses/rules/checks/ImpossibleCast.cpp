@@ -99,10 +99,9 @@ void checkImpossibleCast(Operation *op, Checker &checker) {
     Witness witness = describeWitness(op, proof, {promise.promised, promise.actual}, checker);
     Report &report = checker.report(
         op, Severity::Warning, isCast ? resultTypeSpanOf(checker.map, op) : checker.map.nameSpan(op),
-        llvm::formatv("{0} says that {1} is {2}, but in {3} it is {4}{5}", isCast ? "cast" : "output_shape",
-                      promise.subject, promised ? toString(*promised) : "one number",
-                      checker.map.nameOf(promise.origin), actual ? toString(*actual) : "always another",
-                      witness.clause));
+        llvm::formatv(/*Validate=*/false, promised && actual ? "{0} says that {1} is {2}, but in {3} it is {4}{5}" : "{0} never agrees with {1} of {3}{5}",
+ isCast ? "cast" : "output_shape", promise.subject, toString(promised.value_or(Integer())),
+ checker.map.nameOf(promise.origin), toString(actual.value_or(Integer())), witness.clause));
     report.finding.notes = witness.notes;
     report.finding.notes.push_back(noteOnShape(checker.map, promise.origin, op));
     return;

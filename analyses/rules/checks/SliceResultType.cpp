@@ -50,19 +50,6 @@ static bool passesMemoryStrides(const Slice &slice) {
                      });
 }
 
-/// Whether each static number of one strided type is also the other's.
-static bool saysNoMoreThan(MemRefType written, MemRefType exact) {
-  auto numbersOf = [](MemRefType type) {
-    auto [numbers, offset] = type.getStridesAndOffset();
-    numbers.push_back(offset);
-    llvm::append_range(numbers, type.getShape());
-    return numbers;
-  };
-  return llvm::equal(numbersOf(written), numbersOf(exact), [](int64_t said, int64_t known) {
-    return ShapedType::isDynamic(said) || said == known;
-  });
-}
-
 /// Old MLIR let a layout say less than was known.
 static bool isLooserLayout(ShapedType written, ShapedType exact) {
   auto buffer = dyn_cast<MemRefType>(written);

@@ -1,4 +1,4 @@
-#include "rewriting/Trial.h"
+#include "rewriting/meaning/Trial.h"
 
 #include "llvm/Support/CheckedArithmetic.h"
 

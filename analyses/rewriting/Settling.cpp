@@ -1,0 +1,55 @@
+#include "rewriting/Settling.h"
+
+#include "rewriting/meaning/Meaning.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace slicewise {
+
+static std::optional<std::string> stepAnywhere(const Window &window, Upstream &upstream, PatternRewriter &rewriter) {
+  SmallVector<Operation *> ops = window.statements();
+  for (Operation *op : llvm::reverse(ops))
+    if (op->getNumResults() > 0 && isOpTriviallyDead(op))
+      rewriter.eraseOp(op);
+  for (Operation *op : window.statements())
+    if (std::optional<std::string> pattern = upstream.step(op, rewriter))
+      return pattern;
+  return std::nullopt;
+}
+
+std::string findHazard(const Scope &scope, const SourceMap &map, Upstream &upstream) {
+  // A window has a dozen ops, and each takes a few steps.
+  constexpr size_t mostSteps = 200;
+  Window before(scope);
+  Window window(scope);
+  PatternRewriter rewriter(scope.root->getContext());
+  rewriter.setListener(&window);
+  std::vector<std::string> names;
+  for (Value input : before.inputs())
+    names.push_back(map.nameOf(input));
+
+  std::vector<std::string> steps;
+  while (std::optional<std::string> pattern = stepAnywhere(window, upstream, rewriter)) {
+    steps.push_back(*pattern);
+    if (steps.size() == mostSteps) {
+      std::set<std::string> cycle(steps.begin() + mostSteps / 2, steps.end());
+      return "does not settle: it keeps applying " + llvm::join(cycle, " and ");
+    }
+    if (std::string reason = window.whyInvalid(); !reason.empty())
+      return llvm::formatv("gives invalid IR ({0}): {1}", *pattern, reason);
+    // By now it is most likely a cycle, which is the thing to say.
+    if (steps.size() > mostSteps / 8)
+      continue;
+    if (Comparison comparison = compareMeaning(before.fragment(), window.fragment(), names);
+        comparison.meaning == Meaning::Different)
+      return llvm::formatv("changes the meaning ({0}): {1}", *pattern, comparison.difference);
+  }
+  return {};
+}
+
+} // namespace slicewise

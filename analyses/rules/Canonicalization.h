@@ -1,0 +1,23 @@
+#pragma once
+
+#include "rules/Checker.h"
+
+namespace slicewise {
+
+/// A slice, a cast or a reshape, of tensors, memrefs or vectors.
+bool isSliceLike(mlir::Operation *op);
+
+/// What MLIR's canonicalizer would do to one op.
+struct Canonicalization {
+  /// The first fold or pattern that applies; empty if none does.
+  std::string pattern;
+  /// What goes wrong in that step or a later one; empty if nothing does.
+  std::string hazard;
+  /// The first step alone.
+  DryRunResult firstStep;
+};
+
+/// `needsFix` is false where only a hazard matters.
+Canonicalization dryRunCanonicalizer(mlir::Operation *op, bool needsFix, Checker &checker);
+
+} // namespace slicewise

@@ -1,0 +1,174 @@
+#include "rules/Preview.h"
+
+#include "rules/Canonicalization.h"
+#include "text/Diff.h"
+#include "text/StatementEdits.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+
+namespace slicewise {
+namespace {
+
+/// The lines that the edits take away and add.
+std::string changedLines(std::string_view text, const std::vector<Edit> &edits) {
+  Span lines{startOfLine(text, edits.front().span.begin), startOfNextLine(text, edits.back().span.end)};
+  std::vector<Edit> shifted = edits;
+  for (Edit &edit : shifted)
+    edit.span = {edit.span.begin - lines.begin, edit.span.end - lines.begin};
+  std::string diff;
+  std::string hunks = unifiedDiff(lines.of(text), applyEdits(lines.of(text), shifted));
+  for (StringRef line : llvm::split(hunks, '\n'))
+    if (line.starts_with("-") || line.starts_with("+"))
+      diff += line.rtrim('\r').str() + "\n";
+  return diff;
+}
+
+class Previewer {
+public:
+  Previewer(const Request &request, MLIRContext &context, Upstream &upstream, Progress &progress)
+      : request(request), context(context), upstream(upstream), progress(progress), unit(request.unit) {}
+
+  Response run() {
+    constexpr size_t mostSteps = 2000;
+    focus = statementAtCursor();
+    // Each pass goes on from its last step. Another follows if it took one.
+    bool hasChanged = false;
+    size_t from = 0;
+    while (history.size() < mostSteps) {
+      if (std::optional<Change> change = findStep(from)) {
+        apply(change->edits);
+        from = change->place;
+        hasChanged = true;
+      } else if (std::exchange(hasChanged, false)) {
+        from = 0;
+      } else {
+        break;
+      }
+    }
+    if (history.size() == mostSteps)
+      response.steps.push_back({.summary = "stop, at the limit of " + std::to_string(mostSteps) + " steps",
+                                .outcome = Step::Outcome::Skipped,
+                                .span = originOf({from, from})});
+    response.edits = request.unit.editsTo(unit);
+    return std::move(response);
+  }
+
+private:
+  /// All that starts in the cursor's span, or else the innermost op around it.
+  Span statementAtCursor() const {
+    ParsedUnit parsed(context, unit);
+    std::optional<Span> started;
+    Span around;
+    for (Operation *op : parsed.ownedOps()) {
+      Span statement = parsed.map().statementSpan(op);
+      if (request.cursor.contains(statement.begin))
+        started = {started.value_or(statement).begin, std::max(started.value_or(statement).end, statement.end)};
+      else if (statement.overlaps(request.cursor))
+        around = statement;
+    }
+    Span found = started.value_or(around);
+    // Whole lines, so that it takes in what a step adds beside the statement.
+    return found.size() ? Span{startOfLine(unit.text, found.begin), startOfNextLine(unit.text, found.end)} : found;
+  }
+
+  Span originOf(Span span) const {
+    for (const OriginMap &origins : llvm::reverse(history))
+      span = origins.toOrigin(span);
+    return span;
+  }
+
+  struct Change {
+    std::vector<Edit> edits;
+    /// Where the op is afterwards.
+    size_t place;
+  };
+
+  /// Also lists the steps before it that are not taken.
+  std::optional<Change> findStep(size_t from) {
+    ParsedUnit parsed(context, unit);
+    const SourceMap &map = parsed.map();
+    Checker checker(parsed, request, history.size(), upstream, progress);
+    checker.verify();
+    for (Operation *op : parsed.ownedOps()) {
+      Span name = map.nameSpan(op);
+      if (!focus.contains(name.begin) || !checker.isWellFormed(op))
+        continue;
+      Step step{.span = originOf(name)};
+      if (hazards.contains(step.span.begin))
+        checker.markHazardous(op);
+      if (name.begin < from || checker.isHazardous(op))
+        continue;
+      std::vector<Edit> edits = plan(op, checker, step);
+      bool isTaken = step.outcome <= Step::Outcome::Undecided;
+      if (step.pattern.empty() || (!isTaken && !listed.emplace(step.span.begin, step.pattern).second))
+        continue;
+      if (step.outcome == Step::Outcome::Hazard) {
+        hazards.insert(step.span.begin);
+        checker.markHazardous(op);
+      }
+      if (!edits.empty())
+        step.diff = changedLines(unit.text, edits);
+      response.steps.push_back(std::move(step));
+      if (isTaken) {
+        return Change{edits, spanAfterEdits(map.statementSpan(op), edits).begin};
+      }
+    }
+    return std::nullopt;
+  }
+
+  static std::vector<Edit> plan(Operation *op, Checker &checker, Step &step) {
+    checker.turnTo(op);
+    if (checker.hasCrashedOn(op)) {
+      step = {op->getName().getStringRef().str(), "crashes or hangs", Step::Outcome::Hazard, step.span};
+      return {};
+    }
+    if (op->getNumResults() > 0 && op->getNumRegions() == 0 && isOpTriviallyDead(op)) {
+      step = {"dead code", "remove " + op->getName().getStringRef().str(), Step::Outcome::Same, step.span};
+      return {deleteStatement(checker.map.text(), checker.map.statementSpan(op))};
+    }
+    Canonicalization outcome = dryRunCanonicalizer(op, /*needsFix=*/true, checker);
+    const std::optional<Proposal> &proposal = outcome.firstStep.proposal;
+    step.pattern = outcome.pattern;
+    step.summary = outcome.hazard.empty() ? outcome.firstStep.summary : outcome.hazard;
+    if (!outcome.hazard.empty())
+      step.outcome = Step::Outcome::Hazard;
+    else if (!proposal)
+      step.outcome = Step::Outcome::Skipped;
+    else
+      step.outcome = proposal->safe ? Step::Outcome::Same : Step::Outcome::Undecided;
+    if (!proposal || !outcome.hazard.empty())
+      return {};
+    Batch alone(checker.map);
+    alone.add(*proposal);
+    return alone.edits();
+  }
+
+  void apply(const std::vector<Edit> &edits) {
+    history.push_back(MappedText::fromEdits(unit.text, edits).origins);
+    focus = spanAfterEdits(focus, edits);
+    unit = unit.edited(edits);
+  }
+
+  const Request &request;
+  MLIRContext &context;
+  Upstream &upstream;
+  Progress &progress;
+  Unit unit;
+  Span focus;
+  /// From each text to the one before it.
+  std::vector<OriginMap> history;
+  /// By their places in the first text: the steps that were not taken.
+  std::set<std::pair<size_t, std::string>> listed;
+  std::set<size_t> hazards;
+  Response response;
+};
+
+} // namespace
+
+Response preview(const Request &request, MLIRContext &context, Upstream &upstream, Progress &progress) {
+  return Previewer(request, context, upstream, progress).run();
+}
+
+} // namespace slicewise

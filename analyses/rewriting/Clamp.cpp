@@ -21,7 +21,9 @@ static Value createExtent(OpBuilder &builder, Value shaped, unsigned dim) {
   return memref::DimOp::create(builder, builder.getUnknownLoc(), shaped, dim);
 }
 
-static OpFoldResult createClampedSize(const Slice &slice, const ClampedDimension &clamped, OpBuilder &builder) {
+static OpFoldResult createClampedSize(const Slice &slice,
+                                      const ClampedDimension &clamped,
+                                      OpBuilder &builder) {
   SmallVector<Value> dims;
   SmallVector<Value> symbols;
   auto exprOf = [&](OpFoldResult entry) {
@@ -34,18 +36,24 @@ static OpFoldResult createClampedSize(const Slice &slice, const ClampedDimension
   AffineExpr size = exprOf(slice.sizes[clamped.dim]);
   if (!clamped.extent)
     symbols.push_back(createExtent(builder, slice.base, clamped.dim));
-  AffineExpr extent = clamped.extent ? builder.getAffineConstantExpr(*clamped.extent) : builder.getAffineSymbolExpr(0);
+  AffineExpr extent = clamped.extent
+                          ? builder.getAffineConstantExpr(*clamped.extent)
+                          : builder.getAffineSymbolExpr(0);
   AffineExpr remaining = (extent - offset).ceilDiv(clamped.stride);
   if (dims.empty() && symbols.empty())
     return builder.getIndexAttr(cast<AffineConstantExpr>(remaining).getValue());
   builder.getContext()->loadDialect<affine::AffineDialect>();
-  AffineMap map = AffineMap::get(dims.size(), symbols.size(), {size, remaining}, builder.getContext());
+  AffineMap map = AffineMap::get(dims.size(), symbols.size(), {size, remaining},
+                                 builder.getContext());
   dims.append(symbols);
-  return affine::AffineMinOp::create(builder, builder.getUnknownLoc(), map, dims).getResult();
+  return affine::AffineMinOp::create(builder, builder.getUnknownLoc(), map,
+                                     dims)
+      .getResult();
 }
 
 /// The start of a value, with `size` elements in one dimension.
-static Value createPrefix(OpBuilder &builder, Value shaped, unsigned shortDim, OpFoldResult size) {
+static Value createPrefix(OpBuilder &builder, Value shaped, unsigned shortDim,
+                          OpFoldResult size) {
   auto type = cast<ShapedType>(shaped.getType());
   SmallVector<OpFoldResult> zeros(type.getRank(), builder.getIndexAttr(0));
   SmallVector<OpFoldResult> ones(type.getRank(), builder.getIndexAttr(1));
@@ -59,8 +67,10 @@ static Value createPrefix(OpBuilder &builder, Value shaped, unsigned shortDim, O
       sizes.push_back(builder.getIndexAttr(type.getDimSize(dim)));
   }
   if (isa<TensorType>(type))
-    return tensor::ExtractSliceOp::create(builder, builder.getUnknownLoc(), shaped, zeros, sizes, ones);
-  return memref::SubViewOp::create(builder, builder.getUnknownLoc(), shaped, zeros, sizes, ones);
+    return tensor::ExtractSliceOp::create(builder, builder.getUnknownLoc(),
+                                          shaped, zeros, sizes, ones);
+  return memref::SubViewOp::create(builder, builder.getUnknownLoc(), shaped,
+                                   zeros, sizes, ones);
 }
 
 static void setSize(const Slice &slice, unsigned dim, OpFoldResult size) {
@@ -81,7 +91,8 @@ static void setSize(const Slice &slice, unsigned dim, OpFoldResult size) {
   assign(dyn_cast<memref::SubViewOp>(slice.op));
 }
 
-LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped, PatternRewriter &rewriter) {
+LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped,
+                        PatternRewriter &rewriter) {
   std::optional<llvm::SmallBitVector> dropped = slice.droppedDims();
   if (!dropped || (*dropped)[clamped.dim])
     return failure();
@@ -90,15 +101,18 @@ LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped, Pat
   setInsertionPointBefore(rewriter, slice);
   OpFoldResult size = createClampedSize(slice, clamped, rewriter);
   if (slice.inserted) {
-    slice.op->setOperand(0, createPrefix(rewriter, slice.inserted, partDim, size));
+    slice.op->setOperand(0,
+                         createPrefix(rewriter, slice.inserted, partDim, size));
     setSize(slice, clamped.dim, size);
     return success();
   }
 
-  // The dimensions of an insert are matched with its source's while it still fits.
+  // The dimensions of an insert are matched with its source's while it still
+  // fits.
   DenseMap<Operation *, SmallVector<unsigned>> dimsOfInserts;
   slice.op->getParentOp()->walk([&](Operation *op) {
-    if (std::optional<Slice> insert = Slice::of(op); insert && insert->inserted && insert->keptDims())
+    if (std::optional<Slice> insert = Slice::of(op);
+        insert && insert->inserted && insert->keptDims())
       dimsOfInserts[op] = *insert->keptDims();
   });
   auto carry = [&](OpOperand &use) {
@@ -108,9 +122,11 @@ LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped, Pat
       return true;
     }
     // These verify with operands of unequal extents, and then go wrong.
-    if (clamped.usersTakeOnlyTiles || !isa<memref::CopyOp, linalg::LinalgOp>(user))
+    if (clamped.usersTakeOnlyTiles ||
+        !isa<memref::CopyOp, linalg::LinalgOp>(user))
       return !isa<tensor::CastOp, memref::CastOp>(user) ||
-             cast<ShapedType>(user->getResult(0).getType()).getNumDynamicDims() > 0;
+             cast<ShapedType>(user->getResult(0).getType())
+                     .getNumDynamicDims() > 0;
     if (!isa<memref::CopyOp, linalg::CopyOp>(user) || user->getNumResults() > 0)
       return false;
     OpOperand &other = user->getOpOperand(1 - use.getOperandNumber());
@@ -122,7 +138,7 @@ LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped, Pat
   operands.sizes[clamped.dim] = size;
   ShapedType type = operands.inferPartType(*dropped);
   setSize(slice, clamped.dim, size);
-  
+
   return changeType(slice.part(), type, rewriter, carry);
 }
 

@@ -4,7 +4,7 @@
 #include "rewriting/meaning/Meaning.h"
 #include "slices/Known.h"
 
-
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -26,7 +26,7 @@ static void tidy(const Window &window, const Scope &scope,
       use.set(source);
   }
   SmallVector<Operation *> ops = window.statements();
- for (Operation *op : llvm::reverse(ops)) {
+  for (Operation *op : llvm::reverse(ops)) {
     if (!isNew(op))
       continue;
     if (op->getNumResults() == 1 && sourceOfCast(op->getResult(0)) &&
@@ -42,23 +42,44 @@ static void tidy(const Window &window, const Scope &scope,
   }
 }
 
-static std::string summarize(const Window &after, const Scope &scope, const SourceMap &map) {
+/// Whether MLIR takes other dimensions of a subview for dropped than those that
+/// are. It lowers such a view wrongly, valid though it is.
+static bool hasMisreadSubview(const Window &window) {
+  return llvm::any_of(window.statements(), [](Operation *op) {
+    auto view = dyn_cast<memref::SubViewOp>(op);
+    if (!view || view.getType().getRank() == view.getSourceType().getRank())
+      return false;
+    llvm::SmallBitVector kept = view.getDroppedDims().flip();
+    return !llvm::equal(kept.set_bits(), view.getType().getShape(),
+                        [&](unsigned dim, int64_t extent) {
+                          return view.getStaticSizes()[dim] == extent;
+                        });
+  });
+}
+
+static std::string summarize(const Window &after, const Scope &scope,
+                             const SourceMap &map) {
   Operation *root = scope.root;
   std::string subject = root->getName().getStringRef().str();
   if (after.cloneOf(root))
     return "simplify the operands of " + subject;
-  if (root->getNumResults() == 0 )
-    return (after.statements().size() > scope.producers.size() ? "rewrite " : "remove ") + subject;
-  Value replacement = after.outputUse(after.outputs().size() - root->getNumResults()).get();
+  if (root->getNumResults() == 0)
+    return (after.statements().size() > scope.producers.size() ? "rewrite "
+                                                               : "remove ") +
+           subject;
+  Value replacement =
+      after.outputUse(after.outputs().size() - root->getNumResults()).get();
   if (Value existing = after.originalOf(replacement))
     return "replace " + subject + " with " + map.nameOf(existing);
   // The cast only leads back to the old type.
-  if (Value source = sourceOfCast(replacement); source && !after.originalOf(source))
+  if (Value source = sourceOfCast(replacement);
+      source && !after.originalOf(source))
     replacement = source;
   Operation *created = replacement.getDefiningOp();
   if (!created || created->getName() == root->getName())
     return "replace " + subject + " with a simpler one";
-  return "replace " + subject + " with " + created->getName().getStringRef().str();
+  return "replace " + subject + " with " +
+         created->getName().getStringRef().str();
 }
 
 DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
@@ -75,6 +96,9 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
     return {};
 
   Window before(scope);
+  if (purpose == Purpose::Simplify && hasMisreadSubview(after) &&
+      !hasMisreadSubview(before))
+    return {};
   std::optional<Translation> translation =
       translate(before, after, scope, map, dominance);
   std::optional<EditedWindow> edited;
@@ -85,7 +109,8 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   Meaning meaning = purpose == Purpose::Repair
                         ? Meaning::Undecided
                         : compareMeaning(before.fragment(),
-                                         written.value_or(after.fragment()), {}).meaning;
+                                         written.value_or(after.fragment()), {})
+                              .meaning;
   if (meaning == Meaning::Different)
     return {};
   if (!translation || !written)

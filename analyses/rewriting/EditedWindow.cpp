@@ -137,7 +137,9 @@ std::optional<Fragment> EditedWindow::verifiedFragment() const {
     return std::nullopt;
   Fragment fragment;
   for (Operation *op : parsed.ownedOps()) {
-    if ((isa<func::FuncOp>(op->getParentOp()) || parallelInsertOf(op->getParentOp())) && hasEffects(op))
+    if ((isa<func::FuncOp>(op->getParentOp()) ||
+         parallelInsertOf(op->getParentOp())) &&
+        hasEffects(op))
       fragment.effects.push_back(op);
     if (op->getName().getStringRef() != outputsOpName)
       continue;

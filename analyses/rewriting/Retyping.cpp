@@ -64,7 +64,8 @@ usersToRetype(Value value, const SourceMap &map,
 }
 
 /// Whether the user verifies with the type that its operand now has.
-static bool adapt(OpOperand &use, const std::optional<llvm::SmallBitVector> &dropped,
+static bool adapt(OpOperand &use,
+                  const std::optional<llvm::SmallBitVector> &dropped,
                   PatternRewriter &rewriter, UserAdapter adapter) {
   if (succeeded(verify(use.getOwner())))
     return true;
@@ -78,12 +79,16 @@ static bool adapt(OpOperand &use, const std::optional<llvm::SmallBitVector> &dro
   return result && succeeded(changeType(result, type, rewriter, adapter));
 }
 
-LogicalResult changeType(Value result, Type type, PatternRewriter &rewriter, UserAdapter adapter) {
- // An adapter may add operands to a user, which moves its others.
-  SmallVector<std::tuple<Operation *, unsigned, std::optional<llvm::SmallBitVector>>> uses;
+LogicalResult changeType(Value result, Type type, PatternRewriter &rewriter,
+                         UserAdapter adapter) {
+  // An adapter may add operands to a user, which moves its others.
+  SmallVector<
+      std::tuple<Operation *, unsigned, std::optional<llvm::SmallBitVector>>>
+      uses;
   for (OpOperand &use : result.getUses()) {
     std::optional<Slice> view = viewOf(use);
-    uses.emplace_back(use.getOwner(), use.getOperandNumber(), view ? view->droppedDims() : std::nullopt);
+    uses.emplace_back(use.getOwner(), use.getOperandNumber(),
+                      view ? view->droppedDims() : std::nullopt);
   }
   Type old = result.getType();
   result.setType(type);

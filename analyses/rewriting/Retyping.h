@@ -17,9 +17,10 @@ usersToRetype(mlir::Value value, const SourceMap &map,
 /// cannot. It is asked before MLIR's verifier.
 using UserAdapter = llvm::function_ref<bool(mlir::OpOperand &)>;
 
-/// Changes the type of a result in a window. Without an adapter, uses that cannot
-/// take the new type get a cast to the old one, if there is such a cast.
-mlir::LogicalResult changeType(mlir::Value result, mlir::Type type, mlir::PatternRewriter &rewriter,
+/// Changes the type of a result in a window. Without an adapter, uses that
+/// cannot take the new type get a cast to the old one, if there is such a cast.
+mlir::LogicalResult changeType(mlir::Value result, mlir::Type type,
+                               mlir::PatternRewriter &rewriter,
                                UserAdapter adapter = {});
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "rewriting/Settling.h"
 
+#include "reading/StandIns.h"
 #include "rewriting/meaning/Meaning.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -11,7 +12,9 @@ using namespace mlir;
 
 namespace slicewise {
 
-static std::optional<std::string> stepAnywhere(const Window &window, Upstream &upstream, PatternRewriter &rewriter) {
+static std::optional<std::string> stepAnywhere(const Window &window,
+                                               Upstream &upstream,
+                                               PatternRewriter &rewriter) {
   SmallVector<Operation *> ops = window.statements();
   for (Operation *op : llvm::reverse(ops))
     if (op->getNumResults() > 0 && isOpTriviallyDead(op))
@@ -22,7 +25,18 @@ static std::optional<std::string> stepAnywhere(const Window &window, Upstream &u
   return std::nullopt;
 }
 
-std::string findHazard(const Scope &scope, const SourceMap &map, Upstream &upstream) {
+static std::string whyInvalid(const Window &window, const SourceMap &map) {
+  std::string reason = window.whyInvalid();
+  for (auto [index, output] : llvm::enumerate(window.outputs()))
+    if (Type type = window.outputUse(index).get().getType();
+        reason.empty() && type != output.getType())
+      reason = llvm::formatv("the uses of {0} would get {1} instead of {2}",
+                             map.nameOf(output), type, output.getType());
+  return withoutStandIns(reason);
+}
+
+std::string findHazard(const Scope &scope, const SourceMap &map,
+                       Upstream &upstream) {
   // A window has a dozen ops, and each takes a few steps.
   constexpr size_t mostSteps = 200;
   Window before(scope);
@@ -34,20 +48,23 @@ std::string findHazard(const Scope &scope, const SourceMap &map, Upstream &upstr
     names.push_back(map.nameOf(input));
 
   std::vector<std::string> steps;
-  while (std::optional<std::string> pattern = stepAnywhere(window, upstream, rewriter)) {
+  while (std::optional<std::string> pattern =
+             stepAnywhere(window, upstream, rewriter)) {
     steps.push_back(*pattern);
     if (steps.size() == mostSteps) {
       std::set<std::string> cycle(steps.begin() + mostSteps / 2, steps.end());
       return "does not settle: it keeps applying " + llvm::join(cycle, " and ");
     }
-    if (std::string reason = window.whyInvalid(); !reason.empty())
+    if (std::string reason = whyInvalid(window, map); !reason.empty())
       return llvm::formatv("gives invalid IR ({0}): {1}", *pattern, reason);
     // By now it is most likely a cycle, which is the thing to say.
     if (steps.size() > mostSteps / 8)
       continue;
-    if (Comparison comparison = compareMeaning(before.fragment(), window.fragment(), names);
+    if (Comparison comparison =
+            compareMeaning(before.fragment(), window.fragment(), names);
         comparison.meaning == Meaning::Different)
-      return llvm::formatv("changes the meaning ({0}): {1}", *pattern, comparison.difference);
+      return llvm::formatv("changes the meaning ({0}): {1}", *pattern,
+                           comparison.difference);
   }
   return {};
 }

@@ -6,9 +6,11 @@
 
 namespace slicewise {
 
-/// Runs MLIR's canonicalizations on a clone of the scope until none is left, and
-/// says what goes wrong on the way: "does not settle: ...", "gives invalid IR
+/// Runs MLIR's canonicalizations on a clone of the scope until none is left,
+/// and says what goes wrong on the way: "does not settle: ...", "gives invalid
+/// IR
 /// ...", "changes the meaning ...". Empty if nothing does.
-std::string findHazard(const Scope &scope, const SourceMap &map, Upstream &upstream);
+std::string findHazard(const Scope &scope, const SourceMap &map,
+                       Upstream &upstream);
 
 } // namespace slicewise

@@ -16,7 +16,8 @@ static RewritePatternSet canonicalizationsOf(Dialect &dialect) {
   return set;
 }
 
-Upstream::Patterns::Patterns(Dialect &dialect) : set(canonicalizationsOf(dialect)) {
+Upstream::Patterns::Patterns(Dialect &dialect)
+    : set(canonicalizationsOf(dialect)) {
   applicator.applyDefaultCostModel();
 }
 
@@ -25,7 +26,9 @@ Upstream::Patterns::Patterns(Dialect &dialect) : set(canonicalizationsOf(dialect
 static std::string shortNameOf(const Pattern &pattern, OperationName op) {
   StringRef name = pattern.getDebugName().split('<').first;
   name = name.substr(name.rfind(':') + 1);
-  return name.empty() || name == "FnPattern" ? (op.getStringRef() + " pattern").str() : name.str();
+  return name.empty() || name == "FnPattern"
+             ? (op.getStringRef() + " pattern").str()
+             : name.str();
 }
 
 LogicalResult Upstream::fold(Operation *op, PatternRewriter &rewriter) {
@@ -38,25 +41,35 @@ LogicalResult Upstream::fold(Operation *op, PatternRewriter &rewriter) {
   return success();
 }
 
-std::optional<std::string> Upstream::applyPattern(Operation *op, StringRef namePart, PatternRewriter &rewriter) {
+std::optional<std::string> Upstream::applyPattern(Operation *op,
+                                                  StringRef namePart,
+                                                  PatternRewriter &rewriter) {
   OperationName opName = op->getName();
   llvm::SmallSetVector<Dialect *, 8> dialects;
   dialects.insert(op->getDialect());
-  op->getParentOfType<FunctionOpInterface>()->walk([&](Operation *other) { dialects.insert(other->getDialect()); });
+  op->getParentOfType<FunctionOpInterface>()->walk(
+      [&](Operation *other) { dialects.insert(other->getDialect()); });
   std::string applied;
   for (Dialect *dialect : dialects) {
-    if (dialect && succeeded(patterns.try_emplace(dialect, *dialect).first->second.applicator.matchAndRewrite(
-            op, rewriter, [&](const Pattern &pattern) { return pattern.getDebugName().contains(namePart); }, {},
-            [&](const Pattern &pattern) {
-              applied = shortNameOf(pattern, opName);
-              return success();
-            })))
+    if (dialect &&
+        succeeded(patterns.try_emplace(dialect, *dialect)
+                      .first->second.applicator.matchAndRewrite(
+                          op, rewriter,
+                          [&](const Pattern &pattern) {
+                            return pattern.getDebugName().contains(namePart);
+                          },
+                          {},
+                          [&](const Pattern &pattern) {
+                            applied = shortNameOf(pattern, opName);
+                            return success();
+                          })))
       return applied;
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Upstream::step(Operation *op, PatternRewriter &rewriter) {
+std::optional<std::string> Upstream::step(Operation *op,
+                                          PatternRewriter &rewriter) {
   OperationName name = op->getName();
   if (succeeded(fold(op, rewriter)))
     return (name.getStringRef() + " fold").str();

@@ -1,7 +1,5 @@
 #include "rewriting/Window.h"
 
-#include "reading/StandIns.h"
-
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
@@ -20,8 +18,8 @@ SmallVector<Operation *> Scope::members() const {
 std::optional<Slice> parallelInsertOf(Operation *op) {
   auto loop = dyn_cast<scf::ForallOp>(op);
   bool isOurs = loop && llvm::any_of(*loop.getBody(), [](Operation &nested) {
-    return nested.getName().getStringRef() == outputsOpName;
-  });
+                  return nested.getName().getStringRef() == outputsOpName;
+                });
   return isOurs && llvm::hasSingleElement(loop.getTerminator().getYieldingOps())
              ? Slice::of(&*loop.getTerminator().getYieldingOps().begin())
              : std::nullopt;
@@ -29,13 +27,26 @@ std::optional<Slice> parallelInsertOf(Operation *op) {
 
 bool hasEffects(Operation *op) {
   return op->getName().getDialectNamespace() != "window" && !Slice::of(op) &&
-         !isa<scf::InParallelOp>(op) && !parallelInsertOf(op) && !isMemoryEffectFree(op);
+         !isa<scf::InParallelOp>(op) && !parallelInsertOf(op) &&
+         !isMemoryEffectFree(op);
 }
 
 static Operation *holdOutputs(OpBuilder &builder, ValueRange values) {
   OperationState state(builder.getUnknownLoc(), outputsOpName);
   state.addOperands(values);
   return builder.create(state);
+}
+
+/// Some folds index past an op's operands. What they find there, and whether it
+/// crashes them, would depend on the heap; now it is a value that can be looked
+/// for.
+static void putBehindOperands(Operation *op, Value canary) {
+  constexpr unsigned slots = 4;
+  unsigned count = op->getNumOperands();
+  if (count == 0)
+    return;
+  op->insertOperands(count, SmallVector<Value>(slots, canary));
+  op->eraseOperands(count, slots);
 }
 
 void Window::collectInterface(const Scope &scope) {
@@ -74,6 +85,7 @@ Window::Window(const Scope &scope) {
   mapping.map(originalInputs, body->getArguments());
   builder.setInsertionPointToEnd(body);
 
+  canary = canaryBlock.addArgument(builder.getIndexType(), nowhere);
   Operation *parallelInsert = nullptr;
   for (Operation *member : scope.members())
     if (!parallelInsert && isa<tensor::ParallelInsertSliceOp>(member))
@@ -95,8 +107,9 @@ Window::Window(const Scope &scope) {
     if (member == parallelInsert)
       builder.setInsertionPointToEnd(loop.getTerminator().getBody());
     // A pattern passes an op's location on to what replaces the op.
-    builder.clone(*member, mapping)
-        ->setLoc(OpaqueLoc::get<Operation *>(member, context));
+    Operation *clone = builder.clone(*member, mapping);
+    clone->setLoc(OpaqueLoc::get<Operation *>(member, context));
+    putBehindOperands(clone, canary);
   }
   outputsOp = holdOutputs(
       builder, llvm::map_to_vector(originalOutputs, [&](Value value) {
@@ -133,11 +146,14 @@ Fragment Window::fragment() const {
 }
 
 std::string Window::whyInvalid() const {
+  if (!canary.use_empty())
+    return "it reads past the end of an op's operands, and so may crash";
   std::string reason;
-  ScopedDiagnosticHandler handler(function().getContext(), [&](Diagnostic &diagnostic) {
-    if (reason.empty())
-      reason = withoutStandIns(diagnostic.str());
-  });
+  ScopedDiagnosticHandler handler(function().getContext(),
+                                  [&](Diagnostic &diagnostic) {
+                                    if (reason.empty())
+                                      reason = diagnostic.str();
+                                  });
   if (succeeded(verify(function())))
     return {};
   return reason.empty() ? "it does not verify" : reason;

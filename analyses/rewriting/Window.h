@@ -57,7 +57,7 @@ public:
   llvm::SmallVector<mlir::Operation *> statements() const;
   /// The last output of a parallel insert is the result of its loop.
   Fragment fragment() const;
-  /// What MLIR's verifier says, or nothing.
+  /// What MLIR's verifier says, or nothing. An output may have a new type.
   std::string whyInvalid() const;
   mlir::OpOperand &outputUse(size_t index) const {
     return outputsOp->getOpOperand(index);
@@ -87,6 +87,9 @@ private:
   void notifyOperationErased(mlir::Operation *op) override;
   void collectInterface(const Scope &scope);
 
+  /// Holds the one value that lies behind the operands of each clone.
+  mlir::Block canaryBlock;
+  mlir::Value canary;
   mlir::OwningOpRef<mlir::func::FuncOp> holder;
   mlir::Block *body = nullptr;
   mlir::Operation *outputsOp = nullptr;

@@ -21,7 +21,7 @@ static Response check(const Request &request, mlir::MLIRContext &context,
   ParsedUnit parsed(context, request.unit);
   Response response;
   Checker checker(parsed, request, 0, upstream, progress);
- for (Report &report : checker.run()) {
+  for (Report &report : checker.run()) {
     if (!request.rules.contains(report.finding.rule))
       continue;
     for (const Proposal &proposal : report.proposals) {
@@ -62,8 +62,8 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
   case Task::Fix:
     return fixAll(request, *state->context, state->upstream, progress);
   case Task::Preview:
- return preview(request, *state->context, state->upstream, progress);
- case Task::Disassemble:
+    return preview(request, *state->context, state->upstream, progress);
+  case Task::Disassemble:
     return disassemble(request, *state->context);
   case Task::LoadDialects:
     return {};

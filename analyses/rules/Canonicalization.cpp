@@ -12,22 +12,27 @@ namespace slicewise {
 
 bool isSliceLike(Operation *op) {
   return Slice::of(op) ||
-         isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::ReshapeOp,
-                         memref::CastOp, memref::CollapseShapeOp, memref::ExpandShapeOp, memref::ReshapeOp,
-                         memref::ReinterpretCastOp, vector::ExtractStridedSliceOp, vector::InsertStridedSliceOp,
-                         vector::ShapeCastOp>(op);
+         isa_and_nonnull<
+             tensor::CastOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp,
+             tensor::ReshapeOp, memref::CastOp, memref::CollapseShapeOp,
+             memref::ExpandShapeOp, memref::ReshapeOp,
+             memref::ReinterpretCastOp, vector::ExtractStridedSliceOp,
+             vector::InsertStridedSliceOp, vector::ShapeCastOp>(op);
 }
 
 /// A pattern may look at it, and it is cheap to clone and print.
 static bool fitsInWindow(Operation *op, const Checker &checker) {
   constexpr size_t longestStatement = 4096;
-  return checker.isWellFormed(op) && !checker.isHazardous(op) && !isa<linalg::IndexOp, RegionBranchOpInterface>(op) &&
-         checker.map.statementSpan(op).size() <= longestStatement && isMemoryEffectFree(op);
+  return checker.isWellFormed(op) && !checker.isHazardous(op) &&
+         !isa<linalg::IndexOp, RegionBranchOpInterface>(op) &&
+         checker.map.statementSpan(op).size() <= longestStatement &&
+         isMemoryEffectFree(op);
 }
 
-/// The nearest producers first. With `onlyModelled`, they are those whose meaning
-/// is known, and indices are followed only to constants and extents.
-static Scope scopeAround(Operation *root, bool onlyModelled, const Checker &checker) {
+/// The nearest producers first. With `onlyModelled`, they are those whose
+/// meaning is known, and indices are followed only to constants and extents.
+static Scope scopeAround(Operation *root, bool onlyModelled,
+                         const Checker &checker) {
   constexpr size_t mostProducers = 8;
   constexpr unsigned deepest = 4;
   llvm::SmallSetVector<Operation *, 16> found;
@@ -36,30 +41,37 @@ static Scope scopeAround(Operation *root, bool onlyModelled, const Checker &chec
     auto [user, depth] = pending[next];
     for (Value operand : user->getOperands()) {
       Operation *producer = operand.getDefiningOp();
-      if (!producer || constantOf(operand) || found.size() >= mostProducers || !fitsInWindow(producer, checker))
+      if (!producer || constantOf(operand) || found.size() >= mostProducers ||
+          !fitsInWindow(producer, checker))
         continue;
       bool isModelled = Evaluator::knows(producer);
-      if ((isModelled || (!onlyModelled && depth < 2)) && found.insert(producer) && depth + 1 < deepest)
+      if ((isModelled || (!onlyModelled && depth < 2)) &&
+          found.insert(producer) && depth + 1 < deepest)
         pending.emplace_back(producer, depth + 1);
     }
   }
   return checker.scopeOf(root, found.getArrayRef());
 }
 
-Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix, Checker &checker) {
+Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
+                                     Checker &checker) {
   Canonicalization result;
-  if (op->hasTrait<OpTrait::IsTerminator>() || op->hasTrait<OpTrait::ConstantLike>() || op->hasTrait<OpTrait::IsIsolatedFromAbove>())
+  if (op->hasTrait<OpTrait::IsTerminator>() ||
+      op->hasTrait<OpTrait::ConstantLike>() ||
+      op->hasTrait<OpTrait::IsIsolatedFromAbove>())
     return result;
-  Rewrite step = checker.guarded([&](Operation *root, PatternRewriter &rewriter) {
-    result.pattern = checker.upstream.step(root, rewriter).value_or("");
-    return success(!result.pattern.empty());
-  });
+  Rewrite step =
+      checker.guarded([&](Operation *root, PatternRewriter &rewriter) {
+        result.pattern = checker.upstream.step(root, rewriter).value_or("");
+        return success(!result.pattern.empty());
+      });
   // An op that is not modelled can hide a wrong rewrite, so those come second.
   Scope scope = scopeAround(op, /*onlyModelled=*/true, checker);
   auto matches = [&] {
     Window window(scope);
     PatternRewriter rewriter(op->getContext());
-    return window.whyInvalid().empty() && succeeded(step(window.cloneOf(op), rewriter));
+    return window.whyInvalid().empty() &&
+           succeeded(step(window.cloneOf(op), rewriter));
   };
   if (!matches()) {
     Scope wider = scopeAround(op, /*onlyModelled=*/false, checker);
@@ -71,7 +83,9 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix, Checker &chec
     }
   }
   result.hazard = findHazard(scope, checker.map, checker.upstream);
-  if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) { return checker.isSound(member); }))
+  if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) {
+        return checker.isSound(member);
+      }))
     result.firstStep = checker.attempt(scope, step, Purpose::Simplify);
   checker.leaveUpstream();
   return result;

@@ -18,6 +18,7 @@ struct Canonicalization {
 };
 
 /// `needsFix` is false where only a hazard matters.
-Canonicalization dryRunCanonicalizer(mlir::Operation *op, bool needsFix, Checker &checker);
+Canonicalization dryRunCanonicalizer(mlir::Operation *op, bool needsFix,
+                                     Checker &checker);
 
 } // namespace slicewise

@@ -10,8 +10,9 @@ namespace slicewise {
 
 Checker::Checker(const ParsedUnit &parsed, const Request &request,
                  unsigned round, Upstream &upstream, Progress &progress)
-    : map(parsed.map()), upstream(upstream), model(map, rejections), parsed(parsed), request(request), round(round),
-      progress(progress), dryRun(map) {}
+    : map(parsed.map()), upstream(upstream), model(map, rejections),
+      parsed(parsed), request(request), round(round), progress(progress),
+      dryRun(map) {}
 
 std::deque<Report> Checker::run() {
   verify();
@@ -25,7 +26,8 @@ std::deque<Report> Checker::run() {
 
   progress.depth = Depth::Rewrites;
   for (Operation *op : parsed.ownedOps())
-    if (isWellFormed(op) && (!isAtCursor() || map.headSpan(op).touches(request.cursor)))
+    if (isWellFormed(op) &&
+        (!isAtCursor() || map.headSpan(op).touches(request.cursor)))
       runRules(op, /*isDryRun=*/true);
   return std::move(reports);
 }
@@ -41,7 +43,8 @@ void Checker::runRules(Operation *op, bool isDryRun) {
     // A fault rules out hints even where it is not to be reported.
     bool isHint = rule.level == Severity::Hint;
     if (!rule.check || (isHint || rule.needsDryRun) != isDryRun ||
-        (isDryRun && !request.rules.contains(rule.name)) || (isHint && hasFault(op)))
+        (isDryRun && !request.rules.contains(rule.name)) ||
+        (isHint && hasFault(op)))
       continue;
     size_t reported = reports.size();
     currentRule = &rule;
@@ -60,7 +63,9 @@ bool Checker::isWellFormed(Operation *op) const {
   return op && !rejections.contains(op) && map.isWritten(op) && !isStandIn(op);
 }
 
-bool Checker::isSound(Operation *op) const { return isWellFormed(op) && !hasFault(op); }
+bool Checker::isSound(Operation *op) const {
+  return isWellFormed(op) && !hasFault(op);
+}
 
 Report &Checker::report(Operation *op, Severity severity, Span span,
                         std::string message) {
@@ -152,7 +157,9 @@ std::uint64_t Checker::siteOf(Operation *op) const {
   return std::uint64_t{round} << 32 | map.nameSpan(op).begin;
 }
 
-bool Checker::hasCrashedOn(Operation *op) const { return llvm::is_contained(request.crashSites, siteOf(op)); }
+bool Checker::hasCrashedOn(Operation *op) const {
+  return llvm::is_contained(request.crashSites, siteOf(op));
+}
 
 Rewrite Checker::guarded(Rewrite upstreamRewrite) {
   return [this, upstreamRewrite = std::move(upstreamRewrite)](

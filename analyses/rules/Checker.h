@@ -39,7 +39,9 @@ public:
   bool hasError(mlir::Operation *op) const { return inError.contains(op); }
   bool hasFault(mlir::Operation *op) const { return faulty.contains(op); }
   /// Whether a rule that needs a valid op is to try a proof on this one.
-  bool shouldProve(mlir::Operation *op) const { return wantsProofs() && model.isReadable(op); }
+  bool shouldProve(mlir::Operation *op) const {
+    return wantsProofs() && model.isReadable(op);
+  }
   bool wantsProofs() const { return request.depth >= Depth::Proofs; }
 
   /// A finding of the rule that is running.
@@ -67,9 +69,10 @@ public:
   /// Whether the user asks for the actions of this very op.
   bool isAtCursor() const { return request.task == Task::Refactor; }
 
-  DryRunResult attempt(const Scope &scope, const Rewrite &rewrite, Purpose purpose);
-  /// Blames a crash on the current op, from the rewrite's start until the end of
-  /// the attempt or `leaveUpstream`. It fails if that has happened before.
+  DryRunResult attempt(const Scope &scope, const Rewrite &rewrite,
+                       Purpose purpose);
+  /// Blames a crash on the current op, from the rewrite's start until the end
+  /// of the attempt or `leaveUpstream`. It fails if that has happened before.
   Rewrite guarded(Rewrite upstreamRewrite);
   void leaveUpstream() { progress.site = Progress::noSite; }
   bool hasCrashedOn(mlir::Operation *op) const;

@@ -2,7 +2,6 @@
 
 #include "rules/Checker.h"
 
-
 namespace slicewise {
 namespace {
 
@@ -46,7 +45,7 @@ public:
       response.fixCount += applied;
     }
     response.edits = request.unit.editsTo(current->unit);
-return response;
+    return response;
   }
 
 private:
@@ -80,7 +79,8 @@ private:
     Batch batch(current->parsed->map());
     for (const Proposal *proposal : proposals)
       batch.add(*proposal);
-    if (std::unique_ptr<Version> next = analyze(current->unit.edited(batch.edits()));
+    if (std::unique_ptr<Version> next =
+            analyze(current->unit.edited(batch.edits()));
         !next->isWorseThan(*current)) {
       current = std::move(next);
       return proposals.size();

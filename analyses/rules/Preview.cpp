@@ -12,13 +12,16 @@ namespace slicewise {
 namespace {
 
 /// The lines that the edits take away and add.
-std::string changedLines(std::string_view text, const std::vector<Edit> &edits) {
-  Span lines{startOfLine(text, edits.front().span.begin), startOfNextLine(text, edits.back().span.end)};
+std::string changedLines(std::string_view text,
+                         const std::vector<Edit> &edits) {
+  Span lines{startOfLine(text, edits.front().span.begin),
+             startOfNextLine(text, edits.back().span.end)};
   std::vector<Edit> shifted = edits;
   for (Edit &edit : shifted)
     edit.span = {edit.span.begin - lines.begin, edit.span.end - lines.begin};
   std::string diff;
-  std::string hunks = unifiedDiff(lines.of(text), applyEdits(lines.of(text), shifted));
+  std::string hunks =
+      unifiedDiff(lines.of(text), applyEdits(lines.of(text), shifted));
   for (StringRef line : llvm::split(hunks, '\n'))
     if (line.starts_with("-") || line.starts_with("+"))
       diff += line.rtrim('\r').str() + "\n";
@@ -27,8 +30,10 @@ std::string changedLines(std::string_view text, const std::vector<Edit> &edits) 
 
 class Previewer {
 public:
-  Previewer(const Request &request, MLIRContext &context, Upstream &upstream, Progress &progress)
-      : request(request), context(context), upstream(upstream), progress(progress), unit(request.unit) {}
+  Previewer(const Request &request, MLIRContext &context, Upstream &upstream,
+            Progress &progress)
+      : request(request), context(context), upstream(upstream),
+        progress(progress), unit(request.unit) {}
 
   Response run() {
     constexpr size_t mostSteps = 2000;
@@ -48,7 +53,8 @@ public:
       }
     }
     if (history.size() == mostSteps)
-      response.steps.push_back({.summary = "stop, at the limit of " + std::to_string(mostSteps) + " steps",
+      response.steps.push_back({.summary = "stop, at the limit of " +
+                                           std::to_string(mostSteps) + " steps",
                                 .outcome = Step::Outcome::Skipped,
                                 .span = originOf({from, from})});
     response.edits = request.unit.editsTo(unit);
@@ -64,13 +70,16 @@ private:
     for (Operation *op : parsed.ownedOps()) {
       Span statement = parsed.map().statementSpan(op);
       if (request.cursor.contains(statement.begin))
-        started = {started.value_or(statement).begin, std::max(started.value_or(statement).end, statement.end)};
+        started = {started.value_or(statement).begin,
+                   std::max(started.value_or(statement).end, statement.end)};
       else if (statement.overlaps(request.cursor))
         around = statement;
     }
     Span found = started.value_or(around);
     // Whole lines, so that it takes in what a step adds beside the statement.
-    return found.size() ? Span{startOfLine(unit.text, found.begin), startOfNextLine(unit.text, found.end)} : found;
+    return found.size() ? Span{startOfLine(unit.text, found.begin),
+                               startOfNextLine(unit.text, found.end)}
+                        : found;
   }
 
   Span originOf(Span span) const {
@@ -102,7 +111,8 @@ private:
         continue;
       std::vector<Edit> edits = plan(op, checker, step);
       bool isTaken = step.outcome <= Step::Outcome::Undecided;
-      if (step.pattern.empty() || (!isTaken && !listed.emplace(step.span.begin, step.pattern).second))
+      if (step.pattern.empty() ||
+          (!isTaken && !listed.emplace(step.span.begin, step.pattern).second))
         continue;
       if (step.outcome == Step::Outcome::Hazard) {
         hazards.insert(step.span.begin);
@@ -112,7 +122,8 @@ private:
         step.diff = changedLines(unit.text, edits);
       response.steps.push_back(std::move(step));
       if (isTaken) {
-        return Change{edits, spanAfterEdits(map.statementSpan(op), edits).begin};
+        return Change{edits,
+                      spanAfterEdits(map.statementSpan(op), edits).begin};
       }
     }
     return std::nullopt;
@@ -121,23 +132,30 @@ private:
   static std::vector<Edit> plan(Operation *op, Checker &checker, Step &step) {
     checker.turnTo(op);
     if (checker.hasCrashedOn(op)) {
-      step = {op->getName().getStringRef().str(), "crashes or hangs", Step::Outcome::Hazard, step.span};
+      step = {op->getName().getStringRef().str(), "crashes or hangs",
+              Step::Outcome::Hazard, step.span};
       return {};
     }
-    if (op->getNumResults() > 0 && op->getNumRegions() == 0 && isOpTriviallyDead(op)) {
-      step = {"dead code", "remove " + op->getName().getStringRef().str(), Step::Outcome::Same, step.span};
-      return {deleteStatement(checker.map.text(), checker.map.statementSpan(op))};
+    if (op->getNumResults() > 0 && op->getNumRegions() == 0 &&
+        isOpTriviallyDead(op)) {
+      step = {"dead code", "remove " + op->getName().getStringRef().str(),
+              Step::Outcome::Same, step.span};
+      return {
+          deleteStatement(checker.map.text(), checker.map.statementSpan(op))};
     }
-    Canonicalization outcome = dryRunCanonicalizer(op, /*needsFix=*/true, checker);
+    Canonicalization outcome =
+        dryRunCanonicalizer(op, /*needsFix=*/true, checker);
     const std::optional<Proposal> &proposal = outcome.firstStep.proposal;
     step.pattern = outcome.pattern;
-    step.summary = outcome.hazard.empty() ? outcome.firstStep.summary : outcome.hazard;
+    step.summary =
+        outcome.hazard.empty() ? outcome.firstStep.summary : outcome.hazard;
     if (!outcome.hazard.empty())
       step.outcome = Step::Outcome::Hazard;
     else if (!proposal)
       step.outcome = Step::Outcome::Skipped;
     else
-      step.outcome = proposal->safe ? Step::Outcome::Same : Step::Outcome::Undecided;
+      step.outcome =
+          proposal->safe ? Step::Outcome::Same : Step::Outcome::Undecided;
     if (!proposal || !outcome.hazard.empty())
       return {};
     Batch alone(checker.map);
@@ -167,7 +185,8 @@ private:
 
 } // namespace
 
-Response preview(const Request &request, MLIRContext &context, Upstream &upstream, Progress &progress) {
+Response preview(const Request &request, MLIRContext &context,
+                 Upstream &upstream, Progress &progress) {
   return Previewer(request, context, upstream, progress).run();
 }
 

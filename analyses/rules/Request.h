@@ -71,7 +71,8 @@ struct Step {
 };
 
 inline std::string_view nameOf(Step::Outcome outcome) {
-  constexpr std::string_view names[] = {"same", "undecided", "hazard", "skipped"};
+  constexpr std::string_view names[] = {"same", "undecided", "hazard",
+                                        "skipped"};
   return names[static_cast<size_t>(outcome)];
 }
 
@@ -81,7 +82,8 @@ struct Response {
   /// One for each slice, from `Depth::Proofs` on.
   std::vector<SliceVerdict> verdicts;
   std::vector<Step> steps;
-  /// Of `Task::Fix` and `Task::Preview`: sorted edits of whole lines, and how many fixes they hold.
+  /// Of `Task::Fix` and `Task::Preview`: sorted edits of whole lines, and how
+  /// many fixes they hold.
   std::vector<Edit> edits;
   size_t fixCount = 0;
   /// Of `Task::Disassemble`.

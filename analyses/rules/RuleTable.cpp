@@ -6,7 +6,10 @@
 
 namespace slicewise {
 
-RuleCheck checkAccessOutOfBounds, checkCanonicalizationHazard, checkCanonicalize, checkSliceOfSlice, checkImpossibleCast, checkParallelInsertOverlap, checkUnclampedTile, checkZeroStrideInsert, checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
+RuleCheck checkAccessOutOfBounds, checkCanonicalizationHazard,
+    checkCanonicalize, checkSliceOfSlice, checkImpossibleCast,
+    checkParallelInsertOverlap, checkUnclampedTile, checkZeroStrideInsert,
+    checkCastBeforeSlice, checkConstantSliceOperand, checkFullSizeSlice,
     checkFullSizeSubview, checkInsertSizeMismatch, checkInvalidOp,
     checkNoopGeneric, checkOverwrittenInsert, checkScalarSlice,
     checkSliceOutOfBounds, checkSliceResultType, checkUnitDimSlice;
@@ -20,12 +23,15 @@ static constexpr Rule rules[] = {
     {"slice-result-type", Severity::Error, checkSliceResultType},
     {"invalid-op", Severity::Error, checkInvalidOp},
     {"access-out-of-bounds", Severity::Warning, checkAccessOutOfBounds},
- {"zero-stride-insert", Severity::Warning, checkZeroStrideInsert},
- {"parallel-insert-overlap", Severity::Warning, checkParallelInsertOverlap},
- {"impossible-cast", Severity::Warning, checkImpossibleCast},
- {"not-analyzed", Severity::Warning, nullptr},
+    {"zero-stride-insert", Severity::Warning, checkZeroStrideInsert},
+    {"parallel-insert-overlap", Severity::Warning, checkParallelInsertOverlap},
+    {"impossible-cast", Severity::Warning, checkImpossibleCast},
+    {"not-analyzed", Severity::Warning, nullptr},
     {"unclamped-tile", Severity::Info, checkUnclampedTile},
-{.name = "canonicalization-hazard", .level = Severity::Info, .check = checkCanonicalizationHazard, .needsDryRun = true},
+    {.name = "canonicalization-hazard",
+     .level = Severity::Info,
+     .check = checkCanonicalizationHazard,
+     .needsDryRun = true},
     {"unknown-dialect", Severity::Info, nullptr},
     {"legacy-syntax", Severity::Hint, nullptr},
     {"scalar-slice", Severity::Hint, checkScalarSlice},
@@ -36,8 +42,8 @@ static constexpr Rule rules[] = {
     {"cast-before-slice", Severity::Hint, checkCastBeforeSlice},
     {"constant-slice-operand", Severity::Hint, checkConstantSliceOperand},
     {"canonicalize", Severity::Hint, checkCanonicalize},
- {"slice-of-slice", Severity::Hint, checkSliceOfSlice, off},
-{"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
+    {"slice-of-slice", Severity::Hint, checkSliceOfSlice, off},
+    {"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
 };
 
 static constexpr std::pair<std::string_view, std::string_view> pages[] = {

@@ -10,7 +10,8 @@ namespace slicewise {
 std::string elementCount(const Integer &count);
 
 /// Points at the definition that gives a dimension its extent.
-Note noteOnShape(const SourceMap &map, mlir::Value origin, mlir::Operation *user);
+Note noteOnShape(const SourceMap &map, mlir::Value origin,
+                 mlir::Operation *user);
 
 struct Witness {
   /// ", when %i = 16", or nothing outside loops.
@@ -20,10 +21,11 @@ struct Witness {
 };
 
 /// Names the iteration of the loops around `op` that the sums depend on.
-Witness describeWitness(mlir::Operation *op, const Proof &proof, llvm::ArrayRef<Linear> sums, Checker &checker);
+Witness describeWitness(mlir::Operation *op, const Proof &proof,
+                        llvm::ArrayRef<Linear> sums, Checker &checker);
 
 /// Reports that the op leaves its base in this stretch.
-Report &reportOverrun(const Footprint &footprint, const Stretch &stretch, const Proof &proof, Span span,
-                      Checker &checker);
+Report &reportOverrun(const Footprint &footprint, const Stretch &stretch,
+                      const Proof &proof, Span span, Checker &checker);
 
 } // namespace slicewise

@@ -22,11 +22,12 @@ struct Stretch {
 /// The elements of a value that an op touches.
 struct Footprint {
   static Footprint of(const Slice &slice, Model &model);
-  /// Of a load, a store, an extract, an insert or a transfer that claims to be in
-  /// bounds.
+  /// Of a load, a store, an extract, an insert or a transfer that claims to be
+  /// in bounds.
   static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
   /// Of a memref.reinterpret_cast of a known allocation.
-  static std::optional<Footprint> ofReinterpretation(mlir::Operation *op, Model &model);
+  static std::optional<Footprint> ofReinterpretation(mlir::Operation *op,
+                                                     Model &model);
 
   /// With the first stretch that is outside, if one is.
   std::pair<Proof, const Stretch *> prove(Model &model) const;

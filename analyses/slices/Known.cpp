@@ -58,9 +58,10 @@ bool saysNoMoreThan(MemRefType written, MemRefType exact) {
     llvm::append_range(numbers, type.getShape());
     return numbers;
   };
-  return llvm::equal(numbersOf(written), numbersOf(exact), [](int64_t said, int64_t known) {
-    return ShapedType::isDynamic(said) || said == known;
-  });
+  return llvm::equal(numbersOf(written), numbersOf(exact),
+                     [](int64_t said, int64_t known) {
+                       return ShapedType::isDynamic(said) || said == known;
+                     });
 }
 
 } // namespace slicewise

@@ -47,15 +47,17 @@ struct Reach {
 
 /// What is known of a unit's integers, shapes and control flow, as exact
 /// formulas. MLIR's ValueBounds gives bounds, and a bound is no witness. Any
-/// value that the model cannot follow is an unknown. Everything is worked out on
-/// demand, and once.
+/// value that the model cannot follow is an unknown. Everything is worked out
+/// on demand, and once.
 class Model {
 public:
-  Model(const SourceMap &map, const Rejections &rejections) : map(map), rejections(rejections) {}
+  Model(const SourceMap &map, const Rejections &rejections)
+      : map(map), rejections(rejections) {}
 
   /// As a signed integer.
   Linear indexOf(mlir::OpFoldResult entry);
-  llvm::SmallVector<Linear> resultsOf(mlir::AffineMap affineMap, mlir::ValueRange operands);
+  llvm::SmallVector<Linear> resultsOf(mlir::AffineMap affineMap,
+                                      mlir::ValueRange operands);
   /// The value must be ranked.
   Extent extentOf(mlir::Value shaped, unsigned dim);
   Layout layoutOf(mlir::Value buffer);
@@ -76,9 +78,11 @@ private:
   Linear unknownFor(mlir::Value value, Interval range = {});
   std::optional<Linear> computeIndex(mlir::Value value);
   std::optional<Linear> computeArithmetic(mlir::Operation *op);
-  std::optional<Linear> computeDivision(mlir::Operation *op, llvm::StringRef name);
+  std::optional<Linear> computeDivision(mlir::Operation *op,
+                                        llvm::StringRef name);
   std::optional<Linear> computeAffine(mlir::OpResult result);
-  Linear evaluate(mlir::AffineExpr expr, unsigned dimCount, mlir::ValueRange operands);
+  Linear evaluate(mlir::AffineExpr expr, unsigned dimCount,
+                  mlir::ValueRange operands);
   Formula conditionOf(mlir::Value flag);
   std::optional<Formula> computeCondition(mlir::Operation *op);
 
@@ -92,8 +96,8 @@ private:
   void enterRegion(mlir::Region &region, Reach &reach);
   void enterBlock(mlir::Block *block, Reach &reach);
   bool enterLoop(mlir::Operation *op, Reach &reach);
-  void addLoop(mlir::Operation *op, mlir::Value variable, const Linear &low, const Linear &high,
-               const Linear &step, Reach &reach);
+  void addLoop(mlir::Operation *op, mlir::Value variable, const Linear &low,
+               const Linear &high, const Linear &step, Reach &reach);
   void addCondition(mlir::Value flag, bool holds, Reach &reach);
   void addUnreadableCondition(Reach &reach);
   bool isFunction(mlir::Operation *op) const;
@@ -108,7 +112,8 @@ private:
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, Extent> extents;
   llvm::DenseMap<mlir::Value, mlir::Value> shapeSources;
   std::unordered_map<mlir::Block *, Reach> reaches;
-  llvm::DenseMap<mlir::Block *, llvm::SmallVector<mlir::Operation *, 0>> assertions;
+  llvm::DenseMap<mlir::Block *, llvm::SmallVector<mlir::Operation *, 0>>
+      assertions;
 };
 
 } // namespace slicewise

@@ -32,22 +32,28 @@ static Interval inferredRangeOf(Value value, bool canAskOp) {
   ConstantIntRanges range = ConstantIntRanges::maxRange(width);
   auto op = value.getDefiningOp<InferIntRangeInterface>();
   if (op && canAskOp && op->getNumRegions() == 0 &&
-      llvm::all_of(op->getOperandTypes(), [](Type type) { return type.isIntOrIndex(); })) {
+      llvm::all_of(op->getOperandTypes(),
+                   [](Type type) { return type.isIntOrIndex(); })) {
     auto operands = llvm::map_to_vector(op->getOperands(), [](Value operand) {
       unsigned bits = widthOf(operand.getType());
       std::optional<int64_t> constant = constantOf(operand);
-      return IntegerValueRange(constant ? ConstantIntRanges::constant(APInt(bits, *constant, /*isSigned=*/true))
-                                        : ConstantIntRanges::maxRange(bits));
+      return IntegerValueRange(constant
+                                   ? ConstantIntRanges::constant(APInt(
+                                         bits, *constant, /*isSigned=*/true))
+                                   : ConstantIntRanges::maxRange(bits));
     });
-    op.inferResultRangesFromOptional(operands, [&](Value result, const IntegerValueRange &inferred) {
-      if (result == value && !inferred.isUninitialized())
-        range = inferred.getValue();
-    });
+    op.inferResultRangesFromOptional(
+        operands, [&](Value result, const IntegerValueRange &inferred) {
+          if (result == value && !inferred.isUninitialized())
+            range = inferred.getValue();
+        });
   }
   // Large bounds only slow the solver down.
   auto finite = [](const APInt &end) {
     constexpr unsigned usefulBits = 33;
-    return end.isSignedIntN(usefulBits) ? std::optional(Integer(end.getSExtValue())) : std::nullopt;
+    return end.isSignedIntN(usefulBits)
+               ? std::optional(Integer(end.getSExtValue()))
+               : std::nullopt;
   };
   return {finite(range.smin()), finite(range.smax())};
 }
@@ -58,12 +64,15 @@ bool Model::isReadable(Operation *op) const {
   auto rejection = rejections.find(op);
   // A custom parser gives an op its form, whatever its foreign attributes say.
   return rejection == rejections.end() ||
-         (rejection->second.isDoubtful && !map.nameSpan(op).of(map.text()).starts_with('"'));
+         (rejection->second.isDoubtful &&
+          !map.nameSpan(op).of(map.text()).starts_with('"'));
 }
 
 Linear Model::unknownFor(Value value, Interval range) {
   Block *block = value.getParentBlock();
-  return variables.addUnknown(std::move(range), !block->isEntryBlock() || !isFunction(block->getParentOp()));
+  return variables.addUnknown(std::move(range),
+                              !block->isEntryBlock() ||
+                                  !isFunction(block->getParentOp()));
 }
 
 Linear Model::indexOf(OpFoldResult entry) {
@@ -72,11 +81,13 @@ Linear Model::indexOf(OpFoldResult entry) {
   auto value = cast<Value>(entry);
   if (auto known = indices.find(value); known != indices.end())
     return known->second;
-  if (!value.getType().isIntOrIndex() || widthOf(value.getType()) > indexWidth || widthOf(value.getType()) == 0)
+  if (!value.getType().isIntOrIndex() ||
+      widthOf(value.getType()) > indexWidth || widthOf(value.getType()) == 0)
     return indices[value] = unknownFor(value);
 
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  std::optional<Linear> sum = depth < deepestChain ? computeIndex(value) : std::nullopt;
+  std::optional<Linear> sum =
+      depth < deepestChain ? computeIndex(value) : std::nullopt;
   // A sum that may wrap around is not the value. An index with no bound at all
   // is taken not to, as everywhere in MLIR.
   if (sum && !isa<BlockArgument>(value)) {
@@ -88,7 +99,8 @@ Linear Model::indexOf(OpFoldResult entry) {
       sum.reset();
   }
   if (!sum)
-    sum = unknownFor(value, inferredRangeOf(value, isReadable(value.getDefiningOp())));
+    sum = unknownFor(value,
+                     inferredRangeOf(value, isReadable(value.getDefiningOp())));
   return indices.try_emplace(value, std::move(*sum)).first->second;
 }
 
@@ -107,14 +119,18 @@ std::optional<Linear> Model::computeIndex(Value value) {
   if (auto dim = dyn_cast<ShapedDimOpInterface>(op)) {
     auto type = cast<ShapedType>(dim.getShapedValue().getType());
     std::optional<Integer> position = indexOf(dim.getDimension()).asConstant();
-    if (type.hasRank() && position && *position >= 0 && *position < type.getRank())
-      return extentOf(dim.getShapedValue(), static_cast<int64_t>(*position)).size;
+    if (type.hasRank() && position && *position >= 0 &&
+        *position < type.getRank())
+      return extentOf(dim.getShapedValue(), static_cast<int64_t>(*position))
+          .size;
     return unknownFor(value, {Integer(0), {}});
   }
   if (isa<affine::AffineDialect>(op->getDialect()))
     return computeAffine(cast<OpResult>(value));
-  if (isa<arith::ArithDialect, index::IndexDialect>(op->getDialect()) && op->getNumResults() == 1 &&
-      llvm::all_of(op->getOperandTypes(), [](Type type) { return type.isIntOrIndex(); }))
+  if (isa<arith::ArithDialect, index::IndexDialect>(op->getDialect()) &&
+      op->getNumResults() == 1 &&
+      llvm::all_of(op->getOperandTypes(),
+                   [](Type type) { return type.isIntOrIndex(); }))
     return computeArithmetic(op);
   return std::nullopt;
 }
@@ -122,8 +138,12 @@ std::optional<Linear> Model::computeIndex(Value value) {
 /// The two dialects have the same operations under slightly different names.
 std::optional<Linear> Model::computeArithmetic(Operation *op) {
   StringRef name = op->getName().stripDialect();
-  auto is = [&](std::initializer_list<StringRef> names) { return llvm::is_contained(names, name); };
-  auto operand = [&](unsigned number) { return indexOf(op->getOperand(number)); };
+  auto is = [&](std::initializer_list<StringRef> names) {
+    return llvm::is_contained(names, name);
+  };
+  auto operand = [&](unsigned number) {
+    return indexOf(op->getOperand(number));
+  };
   // An unsigned op means what the signed one does while no operand is negative.
   if ((name.ends_with("u") || name.ends_with("ui")) && name != "trunci") {
     if (op->getOperand(0).getType().isInteger(1) && op->getNumOperands() == 1)
@@ -158,14 +178,16 @@ std::optional<Linear> Model::computeArithmetic(Operation *op) {
   if (is({"maxsi", "maxs"}))
     return variables.maxOf({operand(0), operand(1)});
   if (name == "select")
-    return variables.select(conditionOf(op->getOperand(0)), operand(1), operand(2));
+    return variables.select(conditionOf(op->getOperand(0)), operand(1),
+                            operand(2));
   return op->getNumOperands() == 2 ? computeDivision(op, name) : std::nullopt;
 }
 
 /// Also shifts and masks, which scale by a power of two.
 std::optional<Linear> Model::computeDivision(Operation *op, StringRef name) {
   std::optional<Integer> constant =
-      op->getNumOperands() == 2 ? indexOf(op->getOperand(1)).asConstant() : std::nullopt;
+      op->getNumOperands() == 2 ? indexOf(op->getOperand(1)).asConstant()
+                                : std::nullopt;
   if (!constant || *constant < 0)
     return std::nullopt;
   Linear dividend = indexOf(op->getOperand(0));
@@ -175,7 +197,8 @@ std::optional<Linear> Model::computeDivision(Operation *op, StringRef name) {
     if (number + 1 >= widthOf(op->getResult(0).getType()))
       return std::nullopt;
     Integer power(int64_t{1} << number);
-    return name.starts_with("shl") ? scaled(dividend, power) : variables.floorDiv(dividend, power);
+    return name.starts_with("shl") ? scaled(dividend, power)
+                                   : variables.floorDiv(dividend, power);
   }
   if (name.starts_with("and") && llvm::isPowerOf2_64(number + 1))
     return variables.mod(dividend, divisor + 1);
@@ -190,8 +213,10 @@ std::optional<Linear> Model::computeDivision(Operation *op, StringRef name) {
   // These round toward zero.
   Linear quotient = variables.floorDiv(dividend, divisor);
   if (Formula isNatural = atMost(0, dividend); !variables.surely(isNatural))
-    quotient = variables.select(isNatural, quotient, variables.ceilDiv(dividend, divisor));
-  return name.starts_with("div") ? quotient : dividend - scaled(quotient, divisor);
+    quotient = variables.select(isNatural, quotient,
+                                variables.ceilDiv(dividend, divisor));
+  return name.starts_with("div") ? quotient
+                                 : dividend - scaled(quotient, divisor);
 }
 
 std::optional<Linear> Model::computeAffine(OpResult result) {
@@ -205,7 +230,8 @@ std::optional<Linear> Model::computeAffine(OpResult result) {
 
   if (auto linearize = dyn_cast<affine::AffineLinearizeIndexOp>(op)) {
     std::optional<Linear> sum = indexOf(linearize.getMultiIndex().front());
-    for (auto [base, digit] : llvm::zip(linearize.getEffectiveBasis(), linearize.getMultiIndex().drop_front()))
+    for (auto [base, digit] : llvm::zip(linearize.getEffectiveBasis(),
+                                        linearize.getMultiIndex().drop_front()))
       if (sum = sum ? productOf(*sum, indexOf(base)) : std::nullopt; sum)
         *sum = *sum + indexOf(digit);
     return sum;
@@ -233,7 +259,8 @@ SmallVector<Linear> Model::resultsOf(AffineMap affineMap, ValueRange operands) {
   });
 }
 
-Linear Model::evaluate(AffineExpr expr, unsigned dimCount, ValueRange operands) {
+Linear Model::evaluate(AffineExpr expr, unsigned dimCount,
+                       ValueRange operands) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
     return constant.getValue();
   if (auto dim = dyn_cast<AffineDimExpr>(expr))
@@ -256,7 +283,9 @@ Linear Model::evaluate(AffineExpr expr, unsigned dimCount, ValueRange operands) 
     result = variables.floorDiv(left, right.constant);
   else
     result = variables.ceilDiv(left, right.constant);
-  return result ? *result : variables.addUnknown({}, variables.varies(left) || variables.varies(right));
+  return result ? *result
+                : variables.addUnknown({}, variables.varies(left) ||
+                                               variables.varies(right));
 }
 
 Formula Model::conditionOf(Value flag) {
@@ -282,9 +311,12 @@ Formula Model::conditionOf(Value flag) {
 }
 
 std::optional<Formula> Model::computeCondition(Operation *op) {
-  auto flag = [&](unsigned number) { return conditionOf(op->getOperand(number)); };
+  auto flag = [&](unsigned number) {
+    return conditionOf(op->getOperand(number));
+  };
   auto either = [](const Formula &condition, Formula ifTrue, Formula ifFalse) {
-    return anyOf({allOf({condition, std::move(ifTrue)}), allOf({negated(condition), std::move(ifFalse)})});
+    return anyOf({allOf({condition, std::move(ifTrue)}),
+                  allOf({negated(condition), std::move(ifFalse)})});
   };
   if (isa<arith::AndIOp>(op))
     return allOf({flag(0), flag(1)});
@@ -305,14 +337,18 @@ std::optional<Formula> Model::computeCondition(Operation *op) {
   Linear left = indexOf(op->getOperand(0));
   Linear right = indexOf(op->getOperand(1));
   if (predicate == "eq" || predicate == "ne")
-    return predicate == "eq" ? equals(left, right) : negated(equals(left, right));
+    return predicate == "eq" ? equals(left, right)
+                             : negated(equals(left, right));
   if (predicate[1] == 'g')
     std::swap(left, right);
-  Formula ordered = predicate[2] == 't' ? lessThan(left, right) : atMost(left, right);
-  if (predicate[0] == 's' || variables.surely(allOf({atMost(0, left), atMost(0, right)})))
+  Formula ordered =
+      predicate[2] == 't' ? lessThan(left, right) : atMost(left, right);
+  if (predicate[0] == 's' ||
+      variables.surely(allOf({atMost(0, left), atMost(0, right)})))
     return ordered;
   // Without a sign, the negative numbers come after the others.
-  return either(lessThan(left, 0), allOf({lessThan(right, 0), ordered}), anyOf({lessThan(right, 0), ordered}));
+  return either(lessThan(left, 0), allOf({lessThan(right, 0), ordered}),
+                anyOf({lessThan(right, 0), ordered}));
 }
 
 } // namespace slicewise

@@ -19,7 +19,8 @@ bool Model::isFunction(Operation *op) const {
 }
 
 void Model::addUnreadableCondition(Reach &reach) {
-  reach.conditions.push_back(atMost(1, variables.addUnknown({Integer(0), Integer(1)}, /*varies=*/true)));
+  reach.conditions.push_back(atMost(
+      1, variables.addUnknown({Integer(0), Integer(1)}, /*varies=*/true)));
   reach.hasUnreadableCondition = true;
 }
 
@@ -32,15 +33,17 @@ void Model::addCondition(Value flag, bool holds, Reach &reach) {
   reach.conditions.push_back(holds ? condition : negated(condition));
 }
 
-void Model::addLoop(Operation *op, Value variable, const Linear &low, const Linear &high,
-                    const Linear &step, Reach &reach) {
+void Model::addLoop(Operation *op, Value variable, const Linear &low,
+                    const Linear &high, const Linear &step, Reach &reach) {
   bool hasKnownStep = step.terms.empty() && step.constant > 0;
   Integer stride = hasKnownStep ? step.constant : Integer(1);
   Variable trip = variables.addChoice(high - low, stride);
-  Loop loop{op, variable, trip, low + scaled(Linear::of(trip), stride), std::nullopt};
+  Loop loop{op, variable, trip, low + scaled(Linear::of(trip), stride),
+            std::nullopt};
   if (hasKnownStep)
     loop.lastTrip = variables.floorDiv(high - low - 1, stride);
-  reach.conditions.push_back(allOf({atMost(0, Linear::of(trip)), lessThan(loop.value, high)}));
+  reach.conditions.push_back(
+      allOf({atMost(0, Linear::of(trip)), lessThan(loop.value, high)}));
   reach.loops.push_back(std::move(loop));
 }
 
@@ -48,15 +51,20 @@ void Model::addLoop(Operation *op, Value variable, const Linear &low, const Line
 bool Model::enterLoop(Operation *op, Reach &reach) {
   if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
     addLoop(op, loop.getInductionVar(),
-            variables.maxOf(resultsOf(loop.getLowerBoundMap(), loop.getLowerBoundOperands())),
-            variables.minOf(resultsOf(loop.getUpperBoundMap(), loop.getUpperBoundOperands())),
+            variables.maxOf(resultsOf(loop.getLowerBoundMap(),
+                                      loop.getLowerBoundOperands())),
+            variables.minOf(resultsOf(loop.getUpperBoundMap(),
+                                      loop.getUpperBoundOperands())),
             loop.getStepAsInt(), reach);
     return true;
   }
   if (auto loop = dyn_cast<affine::AffineParallelOp>(op)) {
     for (auto [dim, variable] : llvm::enumerate(loop.getIVs()))
-      addLoop(op, variable, variables.maxOf(resultsOf(loop.getLowerBoundMap(dim), loop.getLowerBoundsOperands())),
-              variables.minOf(resultsOf(loop.getUpperBoundMap(dim), loop.getUpperBoundsOperands())),
+      addLoop(op, variable,
+              variables.maxOf(resultsOf(loop.getLowerBoundMap(dim),
+                                        loop.getLowerBoundsOperands())),
+              variables.minOf(resultsOf(loop.getUpperBoundMap(dim),
+                                        loop.getUpperBoundsOperands())),
               loop.getSteps()[dim], reach);
     return true;
   }
@@ -65,13 +73,15 @@ bool Model::enterLoop(Operation *op, Reach &reach) {
   auto loop = cast<LoopLikeOpInterface>(op);
   if (auto counted = dyn_cast<scf::ForOp>(op);
       counted && counted.getUnsignedCmp() &&
-      !variables.surely(allOf({atMost(0, indexOf(counted.getLowerBound())), atMost(0, indexOf(counted.getUpperBound()))})))
+      !variables.surely(allOf({atMost(0, indexOf(counted.getLowerBound())),
+                               atMost(0, indexOf(counted.getUpperBound()))})))
     return false;
   SmallVector<Value> inductionVariables = *loop.getLoopInductionVars();
   SmallVector<OpFoldResult> lows = *loop.getLoopLowerBounds();
   SmallVector<OpFoldResult> highs = *loop.getLoopUpperBounds();
   SmallVector<OpFoldResult> steps = *loop.getLoopSteps();
-  for (auto [variable, low, high, step] : llvm::zip(inductionVariables, lows, highs, steps))
+  for (auto [variable, low, high, step] :
+       llvm::zip(inductionVariables, lows, highs, steps))
     addLoop(op, variable, indexOf(low), indexOf(high), indexOf(step), reach);
   return true;
 }
@@ -86,8 +96,10 @@ void Model::enterRegion(Region &region, Reach &reach) {
   if (auto branch = dyn_cast<affine::AffineIfOp>(op)) {
     IntegerSet set = branch.getIntegerSet();
     std::vector<Formula> constraints;
-    for (auto [expr, isEquality] : llvm::zip(set.getConstraints(), set.getEqFlags()))
-      constraints.push_back((isEquality ? equals : atMost)(0, evaluate(expr, set.getNumDims(), op->getOperands())));
+    for (auto [expr, isEquality] :
+         llvm::zip(set.getConstraints(), set.getEqFlags()))
+      constraints.push_back((isEquality ? equals : atMost)(
+          0, evaluate(expr, set.getNumDims(), op->getOperands())));
     Formula condition = allOf(std::move(constraints));
     return reach.conditions.push_back(isFirst ? condition : negated(condition));
   }
@@ -95,21 +107,27 @@ void Model::enterRegion(Region &region, Reach &reach) {
     std::vector<Formula> cases;
     for (int64_t number : choice.getCases())
       cases.push_back(equals(indexOf(choice.getArg()), number));
-    return reach.conditions.push_back(isFirst ? negated(anyOf(cases)) : cases[region.getRegionNumber() - 1]);
+    return reach.conditions.push_back(
+        isFirst ? negated(anyOf(cases)) : cases[region.getRegionNumber() - 1]);
   }
-  if (!isa<scf::ExecuteRegionOp, scf::InParallelOp, memref::AllocaScopeOp>(op) && !enterLoop(op, reach))
+  if (!isa<scf::ExecuteRegionOp, scf::InParallelOp, memref::AllocaScopeOp>(
+          op) &&
+      !enterLoop(op, reach))
     addUnreadableCondition(reach);
 }
 
 /// A block that is not the first of its region.
 void Model::enterBlock(Block *block, Reach &reach) {
   Block *predecessor = block->getSinglePredecessor();
-  Operation *jump = predecessor && depth < deepestChain ? &predecessor->back() : nullptr;
-  bool isKnownJump = isReadable(jump) && isa<cf::BranchOp, cf::CondBranchOp>(jump);
+  Operation *jump =
+      predecessor && depth < deepestChain ? &predecessor->back() : nullptr;
+  bool isKnownJump =
+      isReadable(jump) && isa<cf::BranchOp, cf::CondBranchOp>(jump);
   reach = isKnownJump ? reachOf(jump) : reachOf(&block->getParent()->front());
   if (isKnownJump && isa<cf::CondBranchOp>(jump))
     addCondition(jump->getOperand(0), jump->getSuccessor(0) == block, reach);
-  else if (block->hasNoPredecessors() && llvm::none_of(*block->getParent(), hasStandIn))
+  else if (block->hasNoPredecessors() &&
+           llvm::none_of(*block->getParent(), hasStandIn))
     reach.conditions.push_back(anyOf({}));
   else if (!isKnownJump)
     addUnreadableCondition(reach);
@@ -140,14 +158,19 @@ Reach Model::reachOf(Operation *op) {
   constexpr size_t mostAssertions = 8;
   ArrayRef<Operation *> earlier = entry->second;
   earlier = earlier.take_front(
-      llvm::partition_point(earlier, [&](Operation *each) { return each->isBeforeInBlock(op); }) - earlier.begin());
+      llvm::partition_point(
+          earlier, [&](Operation *each) { return each->isBeforeInBlock(op); }) -
+      earlier.begin());
   if (earlier.size() > mostAssertions)
     addUnreadableCondition(reach);
-  for (Operation *assertion : llvm::to_vector(earlier.take_back(mostAssertions))) {
+  for (Operation *assertion :
+       llvm::to_vector(earlier.take_back(mostAssertions))) {
     addCondition(assertion->getOperand(0), /*holds=*/true, reach);
     bool varies = false;
-    reach.conditions.back().forEachSum([&](const Linear &sum) { varies |= variables.varies(sum); });
-    if (!varies && isFunction(op->getParentOp()) && op->getBlock()->isEntryBlock()) {
+    reach.conditions.back().forEachSum(
+        [&](const Linear &sum) { varies |= variables.varies(sum); });
+    if (!varies && isFunction(op->getParentOp()) &&
+        op->getBlock()->isEntryBlock()) {
       reach.assumptions.push_back(std::move(reach.conditions.back()));
       reach.conditions.pop_back();
     }

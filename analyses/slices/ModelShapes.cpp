@@ -13,18 +13,24 @@ using namespace mlir;
 
 namespace slicewise {
 
-/// Ops whose first operand has their result's shape, and whose dialects' headers
-/// are not worth compiling for that.
+/// Ops whose first operand has their result's shape, and whose dialects'
+/// headers are not worth compiling for that.
 static bool passesShapeOn(Operation *op) {
-  static constexpr StringLiteral names[] = {
-      "bufferization.clone",      "bufferization.to_buffer", "bufferization.to_tensor", "memref.assume_alignment",
-      "memref.memory_space_cast", "sparse_tensor.convert",   "tensor.bitcast"};
-  return isa<tensor::CastOp, memref::CastOp>(op) || llvm::is_contained(names, op->getName().getStringRef());
+  static constexpr StringLiteral names[] = {"bufferization.clone",
+                                            "bufferization.to_buffer",
+                                            "bufferization.to_tensor",
+                                            "memref.assume_alignment",
+                                            "memref.memory_space_cast",
+                                            "sparse_tensor.convert",
+                                            "tensor.bitcast"};
+  return isa<tensor::CastOp, memref::CastOp>(op) ||
+         llvm::is_contained(names, op->getName().getStringRef());
 }
 
 bool Model::keepsShape(Value yielded, Value argument) {
   constexpr size_t longestChain = 1 << 16;
-  for (size_t step = 0; yielded && step < longestChain; ++step, yielded = sameShapeSource(yielded))
+  for (size_t step = 0; yielded && step < longestChain;
+       ++step, yielded = sameShapeSource(yielded))
     if (yielded == argument)
       return true;
   return false;
@@ -35,20 +41,27 @@ Value Model::sameShapeSource(Value shaped) {
   if (auto [known, isNew] = shapeSources.try_emplace(shaped); !isNew)
     return known->second;
   auto result = dyn_cast<OpResult>(shaped);
-  Operation *op = result ? result.getOwner() : shaped.getParentBlock()->getParentOp();
+  Operation *op =
+      result ? result.getOwner() : shaped.getParentBlock()->getParentOp();
   if (!isReadable(op))
     return {};
 
   Value source;
   if (auto forall = dyn_cast<scf::ForallOp>(op)) {
-    source = forall.getOutputs()[result ? result.getResultNumber()
-                                        : cast<BlockArgument>(shaped).getArgNumber() - forall.getRank()];
+    source =
+        forall
+            .getOutputs()[result ? result.getResultNumber()
+                                 : cast<BlockArgument>(shaped).getArgNumber() -
+                                       forall.getRank()];
   } else if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-    if (isa<scf::WhileOp>(op) || loop.getRegionIterArgs().size() != loop.getYieldedValues().size())
+    if (isa<scf::WhileOp>(op) ||
+        loop.getRegionIterArgs().size() != loop.getYieldedValues().size())
       return {};
-    for (auto [init, argument, yielded, final] : llvm::zip(loop.getInits(), loop.getRegionIterArgs(),
-                                                           loop.getYieldedValues(), op->getResults()))
-      if ((shaped == argument || shaped == final) && keepsShape(yielded, argument))
+    for (auto [init, argument, yielded, final] :
+         llvm::zip(loop.getInits(), loop.getRegionIterArgs(),
+                   loop.getYieldedValues(), op->getResults()))
+      if ((shaped == argument || shaped == final) &&
+          keepsShape(yielded, argument))
         source = init;
   } else if (!result) {
     return {};
@@ -56,12 +69,14 @@ Value Model::sameShapeSource(Value shaped) {
     // The first value that both branches take their shapes from.
     auto yieldOf = [&](Region &region) {
       Operation &last = region.front().back();
-      return isa<scf::YieldOp>(last) && last.getNumOperands() == op->getNumResults()
+      return isa<scf::YieldOp>(last) &&
+                     last.getNumOperands() == op->getNumResults()
                  ? last.getOperand(result.getResultNumber())
                  : Value();
     };
     source = yieldOf(branch.getThenRegion());
-    for (unsigned step = 0; source && !keepsShape(yieldOf(branch.getElseRegion()), source); ++step)
+    for (unsigned step = 0;
+         source && !keepsShape(yieldOf(branch.getElseRegion()), source); ++step)
       source = step < deepestChain ? sameShapeSource(source) : Value();
   } else if (auto styled = dyn_cast<DestinationStyleOpInterface>(op)) {
     if (result.getResultNumber() < styled.getNumDpsInits())
@@ -69,7 +84,8 @@ Value Model::sameShapeSource(Value shaped) {
   } else if (passesShapeOn(op)) {
     source = op->getOperand(0);
   } else if (op->hasTrait<OpTrait::Elementwise>() &&
-             llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) && op->getNumOperands() > 0) {
+             llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
+             op->getNumOperands() > 0) {
     source = op->getOperand(0);
   }
   return shapeSources[shaped] = source;
@@ -82,7 +98,8 @@ Extent Model::extentOf(Value shaped, unsigned dim) {
   if (auto known = extents.find({shaped, dim}); known != extents.end())
     return known->second;
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  std::optional<Extent> extent = depth < deepestChain ? computeExtent(shaped, dim) : std::nullopt;
+  std::optional<Extent> extent =
+      depth < deepestChain ? computeExtent(shaped, dim) : std::nullopt;
   if (!extent)
     extent = {unknownFor(shaped, {Integer(0), {}}), shaped};
   return extents.try_emplace({shaped, dim}, std::move(*extent)).first->second;
@@ -104,7 +121,9 @@ std::optional<Extent> Model::computeExtent(Value shaped, unsigned dim) {
     return std::nullopt;
   if (std::optional<Slice> slice = Slice::of(op)) {
     std::optional<SmallVector<unsigned>> keptDims = slice->keptDims();
-    return keptDims ? std::optional(Extent{indexOf(slice->sizes[(*keptDims)[dim]]), shaped}) : std::nullopt;
+    return keptDims ? std::optional(Extent{
+                          indexOf(slice->sizes[(*keptDims)[dim]]), shaped})
+                    : std::nullopt;
   }
 
   using Size = std::optional<Linear>;
@@ -112,32 +131,45 @@ std::optional<Extent> Model::computeExtent(Value shaped, unsigned dim) {
     Size product = Linear(1);
     ReassociationIndices group = collapse.getReassociationIndices()[dim];
     for (int64_t wide : group)
-      product = product ? productOf(*product, extentOf(collapse.getSrc(), wide).size) : std::nullopt;
+      product =
+          product ? productOf(*product, extentOf(collapse.getSrc(), wide).size)
+                  : std::nullopt;
     return product;
   };
   auto dynamicSize = [&](ValueRange sizes) -> Size {
     unsigned position = type.getDynamicDimIndex(dim);
-    return position < sizes.size() ? Size(indexOf(sizes[position])) : std::nullopt;
+    return position < sizes.size() ? Size(indexOf(sizes[position]))
+                                   : std::nullopt;
   };
   Size size =
       TypeSwitch<Operation *, Size>(op)
-          .Case<tensor::EmptyOp, tensor::SplatOp, memref::AllocOp, memref::AllocaOp>(
-              [&](auto creation) { return dynamicSize(creation.getDynamicSizes()); })
-          .Case([&](tensor::GenerateOp generate) { return dynamicSize(generate.getDynamicExtents()); })
-          .Case([&](memref::ViewOp view) { return dynamicSize(view.getSizes()); })
-          .Case([&](memref::ReinterpretCastOp view) { return indexOf(view.getMixedSizes()[dim]); })
+          .Case<tensor::EmptyOp, tensor::SplatOp, memref::AllocOp,
+                memref::AllocaOp>([&](auto creation) {
+            return dynamicSize(creation.getDynamicSizes());
+          })
+          .Case([&](tensor::GenerateOp generate) {
+            return dynamicSize(generate.getDynamicExtents());
+          })
+          .Case(
+              [&](memref::ViewOp view) { return dynamicSize(view.getSizes()); })
+          .Case([&](memref::ReinterpretCastOp view) {
+            return indexOf(view.getMixedSizes()[dim]);
+          })
           .Case([&](tensor::PadOp pad) {
-            return extentOf(pad.getSource(), dim).size + indexOf(pad.getMixedLowPad()[dim]) +
+            return extentOf(pad.getSource(), dim).size +
+                   indexOf(pad.getMixedLowPad()[dim]) +
                    indexOf(pad.getMixedHighPad()[dim]);
           })
           .Case([&](tensor::ConcatOp concat) {
             Linear sum = extentOf(concat.getInputs().front(), dim).size;
-            for (Value input : concat.getInputs().drop_front(concat.getDim() == dim ? 1 : concat.getInputs().size()))
+            for (Value input : concat.getInputs().drop_front(
+                     concat.getDim() == dim ? 1 : concat.getInputs().size()))
               sum = sum + extentOf(input, dim).size;
             return sum;
           })
-          .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>(
-              [&](auto expand) { return indexOf(expand.getMixedOutputShape()[dim]); })
+          .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>([&](auto expand) {
+            return indexOf(expand.getMixedOutputShape()[dim]);
+          })
           .Case<tensor::CollapseShapeOp, memref::CollapseShapeOp>(collapsed)
           .Default([](Operation *) { return std::nullopt; });
   return size ? std::optional(Extent{std::move(*size), shaped}) : std::nullopt;
@@ -145,29 +177,42 @@ std::optional<Extent> Model::computeExtent(Value shaped, unsigned dim) {
 
 Layout Model::layoutOf(Value buffer) {
   auto type = cast<MemRefType>(buffer.getType());
-  Layout layout{std::nullopt, SmallVector<std::optional<Linear>>(type.getRank())};
+  Layout layout{std::nullopt,
+                SmallVector<std::optional<Linear>>(type.getRank())};
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  Operation *op = depth < deepestChain && isReadable(buffer.getDefiningOp()) ? buffer.getDefiningOp() : nullptr;
+  Operation *op = depth < deepestChain && isReadable(buffer.getDefiningOp())
+                      ? buffer.getDefiningOp()
+                      : nullptr;
   std::optional<Slice> view = Slice::of(op);
-  std::optional<SmallVector<unsigned>> keptDims = view ? view->keptDims() : std::nullopt;
+  std::optional<SmallVector<unsigned>> keptDims =
+      view ? view->keptDims() : std::nullopt;
   if (keptDims) {
     Layout base = layoutOf(view->base);
-    auto times = [&](OpFoldResult count, unsigned dim) -> std::optional<Linear> {
+    auto times = [&](OpFoldResult count,
+                     unsigned dim) -> std::optional<Linear> {
       if (constantOf(count) == 0)
         return Linear();
-      return base.strides[dim] ? productOf(indexOf(count), *base.strides[dim]) : std::nullopt;
+      return base.strides[dim] ? productOf(indexOf(count), *base.strides[dim])
+                               : std::nullopt;
     };
     layout.offset = base.offset;
     for (unsigned dim = 0; dim < view->rank(); ++dim) {
       std::optional<Linear> shift = times(view->offsets[dim], dim);
-      layout.offset = layout.offset && shift ? std::optional(*layout.offset + *shift) : std::nullopt;
+      layout.offset = layout.offset && shift
+                          ? std::optional(*layout.offset + *shift)
+                          : std::nullopt;
     }
-    layout.strides = llvm::map_to_vector(*keptDims, [&](unsigned dim) { return times(view->strides[dim], dim); });
-  } else if (auto reinterpret = dyn_cast_or_null<memref::ReinterpretCastOp>(op)) {
+    layout.strides = llvm::map_to_vector(*keptDims, [&](unsigned dim) {
+      return times(view->strides[dim], dim);
+    });
+  } else if (auto reinterpret =
+                 dyn_cast_or_null<memref::ReinterpretCastOp>(op)) {
     layout.offset = indexOf(reinterpret.getMixedOffsets().front());
-    for (auto [stride, entry] : llvm::zip(layout.strides, reinterpret.getMixedStrides()))
+    for (auto [stride, entry] :
+         llvm::zip(layout.strides, reinterpret.getMixedStrides()))
       stride = indexOf(entry);
-  } else if (op && sourceOfCast(buffer) && isa<MemRefType>(sourceOfCast(buffer).getType())) {
+  } else if (op && sourceOfCast(buffer) &&
+             isa<MemRefType>(sourceOfCast(buffer).getType())) {
     layout = layoutOf(sourceOfCast(buffer));
   }
 
@@ -176,7 +221,8 @@ Layout Model::layoutOf(Value buffer) {
     std::optional<Linear> running = Linear(1);
     for (size_t dim = type.getRank(); dim-- > 0;) {
       layout.strides[dim] = running;
-      running = running ? productOf(*running, extentOf(buffer, dim).size) : std::nullopt;
+      running = running ? productOf(*running, extentOf(buffer, dim).size)
+                        : std::nullopt;
     }
   } else if (type.isStrided()) {
     auto [strides, offset] = type.getStridesAndOffset();
@@ -190,16 +236,20 @@ Layout Model::layoutOf(Value buffer) {
 }
 
 std::optional<Extent> Model::allocationOf(Value buffer) {
-  for (unsigned step = 0; step < deepestChain && isReadable(buffer.getDefiningOp()); ++step) {
+  for (unsigned step = 0;
+       step < deepestChain && isReadable(buffer.getDefiningOp()); ++step) {
     Operation *op = buffer.getDefiningOp();
-    if (isa<memref::CastOp, memref::SubViewOp, memref::ReinterpretCastOp, memref::ExpandShapeOp,
-            memref::CollapseShapeOp, memref::AssumeAlignmentOp>(op) ||
-        (isa<memref::ExtractStridedMetadataOp>(op) && buffer == op->getResult(0))) {
+    if (isa<memref::CastOp, memref::SubViewOp, memref::ReinterpretCastOp,
+            memref::ExpandShapeOp, memref::CollapseShapeOp,
+            memref::AssumeAlignmentOp>(op) ||
+        (isa<memref::ExtractStridedMetadataOp>(op) &&
+         buffer == op->getResult(0))) {
       buffer = op->getOperand(0);
       continue;
     }
     auto type = dyn_cast<MemRefType>(buffer.getType());
-    if (!isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(op) || !type.getLayout().isIdentity())
+    if (!isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(op) ||
+        !type.getLayout().isIdentity())
       break;
     std::optional<Linear> count = Linear(1);
     for (unsigned dim = 0; count && dim < type.getRank(); ++dim)

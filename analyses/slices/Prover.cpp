@@ -8,12 +8,15 @@ namespace {
 class Prover {
 public:
   Prover(const Accusation &accusation, Variables &variables)
-      : accusation(accusation), reach(accusation.reach), variables(variables), duties(reach.conditions) {
+      : accusation(accusation), reach(accusation.reach), variables(variables),
+        duties(reach.conditions) {
     std::vector<Formula> given = reach.assumptions;
     // A size that is the same in every iteration is taken not to be zero.
     for (const Linear &size : accusation.sizes)
-      if (Formula isNotEmpty = negated(equals(size, 0)); !variables.surely(isNotEmpty))
-        (variables.varies(size) ? duties : given).push_back(std::move(isNotEmpty));
+      if (Formula isNotEmpty = negated(equals(size, 0));
+          !variables.surely(isNotEmpty))
+        (variables.varies(size) ? duties : given)
+            .push_back(std::move(isNotEmpty));
     assumed = allOf(std::move(given));
     runs = allOf({allOf(duties), assumed});
     duties.push_back(accusation.fault);
@@ -38,8 +41,10 @@ public:
         wrong = allOf(exact);
         exact.resize(1);
       }
-    bool isAlwaysWrong = accusation.choices.empty() &&
-                         solve(allOf({negated(accusation.fault), runs}), variables).isImpossible();
+    bool isAlwaysWrong =
+        accusation.choices.empty() &&
+        solve(allOf({negated(accusation.fault), runs}), variables)
+            .isImpossible();
     if (isAlwaysWrong)
       return proofAt(pinsAt(earliest(wrong, example.point)));
     if (choices.empty() || exact.size() > 1)
@@ -61,28 +66,37 @@ private:
 
   bool isWitness(const Formula &pins) const {
     return llvm::all_of(llvm::reverse(duties), [&](const Formula &duty) {
-      return solve(allOf({negated(duty), pins, assumed}), variables).isImpossible();
+      return solve(allOf({negated(duty), pins, assumed}), variables)
+          .isImpossible();
     });
   }
 
   Proof proofAt(const Formula &pins) const {
     Formula witness = allOf({pins, accusation.fault, runs});
     Solution solution = solve(witness, variables);
-    return solution.exists() ? Proof{Verdict::Outside, std::move(solution.point), std::move(witness)} : Proof();
+    return solution.exists()
+               ? Proof{Verdict::Outside, std::move(solution.point),
+                       std::move(witness)}
+               : Proof();
   }
 
   /// Halves the range of each choice in turn, to the first at which it holds.
   Point earliest(Formula formula, Point point) const {
     for (Variable choice : choices) {
       for (Integer least(0); least < point.lookup(choice);) {
-        Integer middle = least == 0 ? least : llvm::floorDiv(least + point.lookup(choice), Integer(2));
-        Solution lower = solve(allOf({atMost(Linear::of(choice), middle), formula}), variables);
+        Integer middle =
+            least == 0
+                ? least
+                : llvm::floorDiv(least + point.lookup(choice), Integer(2));
+        Solution lower = solve(
+            allOf({atMost(Linear::of(choice), middle), formula}), variables);
         if (lower.exists())
           point = std::move(lower.point);
         else
           least = middle + 1;
       }
-      formula = allOf({equals(Linear::of(choice), point.lookup(choice)), formula});
+      formula =
+          allOf({equals(Linear::of(choice), point.lookup(choice)), formula});
     }
     return point;
   }
@@ -93,16 +107,23 @@ private:
     llvm::SmallVector<Variable> tried;
     for (const Loop &loop : llvm::reverse(reach.loops)) {
       bool matters = false;
-      accusation.fault.forEachSum([&](const Linear &sum) { matters = matters || variables.dependsOn(sum, loop.trip); });
+      accusation.fault.forEachSum([&](const Linear &sum) {
+        matters = matters || variables.dependsOn(sum, loop.trip);
+      });
       if (matters && loop.lastTrip && tried.size() < mostLoops)
         tried.push_back(loop.trip);
     }
-    for (unsigned lasts = 0; !tried.empty() && accusation.choices.empty() && lasts < 1U << tried.size(); ++lasts) {
+    for (unsigned lasts = 0; !tried.empty() && accusation.choices.empty() &&
+                             lasts < 1U << tried.size();
+         ++lasts) {
       std::vector<Formula> pins;
       for (const Loop &loop : reach.loops) {
         size_t position = llvm::find(tried, loop.trip) - tried.begin();
-        Linear trip = position == tried.size() ? Linear(example.lookup(loop.trip)) : Linear();
-        pins.push_back(equals(Linear::of(loop.trip), lasts >> position & 1 ? *loop.lastTrip : trip));
+        Linear trip = position == tried.size()
+                          ? Linear(example.lookup(loop.trip))
+                          : Linear();
+        pins.push_back(equals(Linear::of(loop.trip),
+                              lasts >> position & 1 ? *loop.lastTrip : trip));
       }
       if (Formula all = allOf(std::move(pins)); isWitness(all))
         return proofAt(all);
@@ -128,20 +149,29 @@ Proof prove(const Accusation &accusation, Variables &variables) {
   return Prover(accusation, variables).run();
 }
 
-std::optional<Integer> valueAt(const Proof &proof, const Linear &sum, const Variables &variables) {
+std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,
+                               const Variables &variables) {
   if (sum.terms.empty())
     return sum.constant;
   // The sum may have variables that the proof has not.
-  Solution some = solve(allOf({anyOf({atMost(sum, 0), atMost(0, sum)}), proof.witness}), variables);
+  Solution some =
+      solve(allOf({anyOf({atMost(sum, 0), atMost(0, sum)}), proof.witness}),
+            variables);
   Integer value = sum.at(some.point);
-  if (some.exists() && solve(allOf({negated(equals(sum, value)), proof.witness}), variables).isImpossible())
+  if (some.exists() &&
+      solve(allOf({negated(equals(sum, value)), proof.witness}), variables)
+          .isImpossible())
     return value;
   return std::nullopt;
 }
 
-bool neverHolds(const Formula &formula, const Reach &reach, const Variables &variables) {
+bool neverHolds(const Formula &formula, const Reach &reach,
+                const Variables &variables) {
   return variables.surely(negated(formula)) ||
-         solve(allOf({formula, allOf(reach.conditions), allOf(reach.assumptions)}), variables).isImpossible();
+         solve(allOf({formula, allOf(reach.conditions),
+                      allOf(reach.assumptions)}),
+               variables)
+             .isImpossible();
 }
 
 } // namespace slicewise

@@ -24,15 +24,17 @@ struct Proof {
   Formula witness;
 };
 
-/// A fault is proved in one of two ways. Either the op is wrong whenever it runs
-/// non-empty, and may run. Or there is an iteration at which it is wrong, and
-/// which is reached whatever the unknowns are.
+/// A fault is proved in one of two ways. Either the op is wrong whenever it
+/// runs non-empty, and may run. Or there is an iteration at which it is wrong,
+/// and which is reached whatever the unknowns are.
 Proof prove(const Accusation &accusation, Variables &variables);
 
 /// The sum's value at the witness, unless the unknowns can change it.
-std::optional<Integer> valueAt(const Proof &proof, const Linear &sum, const Variables &variables);
+std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,
+                               const Variables &variables);
 
 /// Whether the formula surely never holds where the op runs.
-bool neverHolds(const Formula &formula, const Reach &reach, const Variables &variables);
+bool neverHolds(const Formula &formula, const Reach &reach,
+                const Variables &variables);
 
 } // namespace slicewise

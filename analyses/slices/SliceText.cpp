@@ -48,8 +48,10 @@ Span resultTypeSpanOf(const SourceMap &map, Operation *op) {
   const Tokens &tokens = map.syntax().tokens;
   TokenRange range = tokens.rangeOf(map.operationSpan(op));
   Span span = map.nameSpan(op);
-  for (size_t index = range.begin; index + 1 < range.end; index = map.syntax().after(index))
-    if (tokens.is(index, "to") || tokens.is(index, "into") || tokens.is(index, "->"))
+  for (size_t index = range.begin; index + 1 < range.end;
+       index = map.syntax().after(index))
+    if (tokens.is(index, "to") || tokens.is(index, "into") ||
+        tokens.is(index, "->"))
       span = tokens.span({index + 1, range.end});
   return span;
 }

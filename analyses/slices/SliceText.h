@@ -14,7 +14,6 @@ public:
 
   Span entrySpan(SliceList list, unsigned dim) const;
   Span valueSpan(mlir::Value operand) const;
-  
 
 private:
   std::optional<TokenRange> findList(SliceList list) const;

@@ -20,7 +20,7 @@ public:
     for (auto [index, item] : llvm::enumerate(chunk.items)) {
       if (!item.name.empty())
         firsts.try_emplace({keyOf(item.parent), item.name}, index);
-      }
+    }
   }
 
   std::optional<size_t> find(std::optional<size_t> container,
@@ -28,14 +28,13 @@ public:
     auto found = firsts.find({keyOf(container), name});
     return found == firsts.end() ? std::nullopt : std::optional(found->second);
   }
-  
+
 private:
   static size_t keyOf(std::optional<size_t> container) {
     return container ? *container + 1 : 0;
   }
 
   llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
-  
 };
 
 class UnitBuilder {
@@ -174,7 +173,8 @@ std::vector<Edit> Unit::editsTo(const Unit &later) const {
   std::vector<Edit> edits;
   for (auto [was, is] : llvm::zip(owned, later.owned))
     for (Edit &edit : lineEdits(was.of(text), is.of(later.text)))
-      edits.push_back({{was.begin + edit.span.begin, was.begin + edit.span.end}, std::move(edit.text)});
+      edits.push_back({{was.begin + edit.span.begin, was.begin + edit.span.end},
+                       std::move(edit.text)});
   return edits;
 }
 
@@ -198,7 +198,6 @@ std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
     UnitBuilder function(text, chunk, definitions);
     function.own(index);
     units.push_back(function.build());
-    
   }
   if (hasRest)
     units.push_back(rest.build());

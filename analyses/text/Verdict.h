@@ -7,7 +7,8 @@
 
 namespace slicewise {
 
-/// What is proved of an op: that it stays inside, that it goes outside, or neither.
+/// What is proved of an op: that it stays inside, that it goes outside, or
+/// neither.
 enum class Verdict : std::uint8_t { Inside, Outside, Unknown };
 
 /// The elements of one dimension that a slice may cover, over all iterations.

@@ -116,9 +116,15 @@ static int runCommand(int argc, char **argv,
   upgrade.add_flag("--diff", upgrading.diff,
                    "Print what would change, and write nothing");
   PreviewOptions previewOptions;
-  CLI::App &preview = *app.add_subcommand("preview", "List what MLIR's canonicalizer would do, and write nothing");
-  preview.add_option("place", previewOptions.place, "A file, or the statement at one of its lines")->required()->type_name("FILE[:LINE]");
-  addChoice(preview, "--format", previewOptions.format, {"text", "json"}, "The list's format");
+  CLI::App &preview = *app.add_subcommand(
+      "preview", "List what MLIR's canonicalizer would do, and write nothing");
+  preview
+      .add_option("place", previewOptions.place,
+                  "A file, or the statement at one of its lines")
+      ->required()
+      ->type_name("FILE[:LINE]");
+  addChoice(preview, "--format", previewOptions.format, {"text", "json"},
+            "The list's format");
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -148,8 +154,8 @@ static int runCommand(int argc, char **argv,
     return ExitFailure;
   }
   if (preview)
- return runPreview(previewOptions, engine);
- if (upgrade)
+    return runPreview(previewOptions, engine);
+  if (upgrade)
     return runCheck(upgrading, engine);
   if (server)
     return lsp::runServer(engine);

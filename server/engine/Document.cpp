@@ -20,8 +20,7 @@ struct Document::Query {
 static std::pair<std::uint64_t, std::uint64_t> hashOf(const Unit &unit) {
   llvm::XXH128_hash_t text =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
-  llvm::hash_code rest =
-      llvm::hash_combine(text.low64,  unit.isExcerpt);
+  llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isExcerpt);
   for (Span span : unit.owned)
     rest = llvm::hash_combine(rest, span.begin, span.end);
   return {text.high64, rest};
@@ -55,7 +54,7 @@ void Document::setText(std::string text) {
   abandonCallbacks();
   source = std::move(text);
   placements.clear();
- functions.clear();
+  functions.clear();
   unitsBelow = {};
   auto previous = std::exchange(slotsByHash, {});
   for (const Chunk &chunk : outlineOf(source)) {
@@ -101,7 +100,7 @@ void Document::request(const std::shared_ptr<Slot> &slot, Depth depth) {
     tally(*wanted, -1);
     wanted->reached = depth;
     wanted->findings = std::move(response.findings);
- wanted->verdicts = std::move(response.verdicts);
+    wanted->verdicts = std::move(response.verdicts);
     tally(*wanted, +1);
     wanted.reset();
     answerWaiters();
@@ -160,7 +159,8 @@ std::vector<SliceVerdict> Document::verdicts() const {
   std::vector<SliceVerdict> all;
   for (const Placement &placement : placements)
     for (const SliceVerdict &verdict : placement.slot->verdicts)
-      all.emplace_back(verdict).statement = placement.origins.toOrigin(verdict.statement);
+      all.emplace_back(verdict).statement =
+          placement.origins.toOrigin(verdict.statement);
   return all;
 }
 
@@ -236,7 +236,8 @@ void Document::fix(const RuleSet &fixed, bool unsafeFixes,
 }
 
 /// One for each unit that owns a part of `place`, with that part as its cursor.
-std::vector<std::pair<const Document::Placement *, Request>> Document::requestsAt(Span place, const Request &request) const {
+std::vector<std::pair<const Document::Placement *, Request>>
+Document::requestsAt(Span place, const Request &request) const {
   std::vector<std::pair<const Placement *, Request>> requests;
   for (const Placement &placement : placements) {
     std::optional<Span> cursor;
@@ -244,8 +245,12 @@ std::vector<std::pair<const Document::Placement *, Request>> Document::requestsA
       Span origin = placement.origins.toOrigin(owned);
       if (!origin.contains(place.begin) && !origin.overlaps(place))
         continue;
-      auto inUnit = [&](size_t offset) { return owned.begin + std::clamp(offset, origin.begin, origin.end) - origin.begin; };
-      cursor = {cursor ? cursor->begin : inUnit(place.begin), inUnit(place.end)};
+      auto inUnit = [&](size_t offset) {
+        return owned.begin + std::clamp(offset, origin.begin, origin.end) -
+               origin.begin;
+      };
+      cursor = {cursor ? cursor->begin : inUnit(place.begin),
+                inUnit(place.end)};
     }
     if (cursor)
       requests.emplace_back(&placement, request).second.cursor = *cursor;
@@ -253,30 +258,38 @@ std::vector<std::pair<const Document::Placement *, Request>> Document::requestsA
   return requests;
 }
 
-void Document::findRefactorings(Span cursor, Callback<std::vector<Finding>> done) {
+void Document::findRefactorings(Span cursor,
+                                Callback<std::vector<Finding>> done) {
   RuleSet hints{"canonicalize"};
   for (const Rule &rule : allRules())
-    if (rule.level == Severity::Hint && rule.check && !rules.contains(rule.name))
+    if (rule.level == Severity::Hint && rule.check &&
+        !rules.contains(rule.name))
       hints.emplace(rule.name);
-  ask(requestsAt(cursor, {.task = Task::Refactor, .rules = hints}), [done = std::move(done)](std::optional<Response> sum) {
-    done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
-  });
+  ask(requestsAt(cursor, {.task = Task::Refactor, .rules = hints}),
+      [done = std::move(done)](std::optional<Response> sum) {
+        done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
+      });
 }
 
 std::optional<Span> Document::functionAt(size_t offset) const {
-  auto found = llvm::partition_point(functions, [&](Span function) { return function.end <= offset; });
-  return found != functions.end() && found->contains(offset) ? std::optional(*found) : std::nullopt;
+  auto found = llvm::partition_point(
+      functions, [&](Span function) { return function.end <= offset; });
+  return found != functions.end() && found->contains(offset)
+             ? std::optional(*found)
+             : std::nullopt;
 }
 
 void Document::preview(Span place, Callback<Response> done) {
-  ask(requestsAt(place, {.task = Task::Preview, .rules = {"not-analyzed"}}), [this, done = std::move(done)](std::optional<Response> sum) {
-    // Workers finish in any order, and the steps of one function keep theirs.
-    if (sum)
-      llvm::stable_sort(sum->steps, [&](const Step &a, const Step &b) {
-        return functionAt(a.span.begin) < functionAt(b.span.begin);
+  ask(requestsAt(place, {.task = Task::Preview, .rules = {"not-analyzed"}}),
+      [this, done = std::move(done)](std::optional<Response> sum) {
+        // Workers finish in any order, and the steps of one function keep
+        // theirs.
+        if (sum)
+          llvm::stable_sort(sum->steps, [&](const Step &a, const Step &b) {
+            return functionAt(a.span.begin) < functionAt(b.span.begin);
+          });
+        done(std::move(sum));
       });
-    done(std::move(sum));
-  });
 }
 
 } // namespace slicewise

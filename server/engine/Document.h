@@ -43,11 +43,13 @@ public:
   /// Of the slices in the units that have reached `Depth::Proofs`.
   std::vector<SliceVerdict> verdicts() const;
   void fix(const RuleSet &fixed, bool unsafeFixes, Callback<FixResult> done);
-  /// What the hints that are not selected, and MLIR's canonicalizer, would do at the cursor.
+  /// What the hints that are not selected, and MLIR's canonicalizer, would do
+  /// at the cursor.
   void findRefactorings(Span cursor, Callback<std::vector<Finding>> done);
 
-/// The steps and edits of canonicalizing the statements that start in `place`,
-  /// or else the one around it. Findings are what could not be analyzed.
+  /// The steps and edits of canonicalizing the statements that start in
+  /// `place`, or else the one around it. Findings are what could not be
+  /// analyzed.
   void preview(Span place, Callback<Response> done);
   /// Of the function at `offset`, or nothing.
   std::optional<Span> functionAt(size_t offset) const;
@@ -59,8 +61,8 @@ private:
     std::optional<Depth> requested;
     std::optional<Depth> reached;
     std::vector<Finding> findings;
- std::vector<SliceVerdict> verdicts;
- };
+    std::vector<SliceVerdict> verdicts;
+  };
   struct Placement {
     std::shared_ptr<Slot> slot;
     OriginMap origins;
@@ -74,8 +76,9 @@ private:
   void answerWaiters();
   void abandonCallbacks();
   std::vector<Finding> findings() const;
-  std::vector<std::pair<const Placement *, Request>> requestsAt(Span place, const Request &request) const;
- void ask(std::vector<std::pair<const Placement *, Request>> requests,
+  std::vector<std::pair<const Placement *, Request>>
+  requestsAt(Span place, const Request &request) const;
+  void ask(std::vector<std::pair<const Placement *, Request>> requests,
            Callback<Response> done);
 
   Engine &engine;

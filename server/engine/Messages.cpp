@@ -13,11 +13,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRange, begin, end, extent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SliceVerdict, statement, verdict, dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pattern, summary, outcome, span, diff)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned,  isExcerpt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isExcerpt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
                                    unsafeFixes, cursor, crashSites)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, verdicts, steps, edits, fixCount, text,
-                                   failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, verdicts, steps, edits,
+                                   fixCount, text, failure)
 
 static std::string pack(const nlohmann::json &value) {
   std::string message;

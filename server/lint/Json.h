@@ -20,7 +20,9 @@ inline Json rangeOf(Span span, const LineIndex &lines) {
 }
 
 inline void writeJson(const Json &value, llvm::raw_ostream &out) {
-  out << value.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) << "\n";
+  out << value.dump(2, ' ', /*ensure_ascii=*/false,
+                    Json::error_handler_t::replace)
+      << "\n";
 }
 
 } // namespace slicewise

@@ -4,8 +4,6 @@
 
 namespace slicewise {
 
-
-
 static Json toJson(const Finding &finding, const std::string &path,
                    const LineIndex &lines) {
   Json notes = Json::array();

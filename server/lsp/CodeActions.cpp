@@ -14,8 +14,10 @@ struct Gathering {
     // A refactoring is often what a hint has already offered.
     for (json::Value &action : others)
       if (llvm::none_of(quickFixes, [&](const json::Value &fix) {
-            return fix.getAsObject()->getString("kind") == quickFixKind && action.getAsObject()->getString("kind") == refactorKind &&
-                   *fix.getAsObject()->get("edit") == *action.getAsObject()->get("edit");
+            return fix.getAsObject()->getString("kind") == quickFixKind &&
+                   action.getAsObject()->getString("kind") == refactorKind &&
+                   *fix.getAsObject()->get("edit") ==
+                       *action.getAsObject()->get("edit");
           }))
         quickFixes.push_back(std::move(action));
     done(isStale ? std::nullopt : std::optional(std::move(quickFixes)));
@@ -87,12 +89,17 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
         }));
   // It takes too long to work out at every move of the cursor.
   std::optional<Span> function = document.functionAt(cursor.begin);
-  bool isOnHeader = function && params.only.empty() && cursor.begin <= endOfLine(document.text(), function->begin);
+  bool isOnHeader = function && params.only.empty() &&
+                    cursor.begin <= endOfLine(document.text(), function->begin);
   if (function && (isOnHeader || asksFor(params, canonicalizeKind)))
-    document.preview(*function, gather.operator()<Response>([=, &file](const Response &result) {
-      if (!result.edits.empty())
-        gathering->others.push_back(actionOf(file, {"Canonicalize function", false, result.edits}, canonicalizeKind));
-    }));
+    document.preview(
+        *function,
+        gather.operator()<Response>([=, &file](const Response &result) {
+          if (!result.edits.empty())
+            gathering->others.push_back(
+                actionOf(file, {"Canonicalize function", false, result.edits},
+                         canonicalizeKind));
+        }));
   if (asksFor(params, fixAllKind))
     document.fix(
         selection.fixedIn(document.text()), /*unsafeFixes=*/false,

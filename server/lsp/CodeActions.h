@@ -7,7 +7,8 @@ namespace slicewise::lsp {
 
 inline constexpr llvm::StringLiteral quickFixKind = "quickfix";
 inline constexpr llvm::StringLiteral refactorKind = "refactor.rewrite";
-inline constexpr llvm::StringLiteral canonicalizeKind = "refactor.rewrite.canonicalize";
+inline constexpr llvm::StringLiteral canonicalizeKind =
+    "refactor.rewrite.canonicalize";
 inline constexpr llvm::StringLiteral fixAllKind = "source.fixAll.slicewise";
 
 /// Gathers the actions for the file's current text. `done` gets nothing if the

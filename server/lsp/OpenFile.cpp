@@ -105,10 +105,11 @@ json::Value OpenFile::previewOf(const Response &response) const {
   json::Array gaps;
   for (const Finding &finding : response.findings)
     gaps.push_back(diagnosticOf(finding));
-  return json::Object{{"version", version},
-                      {"steps", std::move(steps)},
-                      {"notAnalyzed", std::move(gaps)},
-                      {"text", validText(applyEdits(analyzed.text(), response.edits))}};
+  return json::Object{
+      {"version", version},
+      {"steps", std::move(steps)},
+      {"notAnalyzed", std::move(gaps)},
+      {"text", validText(applyEdits(analyzed.text(), response.edits))}};
 }
 
 } // namespace slicewise::lsp

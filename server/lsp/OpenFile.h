@@ -25,7 +25,7 @@ public:
   json::Value publicationOf(const std::vector<Finding> &findings) const;
   json::Value workspaceEditOf(const std::vector<Edit> &edits) const;
 
-json::Value previewOf(const Response &response) const;
+  json::Value previewOf(const Response &response) const;
 
 private:
   std::string uri;

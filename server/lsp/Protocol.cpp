@@ -84,11 +84,13 @@ bool fromJSON(const json::Value &value, CodeActionParams &params,
           fromJSON(*only, params.only, path.field("context")));
 }
 
-bool fromJSON(const json::Value &value, PreviewParams &params, json::Path path) {
+bool fromJSON(const json::Value &value, PreviewParams &params,
+              json::Path path) {
   json::ObjectMapper object(value, path);
   const json::Value *position = find(value, {"position"});
   return object && object.map("textDocument", params.textDocument) &&
-         (!position || position->getAsNull() || readPosition(value, "position", params.position.emplace(), path));
+         (!position || position->getAsNull() ||
+          readPosition(value, "position", params.position.emplace(), path));
 }
 
 } // namespace slicewise::lsp

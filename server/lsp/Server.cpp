@@ -20,7 +20,8 @@ llvm::Error refusal(ErrorCode code, std::string message) {
 /// Answers with the converted result, or that the text has changed meanwhile.
 template <typename Result, typename Convert>
 Document::Callback<Result> replyWith(Reply reply, Convert convert) {
-  return [reply = std::make_shared<Reply>(std::move(reply)), convert](std::optional<Result> result) {
+  return [reply = std::make_shared<Reply>(std::move(reply)),
+          convert](std::optional<Result> result) {
     if (result)
       return (*reply)(json::Value(convert(std::move(*result))));
     (*reply)(refusal(ErrorCode::ContentModified, "the document has changed"));
@@ -37,8 +38,9 @@ public:
     handler.method("initialize", this, &Server::onInitialize);
     handler.method("shutdown", this, &Server::onShutdown);
     handler.method("textDocument/codeAction", this, &Server::onCodeAction);
-    handler.method("slicewise/previewCanonicalization", this, &Server::onPreview);
- handler.notification("textDocument/didOpen", this, &Server::onOpen);
+    handler.method("slicewise/previewCanonicalization", this,
+                   &Server::onPreview);
+    handler.notification("textDocument/didOpen", this, &Server::onOpen);
     handler.notification("textDocument/didChange", this, &Server::onChange);
     handler.notification("textDocument/didClose", this, &Server::onClose);
   }
@@ -103,7 +105,8 @@ private:
               json::Object{{"openClose", true}, {"change", incrementalSync}}},
              {"codeActionProvider",
               json::Object{{"codeActionKinds",
-                            {quickFixKind, refactorKind, canonicalizeKind, fixAllKind}}}}}}});
+                            {quickFixKind, refactorKind, canonicalizeKind,
+                             fixAllKind}}}}}}});
   }
 
   void onShutdown(const NoParams &, Reply reply) {
@@ -136,8 +139,10 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    findCodeActions(*file, params, selection,
-                    replyWith<json::Array>(std::move(reply), [](json::Array actions) { return actions; }));
+    findCodeActions(
+        *file, params, selection,
+        replyWith<json::Array>(std::move(reply),
+                               [](json::Array actions) { return actions; }));
   }
 
   void onPreview(const PreviewParams &params, Reply reply) {
@@ -146,12 +151,16 @@ private:
       return reply(file.takeError());
     std::optional<Span> place = Span{0, file->document().text().size()};
     if (params.position)
-      place = file->document().functionAt(file->spanOf({*params.position, *params.position}).begin);
+      place = file->document().functionAt(
+          file->spanOf({*params.position, *params.position}).begin);
     if (!place)
-      return reply(refusal(ErrorCode::RequestFailed, "there is no function at this position"));
-    file->document().preview(*place, replyWith<Response>(std::move(reply), [&open = *file](const Response &response) {
-      return open.previewOf(response);
-    }));
+      return reply(refusal(ErrorCode::RequestFailed,
+                           "there is no function at this position"));
+    file->document().preview(
+        *place, replyWith<Response>(std::move(reply),
+                                    [&open = *file](const Response &response) {
+                                      return open.previewOf(response);
+                                    }));
   }
 
   Engine &engine;

@@ -54,10 +54,12 @@ def findings_by_chunk(chunks: list[str], *flags: str) -> list[list[Json]]:
 
 def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
     """Lowers a program and runs its @main under mlir-runner."""
-    passes = ["--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops",
+    passes = ["--one-shot-bufferize=bufferize-function-boundaries"
+              " function-boundary-type-conversion=identity-layout-map", "--convert-linalg-to-loops",
               "--expand-strided-metadata", "--lower-affine", "--convert-vector-to-scf", "--convert-scf-to-cf",
               "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
-    lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True)
+    lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True,
+                                      stderr=subprocess.DEVNULL)
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
     library = min(runtime.glob("libmlir_c_runner_utils.so*"))
     return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"],

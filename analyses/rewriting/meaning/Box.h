@@ -10,7 +10,8 @@ namespace slicewise {
 struct Box {
   /// With unit strides, and all dimensions kept.
   static Box at(const Numbers &offsets, const Numbers &sizes) {
-    return {offsets, sizes, Numbers(sizes.size(), {1}), llvm::to_vector(llvm::seq<unsigned>(sizes.size()))};
+    return {offsets, sizes, Numbers(sizes.size(), {1}),
+            llvm::to_vector(llvm::seq<unsigned>(sizes.size()))};
   }
 
   Numbers offsets, sizes, strides;

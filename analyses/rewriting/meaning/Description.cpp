@@ -9,7 +9,8 @@ using namespace mlir;
 namespace slicewise {
 
 Element Element::of(Attribute constant) {
-  if (auto number = dyn_cast<IntegerAttr>(constant); number && number.getType().isIndex())
+  if (auto number = dyn_cast<IntegerAttr>(constant);
+      number && number.getType().isIndex())
     return {std::nullopt, {number.getInt()}, {}};
   return {std::nullopt, {}, constant};
 }
@@ -18,7 +19,9 @@ Description Description::of(Number number) {
   Description description;
   description.kind = Kind::Number;
   description.number = number;
-  description.elementAt = [number](const Index &) { return Element{std::nullopt, {number.value}, {}}; };
+  description.elementAt = [number](const Index &) {
+    return Element{std::nullopt, {number.value}, {}};
+  };
   return description;
 }
 
@@ -86,16 +89,21 @@ static std::string nameOf(unsigned input, ArrayRef<std::string> names) {
   return input < names.size() ? names[input] : "another op's result";
 }
 
-static std::string toString(const Element &element, ArrayRef<std::string> names) {
+static std::string toString(const Element &element,
+                            ArrayRef<std::string> names) {
   if (element.input)
-    return nameOf(*element.input, names) + (element.index.empty() ? "" : toString(element.index));
+    return nameOf(*element.input, names) +
+           (element.index.empty() ? "" : toString(element.index));
   if (element.constant)
     return llvm::formatv("{0}", element.constant);
-  return element.index.empty() ? "unspecified" : std::to_string(element.index.front());
+  return element.index.empty() ? "unspecified"
+                               : std::to_string(element.index.front());
 }
 
 /// An empty view has no place, and one element has no stride.
-static std::string differenceOfViews(const Description &before, const Description &after, ArrayRef<std::string> names) {
+static std::string differenceOfViews(const Description &before,
+                                     const Description &after,
+                                     ArrayRef<std::string> names) {
   Index extents = before.extents();
   if (llvm::is_contained(extents, 0))
     return {};
@@ -103,28 +111,39 @@ static std::string differenceOfViews(const Description &before, const Descriptio
   auto differsAt = [&](int64_t was, int64_t is) -> std::string {
     if (before.buffer == after.buffer && was == is)
       return {};
-    return llvm::formatv("element {0} would be at position {1} in the memory of {2}, instead of {3} in that of {4}",
-                         toString(place), is, nameOf(after.buffer, names), was, nameOf(before.buffer, names));
+    return llvm::formatv("element {0} would be at position {1} in the memory "
+                         "of {2}, instead of {3}{4}",
+                         toString(place), is, nameOf(after.buffer, names), was,
+                         before.buffer == after.buffer
+                             ? ""
+                             : " in that of " + nameOf(before.buffer, names));
   };
   std::string difference = differsAt(before.offset.value, after.offset.value);
-  for (size_t dim = 0; dim < extents.size() && difference.empty(); place[dim++] = 0) {
+  for (size_t dim = 0; dim < extents.size() && difference.empty();
+       place[dim++] = 0) {
     place[dim] = 1;
     if (extents[dim] > 1)
-      difference = differsAt(before.offset.value + before.strides[dim].value, after.offset.value + after.strides[dim].value);
+      difference = differsAt(before.offset.value + before.strides[dim].value,
+                             after.offset.value + after.strides[dim].value);
   }
   return difference;
 }
 
-std::string differenceOf(const Description &before, const Description &after, Trial &trial, ArrayRef<std::string> inputNames) {
+std::string differenceOf(const Description &before, const Description &after,
+                         Trial &trial, ArrayRef<std::string> inputNames) {
   if (before.kind != after.kind || before.extents() != after.extents())
-    return llvm::formatv("the shape would be {0} instead of {1}", toString(after.extents()), toString(before.extents()));
+    return llvm::formatv("the shape would be {0} instead of {1}",
+                         toString(after.extents()), toString(before.extents()));
   if (before.kind == Description::Kind::View)
     return differenceOfViews(before, after, inputNames);
   for (const Index &place : placesToCompare(before, after, trial)) {
     Element expected = before.elementAt(place);
-    if (Element actual = after.elementAt(place); expected.isSpecified() && expected != actual)
-      return llvm::formatv("{0} would be {1} instead of {2}", place.empty() ? "the value" : "element " + toString(place),
-                           toString(actual, inputNames), toString(expected, inputNames));
+    if (Element actual = after.elementAt(place);
+        expected.isSpecified() && expected != actual)
+      return llvm::formatv(
+          "{0} would be {1} instead of {2}",
+          place.empty() ? "the value" : "element " + toString(place),
+          toString(actual, inputNames), toString(expected, inputNames));
   }
   return {};
 }

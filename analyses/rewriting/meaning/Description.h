@@ -61,9 +61,10 @@ std::optional<Index> contiguousStrides(const Index &extents);
 /// "[1, 2]"
 std::string toString(const Index &index);
 
-/// How `after` differs from `before`, in words; empty if it does not. It may give
-/// a value to what was unspecified.
-std::string differenceOf(const Description &before, const Description &after, Trial &trial,
+/// How `after` differs from `before`, in words; empty if it does not. It may
+/// give a value to what was unspecified.
+std::string differenceOf(const Description &before, const Description &after,
+                         Trial &trial,
                          llvm::ArrayRef<std::string> inputNames = {});
 
 } // namespace slicewise

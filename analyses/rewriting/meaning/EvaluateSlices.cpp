@@ -7,7 +7,7 @@ using namespace mlir;
 namespace slicewise {
 
 std::optional<Box> Evaluator::boxOf(const Slice &slice,
-                                               const Description &base) {
+                                    const Description &base) {
   Box box;
   std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
   if (!keptDims)
@@ -64,11 +64,13 @@ Evaluator::Result Evaluator::describeInsert(const Description &base,
   return result;
 }
 
-
-Description Evaluator::describeExtract(const Description &base, const Box &box) {
+Description Evaluator::describeExtract(const Description &base,
+                                       const Box &box) {
   Description extracted;
   extracted.shape = box.partShape();
-  extracted.elementAt = [&base, box](const Index &index) { return base.elementAt(box.inBase(index)); };
+  extracted.elementAt = [&base, box](const Index &index) {
+    return base.elementAt(box.inBase(index));
+  };
   for (const Index &landmark : base.landmarks)
     if (std::optional<Index> inside = box.inPart(landmark))
       extracted.landmarks.push_back(*inside);
@@ -77,7 +79,8 @@ Description Evaluator::describeExtract(const Description &base, const Box &box) 
 
 /// The lists of a vector op may be shorter than its rank, and it keeps the last
 /// dimensions.
-static Box boxInVector(const Description &base, ArrayRef<int64_t> offsets, ArrayRef<int64_t> partShape) {
+static Box boxInVector(const Description &base, ArrayRef<int64_t> offsets,
+                       ArrayRef<int64_t> partShape) {
   Box box;
   size_t dropped = base.shape.size() - partShape.size();
   for (size_t dim = 0; dim < base.shape.size(); ++dim) {
@@ -96,7 +99,8 @@ Evaluator::Result Evaluator::describeVectorSlice(Operation *op) {
     for (const APInt &offset : list.getAsValueRange<IntegerAttr>())
       offsets.push_back(offset.getSExtValue());
   else
-    offsets.assign(op->getAttrOfType<DenseI64ArrayAttr>("static_position").asArrayRef());
+    offsets.assign(
+        op->getAttrOfType<DenseI64ArrayAttr>("static_position").asArrayRef());
   // A position may be a value, or poison.
   if (llvm::any_of(offsets, [](int64_t offset) { return offset < 0; }))
     return giveUp();
@@ -106,11 +110,14 @@ Evaluator::Result Evaluator::describeVectorSlice(Operation *op) {
   if (!base || !part)
     return std::nullopt;
   if (inserts)
-    return describeInsert(*base, *part, boxInVector(*base, offsets, part->extents()));
+    return describeInsert(*base, *part,
+                          boxInVector(*base, offsets, part->extents()));
   if (op->getResult(0).getType().isIndex())
     return giveUp();
   auto type = dyn_cast<VectorType>(op->getResult(0).getType());
-  return describeExtract(*base, boxInVector(*base, offsets, type ? type.getShape() : ArrayRef<int64_t>()));
+  return describeExtract(
+      *base, boxInVector(*base, offsets,
+                         type ? type.getShape() : ArrayRef<int64_t>()));
 }
 
 } // namespace slicewise

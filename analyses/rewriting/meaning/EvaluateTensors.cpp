@@ -57,7 +57,8 @@ Evaluator::describeReshape(const Description &source,
   return describeRowMajor(source, result.shape);
 }
 
-Evaluator::Result Evaluator::describeRowMajor(const Description &source, const Numbers &shape) {
+Evaluator::Result Evaluator::describeRowMajor(const Description &source,
+                                              const Numbers &shape) {
   Description result;
   result.shape = shape;
   std::optional<Index> sourceStrides = contiguousStrides(source.extents());
@@ -139,9 +140,9 @@ Evaluator::Result Evaluator::describeLinalg(linalg::LinalgOp op,
   return result;
 }
 
-
 /// Aligns the last dimensions, and repeats those of extent 1.
-Description Evaluator::describeBroadcast(const Description &source, const Numbers &shape) {
+Description Evaluator::describeBroadcast(const Description &source,
+                                         const Numbers &shape) {
   Description result;
   result.shape = shape;
   result.elementAt = [&source](const Index &index) {
@@ -167,9 +168,12 @@ Evaluator::Result Evaluator::describePad(tensor::PadOp pad) {
   for (auto [low, extent, high] : llvm::zip(*lows, source->shape, *highs)) {
     if (low.value < 0 || high.value < 0)
       return giveUp();
-    shape.push_back(low.value + high.value ? Number{low.value + extent.value + high.value} : extent);
+    shape.push_back(low.value + high.value
+                        ? Number{low.value + extent.value + high.value}
+                        : extent);
   }
-  return describeInsert(keep(describeBroadcast(*filler, shape)), *source, Box::at(*lows, source->shape));
+  return describeInsert(keep(describeBroadcast(*filler, shape)), *source,
+                        Box::at(*lows, source->shape));
 }
 
 Evaluator::Result Evaluator::describeConcat(tensor::ConcatOp concat) {
@@ -180,14 +184,17 @@ Evaluator::Result Evaluator::describeConcat(tensor::ConcatOp concat) {
       return std::nullopt;
     int64_t length = parts.size() == 1 ? 0 : whole.shape[concat.getDim()].value;
     whole.shape = parts.front()->shape;
-    whole.shape[concat.getDim()] = {length + parts.back()->shape[concat.getDim()].value};
+    whole.shape[concat.getDim()] = {length +
+                                    parts.back()->shape[concat.getDim()].value};
   }
   Numbers offsets(whole.shape.size());
   Result result = whole;
   for (const Description *part : parts) {
     Numbers sizes = whole.shape;
     sizes[concat.getDim()] = part->shape[concat.getDim()];
-    result = result ? describeInsert(keep(*result), *part, Box::at(offsets, sizes)) : std::nullopt;
+    result = result
+                 ? describeInsert(keep(*result), *part, Box::at(offsets, sizes))
+                 : std::nullopt;
     offsets[concat.getDim()].value += sizes[concat.getDim()].value;
   }
   return result;
@@ -201,19 +208,28 @@ Evaluator::Result Evaluator::describeList(Operation *op) {
       return std::nullopt;
   Description list;
   list.shape = {{static_cast<int64_t>(elements.size())}};
-  list.elementAt = [elements](const Index &index) { return elements[index[0]]->elementAt({}); };
+  list.elementAt = [elements](const Index &index) {
+    return elements[index[0]]->elementAt({});
+  };
   return describeRowMajor(keep(list), staticShapeOf(op->getResult(0)));
 }
 
 Evaluator::Result Evaluator::describeConstant(Value value, Attribute constant) {
+  if (auto type = dyn_cast<ShapedType>(value.getType());
+      type && !type.hasStaticShape())
+    return giveUp();
   Description result = Description::unspecified(staticShapeOf(value));
   if (auto dense = dyn_cast<DenseElementsAttr>(constant))
     result.elementAt = [dense](const Index &index) {
       SmallVector<uint64_t> position(index.begin(), index.end());
-      return Element::of(dense.isSplat() ? dense.getSplatValue<Attribute>() : dense.getValues<Attribute>()[position]);
+      return Element::of(dense.isSplat()
+                             ? dense.getSplatValue<Attribute>()
+                             : dense.getValues<Attribute>()[position]);
     };
   else if (isa<IntegerAttr, FloatAttr>(constant))
-    result.elementAt = [constant](const Index &) { return Element::of(constant); };
+    result.elementAt = [constant](const Index &) {
+      return Element::of(constant);
+    };
   else
     return giveUp();
   return result;
@@ -223,9 +239,11 @@ Evaluator::Result Evaluator::describeConstant(Value value, Attribute constant) {
 Description Evaluator::describeMask(Value mask, const Numbers &bounds) {
   Description result = Description::unspecified(staticShapeOf(mask));
   result.elementAt = [bounds, context = mask.getContext()](const Index &index) {
-    return Element::of(BoolAttr::get(context, llvm::all_of(llvm::enumerate(bounds), [&](auto bound) {
-      return (index.empty() ? 0 : index[bound.index()]) < bound.value().value;
-    })));
+    return Element::of(BoolAttr::get(
+        context, llvm::all_of(llvm::enumerate(bounds), [&](auto bound) {
+          return (index.empty() ? 0 : index[bound.index()]) <
+                 bound.value().value;
+        })));
   };
   return result;
 }

@@ -21,22 +21,31 @@ namespace slicewise {
 using Kind = Description::Kind;
 
 bool Evaluator::knows(Operation *op) {
-  auto isScalable = [](Type type) { return isa<VectorType>(type) && cast<VectorType>(type).isScalable(); };
-  if (llvm::any_of(op->getResultTypes(), isScalable) || llvm::any_of(op->getOperandTypes(), isScalable))
+  auto isScalable = [](Type type) {
+    return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
+  };
+  if (llvm::any_of(op->getResultTypes(), isScalable) ||
+      llvm::any_of(op->getOperandTypes(), isScalable))
     return false;
   if (auto copy = dyn_cast<linalg::LinalgOp>(op))
-    return copy.hasPureTensorSemantics() && llvm::hasSingleElement(*copy.getBlock());
+    return copy.hasPureTensorSemantics() &&
+           llvm::hasSingleElement(*copy.getBlock());
   return Slice::of(op) ||
-         isa<arith::ConstantOp, ub::PoisonOp, sparse_tensor::ConvertOp, tensor::CastOp, tensor::CollapseShapeOp,
-             tensor::ConcatOp, tensor::DimOp, tensor::EmptyOp, tensor::ExpandShapeOp, tensor::ExtractOp,
-             tensor::FromElementsOp, tensor::PadOp, tensor::SplatOp, memref::CastOp, memref::CollapseShapeOp,
-             memref::DimOp, memref::ExpandShapeOp, memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
-             vector::BroadcastOp, vector::ConstantMaskOp, vector::CreateMaskOp, vector::ExtractOp,
-             vector::ExtractStridedSliceOp, vector::FromElementsOp, vector::InsertOp, vector::InsertStridedSliceOp,
-             vector::ShapeCastOp>(op);
+         isa<arith::ConstantOp, ub::PoisonOp, sparse_tensor::ConvertOp,
+             tensor::CastOp, tensor::CollapseShapeOp, tensor::ConcatOp,
+             tensor::DimOp, tensor::EmptyOp, tensor::ExpandShapeOp,
+             tensor::ExtractOp, tensor::FromElementsOp, tensor::PadOp,
+             tensor::SplatOp, memref::CastOp, memref::CollapseShapeOp,
+             memref::DimOp, memref::ExpandShapeOp,
+             memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
+             vector::BroadcastOp, vector::ConstantMaskOp, vector::CreateMaskOp,
+             vector::ExtractOp, vector::ExtractStridedSliceOp,
+             vector::FromElementsOp, vector::InsertOp,
+             vector::InsertStridedSliceOp, vector::ShapeCastOp>(op);
 }
 
-Evaluator::Evaluator(ArrayRef<Value> inputs, Trial &trial, const Evaluator *original)
+Evaluator::Evaluator(ArrayRef<Value> inputs, Trial &trial,
+                     const Evaluator *original)
     : trial(trial), original(original), nextSource(inputs.size()) {
   for (auto [position, input] : llvm::enumerate(inputs))
     described[input] = &keep(describeInput(input.getType(), position));
@@ -49,28 +58,38 @@ Evaluator::Result Evaluator::giveUp() {
 
 std::string Evaluator::whyUndefined() const {
   if (!brokenPromise)
-    return "a slice would be out of bounds, or have other sizes than its source";
-  return llvm::formatv("a value of shape {0} would get the type {1}, which it does not have", toString(brokenShape), brokenPromise);
+    return "a slice would be out of bounds, or have other sizes than its "
+           "source";
+  return llvm::formatv(
+      "a value of shape {0} would get the type {1}, which it does not have",
+      toString(brokenShape), brokenPromise);
 }
 
 Numbers Evaluator::staticShapeOf(Value value) {
   auto type = dyn_cast<ShapedType>(value.getType());
-  return llvm::map_to_vector<4>(type ? type.getShape() : ArrayRef<int64_t>(), [](int64_t extent) { return Number{extent}; });
+  return llvm::map_to_vector<4>(type ? type.getShape() : ArrayRef<int64_t>(),
+                                [](int64_t extent) { return Number{extent}; });
 }
 
 Description Evaluator::describeInput(Type type, unsigned position) {
-  auto numberFor = [&](int64_t written) { return ShapedType::isDynamic(written) ? trial.nextUnknown() : Number{written}; };
+  auto numberFor = [&](int64_t written) {
+    return ShapedType::isDynamic(written) ? trial.nextUnknown()
+                                          : Number{written};
+  };
   if (type.isIndex())
     return Description::of(trial.nextUnknown());
   Description input;
   if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
     input.shape = llvm::map_to_vector<4>(shaped.getShape(), numberFor);
-  input.elementAt = [position](const Index &index) { return Element{position, index, {}}; };
+  input.elementAt = [position](const Index &index) {
+    return Element{position, index, {}};
+  };
   auto buffer = dyn_cast<MemRefType>(type);
   if (!buffer || !buffer.isStrided())
     return input;
   auto [strides, offset] = buffer.getStridesAndOffset();
-  if (std::optional<Index> contiguous = contiguousStrides(input.extents()); contiguous && buffer.getLayout().isIdentity())
+  if (std::optional<Index> contiguous = contiguousStrides(input.extents());
+      contiguous && buffer.getLayout().isIdentity())
     strides.assign(*contiguous);
   input.kind = Kind::View;
   input.buffer = position;
@@ -111,7 +130,7 @@ bool Evaluator::conforms(const Description &description, Type type) {
   if (!buffer || llvm::is_contained(extents, 0))
     return true;
   if (!buffer.isStrided() || description.kind != Kind::View)
- return true;
+    return true;
   auto [strides, offset] = buffer.getStridesAndOffset();
   if (std::optional<Index> contiguous = contiguousStrides(extents);
       contiguous && buffer.getLayout().isIdentity())
@@ -141,17 +160,20 @@ std::optional<Numbers> Evaluator::numbersOf(ArrayRef<OpFoldResult> entries) {
   return numbers;
 }
 
-/// Whether the op needs what is not known of an unranked or oddly laid out value.
+/// Whether the op needs what is not known of an unranked or oddly laid out
+/// value.
 static bool takesShapelessValue(Operation *op) {
   return llvm::any_of(op->getOperandTypes(), [](Type type) {
     auto buffer = dyn_cast<MemRefType>(type);
-    return isa<UnrankedTensorType, UnrankedMemRefType>(type) || (buffer && !buffer.isStrided());
+    return isa<UnrankedTensorType, UnrankedMemRefType>(type) ||
+           (buffer && !buffer.isStrided());
   });
 }
 
 Evaluator::Result Evaluator::describeResult(OpResult result) {
   Operation *op = result.getOwner();
-  if (std::optional<int64_t> constant = constantOf(result); constant && result.getType().isIndex())
+  if (std::optional<int64_t> constant = constantOf(result);
+      constant && result.getType().isIndex())
     return Description::of({*constant});
   if (std::optional<Slice> slice = Slice::of(op))
     return describeSlice(*slice);
@@ -161,32 +183,55 @@ Evaluator::Result Evaluator::describeResult(OpResult result) {
     return describeSlice(*insert);
   if (!knows(op) || takesShapelessValue(op)) {
     std::optional<size_t> call = describeCall(op);
-    return call ? Result(callAt(*call).results[result.getResultNumber()]) : std::nullopt;
+    return call ? Result(callAt(*call).results[result.getResultNumber()])
+                : std::nullopt;
   }
   // Each of the others needs its first operand, if it has one.
-  const Description *first = op->getNumOperands() ? describe(op->getOperand(0)) : nullptr;
+  const Description *first =
+      op->getNumOperands() ? describe(op->getOperand(0)) : nullptr;
   if (op->getNumOperands() && !first)
     return std::nullopt;
-  auto operandsFrom = [&](unsigned number) { return numbersOf(getAsOpFoldResult(op->getOperands().drop_front(number))); };
+  auto operandsFrom = [&](unsigned number) {
+    return numbersOf(getAsOpFoldResult(op->getOperands().drop_front(number)));
+  };
   auto withDynamicSizes = [&](unsigned number) -> std::optional<Numbers> {
-    return numbersOf(getMixedValues(cast<ShapedType>(result.getType()).getShape(), op->getOperands().drop_front(number), op->getContext()));
+    return numbersOf(
+        getMixedValues(cast<ShapedType>(result.getType()).getShape(),
+                       op->getOperands().drop_front(number), op->getContext()));
   };
   return TypeSwitch<Operation *, Result>(op)
-      .Case<tensor::CastOp, memref::CastOp, sparse_tensor::ConvertOp>([&](Operation *) { return describeCast(op, *first); })
+      .Case<tensor::CastOp, memref::CastOp, sparse_tensor::ConvertOp>(
+          [&](Operation *) { return describeCast(op, *first); })
       .Case<tensor::CollapseShapeOp, memref::CollapseShapeOp>(
-          [&](auto collapse) { return describeReshape(*first, collapse.getReassociationIndices(), {}); })
+          [&](auto collapse) {
+            return describeReshape(*first, collapse.getReassociationIndices(),
+                                   {});
+          })
       .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>([&](auto expand) {
-        return describeReshape(*first, expand.getReassociationIndices(), expand.getMixedOutputShape());
+        return describeReshape(*first, expand.getReassociationIndices(),
+                               expand.getMixedOutputShape());
       })
-      .Case([&](vector::ShapeCastOp) { return describeRowMajor(*first, staticShapeOf(result)); })
-      .Case([&](linalg::LinalgOp copy) { return describeLinalg(copy, result.getResultNumber()); })
-      .Case([&](memref::ReinterpretCastOp view) { return describeReinterpretation(view); })
-      .Case([&](memref::ExtractStridedMetadataOp) { return describeMetadata(*first, result.getResultNumber()); })
+      .Case([&](vector::ShapeCastOp) {
+        return describeRowMajor(*first, staticShapeOf(result));
+      })
+      .Case([&](linalg::LinalgOp copy) {
+        return describeLinalg(copy, result.getResultNumber());
+      })
+      .Case([&](memref::ReinterpretCastOp view) {
+        return describeReinterpretation(view);
+      })
+      .Case([&](memref::ExtractStridedMetadataOp) {
+        return describeMetadata(*first, result.getResultNumber());
+      })
       .Case([&](tensor::PadOp pad) { return describePad(pad); })
       .Case([&](tensor::ConcatOp concat) { return describeConcat(concat); })
-      .Case([&](arith::ConstantOp constant) { return describeConstant(result, constant.getValue()); })
-      .Case<tensor::FromElementsOp, vector::FromElementsOp>([&](Operation *) { return describeList(op); })
-      .Case<vector::ExtractOp, vector::ExtractStridedSliceOp, vector::InsertOp, vector::InsertStridedSliceOp>(
+      .Case([&](arith::ConstantOp constant) {
+        return describeConstant(result, constant.getValue());
+      })
+      .Case<tensor::FromElementsOp, vector::FromElementsOp>(
+          [&](Operation *) { return describeList(op); })
+      .Case<vector::ExtractOp, vector::ExtractStridedSliceOp, vector::InsertOp,
+            vector::InsertStridedSliceOp>(
           [&](Operation *) { return describeVectorSlice(op); })
       .Case<tensor::SplatOp, vector::BroadcastOp>([&](Operation *) {
         std::optional<Numbers> shape = withDynamicSizes(1);
@@ -194,14 +239,20 @@ Evaluator::Result Evaluator::describeResult(OpResult result) {
       })
       .Case<tensor::EmptyOp, ub::PoisonOp>([&](Operation *) {
         if (!isa<RankedTensorType, VectorType>(result.getType()) ||
-            (isa<ub::PoisonOp>(op) && !cast<ShapedType>(result.getType()).hasStaticShape()))
+            (isa<ub::PoisonOp>(op) &&
+             !cast<ShapedType>(result.getType()).hasStaticShape()))
           return giveUp();
         std::optional<Numbers> shape = withDynamicSizes(0);
-        bool isValid = shape && llvm::all_of(*shape, [](Number extent) { return extent.value >= 0; });
-        return isValid ? Result(Description::unspecified(*shape)) : std::nullopt;
+        bool isValid = shape && llvm::all_of(*shape, [](Number extent) {
+                         return extent.value >= 0;
+                       });
+        return isValid ? Result(Description::unspecified(*shape))
+                       : std::nullopt;
       })
       .Case([&](vector::ConstantMaskOp mask) {
-        return describeMask(result, llvm::map_to_vector<4>(mask.getMaskDimSizes(), [](int64_t n) { return Number{n}; }));
+        return describeMask(result, llvm::map_to_vector<4>(
+                                        mask.getMaskDimSizes(),
+                                        [](int64_t n) { return Number{n}; }));
       })
       .Case([&](vector::CreateMaskOp) {
         std::optional<Numbers> bounds = operandsFrom(0);
@@ -209,41 +260,52 @@ Evaluator::Result Evaluator::describeResult(OpResult result) {
       })
       .Case<tensor::DimOp, memref::DimOp>([&](Operation *) -> Result {
         std::optional<Numbers> dim = operandsFrom(1);
-        if (!dim || !trial.demandInBounds(dim->front(), {1}, {1}, {static_cast<int64_t>(first->shape.size())}))
+        if (!dim ||
+            !trial.demandInBounds(dim->front(), {1}, {1},
+                                  {static_cast<int64_t>(first->shape.size())}))
           return std::nullopt;
         return Description::of(first->shape[dim->front().value]);
       })
       .Case([&](tensor::ExtractOp) -> Result {
         std::optional<Numbers> indices = operandsFrom(1);
-        if (!indices || !llvm::equal(*indices, first->shape, [&](Number index, Number extent) {
-              return trial.demandInBounds(index, {1}, {1}, extent);
-            }))
+        if (!indices || !llvm::equal(*indices, first->shape,
+                                     [&](Number index, Number extent) {
+                                       return trial.demandInBounds(index, {1},
+                                                                   {1}, extent);
+                                     }))
           return std::nullopt;
         Box element = Box::at(*indices, Numbers(indices->size(), {1}));
         element.keptDims.clear();
-        return result.getType().isIndex() ? giveUp() : describeExtract(*first, element);
+        return result.getType().isIndex() ? giveUp()
+                                          : describeExtract(*first, element);
       })
       .Default([&](Operation *) { return giveUp(); });
 }
 
-Evaluator::Result Evaluator::describeAffine(AffineMap map, ValueRange operands) {
+Evaluator::Result Evaluator::describeAffine(AffineMap map,
+                                            ValueRange operands) {
   std::optional<Numbers> numbers = numbersOf(getAsOpFoldResult(operands));
   if (!numbers)
     return std::nullopt;
   Builder builder(map.getContext());
-  auto constants = llvm::map_to_vector(*numbers, [&](Number number) -> Attribute { return builder.getIndexAttr(number.value); });
+  auto constants =
+      llvm::map_to_vector(*numbers, [&](Number number) -> Attribute {
+        return builder.getIndexAttr(number.value);
+      });
   SmallVector<Attribute> results;
   if (failed(map.constantFold(constants, results)))
     return std::nullopt;
   return Description::of({cast<IntegerAttr>(results.front()).getInt()});
 }
 
-Evaluator::Result Evaluator::describeCast(Operation *op, const Description &source) {
+Evaluator::Result Evaluator::describeCast(Operation *op,
+                                          const Description &source) {
   auto from = dyn_cast<RankedTensorType>(op->getOperand(0).getType());
   auto to = dyn_cast<RankedTensorType>(op->getResult(0).getType());
   // Only a conversion is known to keep the elements across encodings.
   if (from && to &&
-      (from.getElementType() != to.getElementType() || (isa<tensor::CastOp>(op) && from.getEncoding() != to.getEncoding())))
+      (from.getElementType() != to.getElementType() ||
+       (isa<tensor::CastOp>(op) && from.getEncoding() != to.getEncoding())))
     return giveUp();
   return source;
 }

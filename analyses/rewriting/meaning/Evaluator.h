@@ -18,7 +18,8 @@ class Evaluator {
 public:
   /// An evaluator of a rewritten fragment takes the results of the ops that are
   /// not modelled from the `original` one, which must outlive it.
-  Evaluator(llvm::ArrayRef<mlir::Value> inputs, Trial &trial, const Evaluator *original = nullptr);
+  Evaluator(llvm::ArrayRef<mlir::Value> inputs, Trial &trial,
+            const Evaluator *original = nullptr);
 
   /// Whether it models what the op computes.
   static bool knows(mlir::Operation *op);
@@ -41,8 +42,12 @@ private:
     std::vector<Description> results;
   };
 
-  const Description &keep(Description description) { return storage.emplace_back(std::move(description)); }
-  const Call &callAt(size_t number) const { return (original ? original : this)->calls[number]; }
+  const Description &keep(Description description) {
+    return storage.emplace_back(std::move(description));
+  }
+  const Call &callAt(size_t number) const {
+    return (original ? original : this)->calls[number];
+  }
   static Numbers staticShapeOf(mlir::Value value);
   Result giveUp();
   Description describeInput(mlir::Type type, unsigned position);
@@ -58,21 +63,25 @@ private:
   Result describeSlice(const Slice &slice);
   Result describeVectorSlice(mlir::Operation *op);
   static Description describeExtract(const Description &base, const Box &box);
-  Result describeInsert(const Description &base, const Description &part, const Box &box);
+  Result describeInsert(const Description &base, const Description &part,
+                        const Box &box);
 
   // EvaluateViews.cpp
   Result describeView(const Description &base, const Box &box);
   Result describeReinterpretation(mlir::memref::ReinterpretCastOp op);
   Result describeMetadata(const Description &view, unsigned resultNumber);
   Result describeReshapedView(const Description &source, Description reshaped,
-                              llvm::ArrayRef<mlir::ReassociationIndices> groups, bool expands);
+                              llvm::ArrayRef<mlir::ReassociationIndices> groups,
+                              bool expands);
 
   // EvaluateTensors.cpp
-  Result describeReshape(const Description &source, llvm::ArrayRef<mlir::ReassociationIndices> groups,
+  Result describeReshape(const Description &source,
+                         llvm::ArrayRef<mlir::ReassociationIndices> groups,
                          llvm::ArrayRef<mlir::OpFoldResult> expandedShape);
   Result describeRowMajor(const Description &source, const Numbers &shape);
   Result describeLinalg(mlir::linalg::LinalgOp op, unsigned resultNumber);
-  static Description describeBroadcast(const Description &source, const Numbers &shape);
+  static Description describeBroadcast(const Description &source,
+                                       const Numbers &shape);
   Result describePad(mlir::tensor::PadOp pad);
   Result describeConcat(mlir::tensor::ConcatOp concat);
   Result describeList(mlir::Operation *op);

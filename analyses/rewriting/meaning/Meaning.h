@@ -12,11 +12,12 @@ struct Comparison {
   std::string difference;
 };
 
-/// Whether `after` computes what `before` does, wherever `before` is defined. It
-/// compares where each element of each output comes from, and for a memref its
-/// offset, sizes and strides: symbolically for chains of views, and otherwise on
-/// small numbers for all that is dynamic. Both fragments must verify, and have
-/// inputs of the same types.
-Comparison compareMeaning(const Fragment &before, const Fragment &after, llvm::ArrayRef<std::string> inputNames);
+/// Whether `after` computes what `before` does, wherever `before` is defined.
+/// It compares where each element of each output comes from, and for a memref
+/// its offset, sizes and strides: symbolically for chains of views, and
+/// otherwise on small numbers for all that is dynamic. Both fragments must
+/// verify, and have inputs of the same types.
+Comparison compareMeaning(const Fragment &before, const Fragment &after,
+                          llvm::ArrayRef<std::string> inputNames);
 
 } // namespace slicewise

@@ -33,15 +33,19 @@ public:
   explicit Selector(const Fragment &fragment) : inputs(fragment.inputs) {}
 
   std::optional<Selection> selectionOf(Value value) {
-    if (std::optional<int64_t> constant = constantOf(value); constant && value.getType().isIndex())
-      return Selection{inputs.size(), {getAffineConstantExpr(*constant, value.getContext())}, {}};
+    if (std::optional<int64_t> constant = constantOf(value);
+        constant && value.getType().isIndex())
+      return Selection{inputs.size(),
+                       {getAffineConstantExpr(*constant, value.getContext())},
+                       {}};
     auto type = dyn_cast<ShapedType>(value.getType());
     if (!isa<RankedTensorType, MemRefType>(value.getType()))
       return std::nullopt;
     if (const Value *input = llvm::find(inputs, value); input != inputs.end())
       return wholeInput(input - inputs.begin(), type);
     if (Value source = sourceOfCast(value))
-      return isWidening(source.getType(), type) ? selectionOf(source) : std::nullopt;
+      return isWidening(source.getType(), type) ? selectionOf(source)
+                                                : std::nullopt;
     std::optional<Slice> slice = Slice::of(value.getDefiningOp());
     return slice && !slice->inserted ? select(*slice) : std::nullopt;
   }
@@ -51,18 +55,26 @@ private:
   static bool isWidening(Type from, ShapedType to) {
     if (auto buffer = dyn_cast<MemRefType>(from))
       return buffer.isStrided() && cast<MemRefType>(to).isStrided() &&
-             !cast<MemRefType>(to).getLayout().isIdentity() && saysNoMoreThan(cast<MemRefType>(to), buffer);
+             !cast<MemRefType>(to).getLayout().isIdentity() &&
+             saysNoMoreThan(cast<MemRefType>(to), buffer);
     auto tensor = dyn_cast<RankedTensorType>(from);
-    return tensor && tensor.getEncoding() == cast<RankedTensorType>(to).getEncoding() &&
+    return tensor &&
+           tensor.getEncoding() == cast<RankedTensorType>(to).getEncoding() &&
            llvm::equal(to.getShape(), tensor.getShape(),
-                       [](int64_t said, int64_t known) { return ShapedType::isDynamic(said) || said == known; });
+                       [](int64_t said, int64_t known) {
+                         return ShapedType::isDynamic(said) || said == known;
+                       });
   }
 
   Selection wholeInput(size_t position, ShapedType type) const {
     MLIRContext *context = type.getContext();
-    Selection whole{position, SmallVector<AffineExpr>(type.getRank(), getAffineConstantExpr(0, context)), {}};
+    Selection whole{position,
+                    SmallVector<AffineExpr>(type.getRank(),
+                                            getAffineConstantExpr(0, context)),
+                    {}};
     for (unsigned dim = 0; dim < type.getRank(); ++dim)
-      whole.sides.push_back({dim, getAffineDimExpr(dim, context), getAffineConstantExpr(1, context)});
+      whole.sides.push_back({dim, getAffineDimExpr(dim, context),
+                             getAffineConstantExpr(1, context)});
     return whole;
   }
 
@@ -70,7 +82,9 @@ private:
     if (std::optional<int64_t> constant = constantOf(entry))
       return getAffineConstantExpr(*constant, entry.getContext());
     const Value *input = llvm::find(inputs, cast<Value>(entry));
-    return input == inputs.end() ? AffineExpr() : getAffineSymbolExpr(input - inputs.begin(), entry.getContext());
+    return input == inputs.end() ? AffineExpr()
+                                 : getAffineSymbolExpr(input - inputs.begin(),
+                                                       entry.getContext());
   }
 
   std::optional<Selection> select(const Slice &slice) {
@@ -101,8 +115,10 @@ bool areSameSymbolically(const Fragment &before, const Fragment &after) {
   return before.effects.empty() && after.effects.empty() &&
          llvm::equal(before.outputs, after.outputs, [&](Value was, Value is) {
            std::optional<Selection> a = Selector(before).selectionOf(was);
-           std::optional<Selection> b = a ? Selector(after).selectionOf(is) : std::nullopt;
-           return b && a->input == b->input && a->offsets == b->offsets && a->sides == b->sides;
+           std::optional<Selection> b =
+               a ? Selector(after).selectionOf(is) : std::nullopt;
+           return b && a->input == b->input && a->offsets == b->offsets &&
+                  a->sides == b->sides;
          });
 }
 

@@ -24,7 +24,8 @@ struct Promise {
 std::vector<Promise> promisesOfCast(Value source, Value result, Model &model) {
   std::vector<Promise> promises;
   auto type = cast<ShapedType>(result.getType());
-  if (!cast<ShapedType>(source.getType()).hasRank() && model.isReadable(source.getDefiningOp()) && sourceOfCast(source))
+  if (!cast<ShapedType>(source.getType()).hasRank() &&
+      model.isReadable(source.getDefiningOp()) && sourceOfCast(source))
     source = sourceOfCast(source);
   auto sourceType = cast<ShapedType>(source.getType());
   if (!type.hasRank() || !sourceType.hasRank())
@@ -37,7 +38,11 @@ std::vector<Promise> promisesOfCast(Value source, Value result, Model &model) {
     Extent extent = model.extentOf(source, dim);
     isNotEmpty.push_back(extent.size == 0 ? anyOf({}) : Formula());
     if (!type.isDynamicDim(dim))
-      promises.push_back({llvm::formatv("the extent of dimension {0}", dim), type.getDimSize(dim), extent.size, extent.origin, {}});
+      promises.push_back({llvm::formatv("the extent of dimension {0}", dim),
+                          type.getDimSize(dim),
+                          extent.size,
+                          extent.origin,
+                          {}});
   }
   auto buffer = dyn_cast<MemRefType>(type);
   if (!buffer || !buffer.isStrided())
@@ -45,11 +50,15 @@ std::vector<Promise> promisesOfCast(Value source, Value result, Model &model) {
   Layout layout = model.layoutOf(source);
   auto [strides, offset] = buffer.getStridesAndOffset();
   if (ShapedType::isStatic(offset) && layout.offset)
-    promises.push_back({"the offset", offset, *layout.offset, source, allOf(isNotEmpty)});
+    promises.push_back(
+        {"the offset", offset, *layout.offset, source, allOf(isNotEmpty)});
   for (auto [dim, stride] : llvm::enumerate(strides))
     if (ShapedType::isStatic(stride) && layout.strides[dim])
-      promises.push_back({llvm::formatv("the stride of dimension {0}", dim), stride, *layout.strides[dim], source,
-                          allOf({allOf(isNotEmpty), atMost(2, model.extentOf(source, dim).size)})});
+      promises.push_back(
+          {llvm::formatv("the stride of dimension {0}", dim), stride,
+           *layout.strides[dim], source,
+           allOf({allOf(isNotEmpty),
+                  atMost(2, model.extentOf(source, dim).size)})});
   return promises;
 }
 
@@ -59,15 +68,24 @@ std::vector<Promise> promisesOfExpansion(ExpandOp expand, Model &model) {
   SmallVector<OpFoldResult> shape = expand.getMixedOutputShape();
   for (auto [dim, size] : llvm::enumerate(expand.getResultType().getShape()))
     if (ShapedType::isStatic(size))
-      promises.push_back({llvm::formatv("the extent of dimension {0} of the result", dim), model.indexOf(shape[dim]),
-                          size, expand.getResult(), {}});
+      promises.push_back(
+          {llvm::formatv("the extent of dimension {0} of the result", dim),
+           model.indexOf(shape[dim]),
+           size,
+           expand.getResult(),
+           {}});
   for (auto [dim, group] : llvm::enumerate(expand.getReassociationIndices())) {
     std::optional<Linear> product = Linear(1);
     for (int64_t wide : group)
-      product = product ? productOf(*product, model.indexOf(shape[wide])) : std::nullopt;
+      product = product ? productOf(*product, model.indexOf(shape[wide]))
+                        : std::nullopt;
     Extent extent = model.extentOf(expand.getSrc(), dim);
     if (product)
-      promises.push_back({llvm::formatv("the extent of dimension {0}", dim), *product, extent.size, extent.origin, {}});
+      promises.push_back({llvm::formatv("the extent of dimension {0}", dim),
+                          *product,
+                          extent.size,
+                          extent.origin,
+                          {}});
   }
   return promises;
 }
@@ -90,20 +108,31 @@ void checkImpossibleCast(Operation *op, Checker &checker) {
   for (const Promise &promise : promises) {
     if (promise.promised == promise.actual)
       continue;
-    Formula fault = allOf({negated(equals(promise.promised, promise.actual)), promise.matters});
+    Formula fault = allOf(
+        {negated(equals(promise.promised, promise.actual)), promise.matters});
     Proof proof = prove({model.reachOf(op), {}, fault, {}}, model.variables);
     if (proof.verdict != Verdict::Outside)
       continue;
-    std::optional<Integer> promised = valueAt(proof, promise.promised, model.variables);
-    std::optional<Integer> actual = valueAt(proof, promise.actual, model.variables);
-    Witness witness = describeWitness(op, proof, {promise.promised, promise.actual}, checker);
+    std::optional<Integer> promised =
+        valueAt(proof, promise.promised, model.variables);
+    std::optional<Integer> actual =
+        valueAt(proof, promise.actual, model.variables);
+    Witness witness =
+        describeWitness(op, proof, {promise.promised, promise.actual}, checker);
     Report &report = checker.report(
-        op, Severity::Warning, isCast ? resultTypeSpanOf(checker.map, op) : checker.map.nameSpan(op),
-        llvm::formatv(/*Validate=*/false, promised && actual ? "{0} says that {1} is {2}, but in {3} it is {4}{5}" : "{0} never agrees with {1} of {3}{5}",
- isCast ? "cast" : "output_shape", promise.subject, toString(promised.value_or(Integer())),
- checker.map.nameOf(promise.origin), toString(actual.value_or(Integer())), witness.clause));
+        op, Severity::Warning,
+        isCast ? resultTypeSpanOf(checker.map, op) : checker.map.nameSpan(op),
+        llvm::formatv(/*Validate=*/false,
+                      promised && actual
+                          ? "{0} says that {1} is {2}, but in {3} it is {4}{5}"
+                          : "{0} never agrees with {1} of {3}{5}",
+                      isCast ? "cast" : "output_shape", promise.subject,
+                      toString(promised.value_or(Integer())),
+                      checker.map.nameOf(promise.origin),
+                      toString(actual.value_or(Integer())), witness.clause));
     report.finding.notes = witness.notes;
-    report.finding.notes.push_back(noteOnShape(checker.map, promise.origin, op));
+    report.finding.notes.push_back(
+        noteOnShape(checker.map, promise.origin, op));
     return;
   }
 }

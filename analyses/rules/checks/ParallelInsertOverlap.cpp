@@ -10,9 +10,11 @@ namespace {
 /// That one insert in some trip, and another in some trip, write one element.
 class Collision {
 public:
-  Collision(const Slice &earlier, const Slice &later, scf::ForallOp loop, Checker &checker)
+  Collision(const Slice &earlier, const Slice &later, scf::ForallOp loop,
+            Checker &checker)
       : earlier(earlier), later(later), checker(checker), model(checker.model),
-        variables(model.variables), accusation{model.reachOf(later.op), {}, {}, {}} {
+        variables(model.variables),
+        accusation{model.reachOf(later.op), {}, {}, {}} {
     std::vector<Formula> parts;
     std::vector<Formula> differences;
     for (const Loop &each : accusation.reach.loops) {
@@ -20,14 +22,18 @@ public:
         continue;
       loops.push_back(each);
       Variable twin = twins[each.trip] = addChoice();
-      parts.push_back(allOf({atMost(0, Linear::of(twin)), atMost(Linear::of(twin), each.lastTrip.value_or(0))}));
+      parts.push_back(
+          allOf({atMost(0, Linear::of(twin)),
+                 atMost(Linear::of(twin), each.lastTrip.value_or(0))}));
       differences.push_back(lessThan(Linear::of(each.trip), Linear::of(twin)));
     }
     if (earlier.op == later.op)
       parts.push_back(anyOf(std::move(differences)));
     for (unsigned dim = 0; dim < later.rank(); ++dim) {
-      std::optional<Linear> first = addElement(earlier, dim, /*isTwin=*/false, parts);
-      std::optional<Linear> second = addElement(later, dim, /*isTwin=*/true, parts);
+      std::optional<Linear> first =
+          addElement(earlier, dim, /*isTwin=*/false, parts);
+      std::optional<Linear> second =
+          addElement(later, dim, /*isTwin=*/true, parts);
       parts.push_back(first && second ? equals(*first, *second) : anyOf({}));
       element.push_back(first.value_or(0));
     }
@@ -49,36 +55,47 @@ public:
       firstTrip.push_back(name + show(loop.value));
       secondTrip.push_back(name + show(variables.twinOf(loop.value, twins)));
     }
-    std::string place = llvm::formatv("element [{0}] of {1}", llvm::join(llvm::map_to_vector(element, show), ", "),
-                                      checker.map.nameOf(later.base));
+    std::string place =
+        llvm::formatv("element [{0}] of {1}",
+                      llvm::join(llvm::map_to_vector(element, show), ", "),
+                      checker.map.nameOf(later.base));
     bool isOneOp = earlier.op == later.op;
     Report &report = checker.report(
         later.op, Severity::Warning, checker.map.nameSpan(later.op),
-        llvm::formatv(isOneOp ? "parallel_insert_slice writes {0} both when {1} and when {2}"
-                              : "parallel_insert_slice writes {0} when {2}, as an earlier insert does when {1}",
-                      place, llvm::join(firstTrip, ", "), llvm::join(secondTrip, ", ")));
+        llvm::formatv(
+            isOneOp
+                ? "parallel_insert_slice writes {0} both when {1} and when {2}"
+                : "parallel_insert_slice writes {0} when {2}, as an earlier "
+                  "insert does when {1}",
+            place, llvm::join(firstTrip, ", "), llvm::join(secondTrip, ", ")));
     if (!isOneOp)
-      report.finding.notes.push_back({"the earlier insert", checker.map.nameSpan(earlier.op)});
-    report.finding.notes.push_back({"the iterations of this loop run in parallel",
-                                    checker.map.nameSpan(later.op->getParentOp()->getParentOp())});
+      report.finding.notes.push_back(
+          {"the earlier insert", checker.map.nameSpan(earlier.op)});
+    report.finding.notes.push_back(
+        {"the iterations of this loop run in parallel",
+         checker.map.nameSpan(later.op->getParentOp()->getParentOp())});
     return true;
   }
 
 private:
   Variable addChoice() {
-    return accusation.choices.emplace_back(variables.addChoice(variables.addUnknown({}, false), Integer(1)));
+    return accusation.choices.emplace_back(
+        variables.addChoice(variables.addUnknown({}, false), Integer(1)));
   }
 
   /// Chooses an element that the insert writes in this dimension.
-  std::optional<Linear> addElement(const Slice &insert, unsigned dim, bool isTwin, std::vector<Formula> &parts) {
+  std::optional<Linear> addElement(const Slice &insert, unsigned dim,
+                                   bool isTwin, std::vector<Formula> &parts) {
     auto sumOf = [&](OpFoldResult entry) {
-      return isTwin ? variables.twinOf(model.indexOf(entry), twins) : model.indexOf(entry);
+      return isTwin ? variables.twinOf(model.indexOf(entry), twins)
+                    : model.indexOf(entry);
     };
     Linear size = accusation.sizes.emplace_back(sumOf(insert.sizes[dim]));
     Linear offset = sumOf(insert.offsets[dim]);
     // Where both start at one place in every trip, the first element will do.
     if (size == 1 || (!variables.varies(offset) && !variables.varies(size) &&
-                      model.indexOf(earlier.offsets[dim]) == model.indexOf(later.offsets[dim])))
+                      model.indexOf(earlier.offsets[dim]) ==
+                          model.indexOf(later.offsets[dim])))
       return offset;
     Linear step = Linear::of(addChoice());
     parts.push_back(allOf({atMost(0, step), lessThan(step, size)}));
@@ -101,16 +118,20 @@ private:
 
 void checkParallelInsertOverlap(Operation *op, Checker &checker) {
   std::optional<Slice> later = Slice::of(op);
-  if (!later || later->kind != Slice::Kind::ParallelInsert || !checker.shouldProve(op) || checker.hasFault(op))
+  if (!later || later->kind != Slice::Kind::ParallelInsert ||
+      !checker.shouldProve(op) || checker.hasFault(op))
     return;
   auto loop = dyn_cast_or_null<scf::ForallOp>(op->getParentOp()->getParentOp());
-  if (!checker.model.isReadable(loop) || !isa<scf::InParallelOp>(op->getParentOp()))
+  if (!checker.model.isReadable(loop) ||
+      !isa<scf::InParallelOp>(op->getParentOp()))
     return;
   constexpr int mostNeighbours = 16;
   Operation *other = op;
-  for (int count = 0; other && count <= mostNeighbours; ++count, other = other->getPrevNode())
+  for (int count = 0; other && count <= mostNeighbours;
+       ++count, other = other->getPrevNode())
     if (std::optional<Slice> earlier = Slice::of(other);
-        earlier && earlier->base == later->base && checker.model.isReadable(other) &&
+        earlier && earlier->base == later->base &&
+        checker.model.isReadable(other) &&
         Collision(*earlier, *later, loop, checker).report())
       return;
 }

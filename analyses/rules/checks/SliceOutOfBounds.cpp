@@ -11,28 +11,36 @@ namespace slicewise {
 /// what counts here is whether the source would fit.
 static std::optional<int64_t> literalSizeOf(const Slice &slice, unsigned dim) {
   std::optional<int64_t> size = literalOf(slice.sizes[dim]);
-  std::optional<SmallVector<unsigned>> keptDims = slice.inserted ? slice.keptDims() : std::nullopt;
+  std::optional<SmallVector<unsigned>> keptDims =
+      slice.inserted ? slice.keptDims() : std::nullopt;
   if (!keptDims || size < 0 || !llvm::is_contained(*keptDims, dim))
     return size;
-  std::optional<KnownExtent> extent = knownExtentOf(slice.inserted, llvm::find(*keptDims, dim) - keptDims->begin());
+  std::optional<KnownExtent> extent = knownExtentOf(
+      slice.inserted, llvm::find(*keptDims, dim) - keptDims->begin());
   return extent ? std::min(*size, extent->size) : size;
 }
 
 /// The list to underline, given the numbers at the fault.
-static SliceList blame(const Integer &first, const Integer &size, const Integer &extent) {
+static SliceList blame(const Integer &first, const Integer &size,
+                       const Integer &extent) {
   if (size < 0 || (size > extent && first >= 0 && first < extent))
     return SliceList::Sizes;
-  return first >= 0 && first < extent && first + size <= extent ? SliceList::Strides : SliceList::Offsets;
+  return first >= 0 && first < extent && first + size <= extent
+             ? SliceList::Strides
+             : SliceList::Offsets;
 }
 
 /// What MLIR's verifier objects to in one dimension, if anything.
-static std::string describeLiteralFault(const Slice &slice, unsigned dim, const SourceMap &map) {
+static std::string describeLiteralFault(const Slice &slice, unsigned dim,
+                                        const SourceMap &map) {
   std::optional<int64_t> offset = literalOf(slice.offsets[dim]);
   std::optional<int64_t> size = literalSizeOf(slice, dim);
   std::optional<int64_t> stride = literalOf(slice.strides[dim]);
-  for (auto [noun, number] : {std::pair("offset", offset), std::pair("size", size)})
+  for (auto [noun, number] :
+       {std::pair("offset", offset), std::pair("size", size)})
     if (number && *number < 0)
-      return llvm::formatv("has the negative {0} {1} in dimension {2}", noun, *number, dim);
+      return llvm::formatv("has the negative {0} {1} in dimension {2}", noun,
+                           *number, dim);
   if (!offset || slice.baseType().isDynamicDim(dim))
     return {};
   Integer extent(slice.baseType().getDimSize(dim));
@@ -40,15 +48,20 @@ static std::string describeLiteralFault(const Slice &slice, unsigned dim, const 
   Integer last = size && stride ? first + Integer(*size - 1) * *stride : first;
   if (first < extent && last < extent)
     return {};
-  std::string place = llvm::formatv("dimension {0}, which has {1} in {2}", dim, elementCount(extent), map.nameOf(slice.base));
+  std::string place =
+      llvm::formatv("dimension {0}, which has {1} in {2}", dim,
+                    elementCount(extent), map.nameOf(slice.base));
   if (size > 0 && stride) {
     StringRef verb = slice.inserted ? "writes" : "reads";
-    return llvm::formatv("{0} [{1}, {2}) of {3}", slice.kind == Slice::Kind::Subview ? "views" : verb,
-                         toString(std::min(first, last)), toString(std::max(first, last) + 1), place);
+    return llvm::formatv("{0} [{1}, {2}) of {3}",
+                         slice.kind == Slice::Kind::Subview ? "views" : verb,
+                         toString(std::min(first, last)),
+                         toString(std::max(first, last) + 1), place);
   }
   return llvm::formatv("starts at {0} in {1}{2}", *offset, place,
                        size == 0 && first <= extent
-                           ? "; the slice is empty and touches nothing, so this is only MLIR's restriction"
+                           ? "; the slice is empty and touches nothing, so "
+                             "this is only MLIR's restriction"
                            : "");
 }
 
@@ -58,13 +71,17 @@ static bool reportLiteralFault(const Slice &slice, Checker &checker) {
     if (fault.empty())
       continue;
     bool isStatic = !slice.baseType().isDynamicDim(dim);
-    SliceList list = blame(Integer(literalOf(slice.offsets[dim]).value_or(0)),
-                           Integer(literalOf(slice.sizes[dim]).value_or(1)),
-                           Integer(isStatic ? slice.baseType().getDimSize(dim) : 0));
-    Report &report = checker.report(slice.op, Severity::Error, SliceText(checker.map, slice).entrySpan(list, dim),
-                                    slice.name().str() + " " + fault);
+    SliceList list =
+        blame(Integer(literalOf(slice.offsets[dim]).value_or(0)),
+              Integer(literalOf(slice.sizes[dim]).value_or(1)),
+              Integer(isStatic ? slice.baseType().getDimSize(dim) : 0));
+    Report &report =
+        checker.report(slice.op, Severity::Error,
+                       SliceText(checker.map, slice).entrySpan(list, dim),
+                       slice.name().str() + " " + fault);
     if (isStatic)
-      report.finding.notes.push_back(noteOnShape(checker.map, slice.base, slice.op));
+      report.finding.notes.push_back(
+          noteOnShape(checker.map, slice.base, slice.op));
     offerClamp(report, slice, dim, checker);
     return true;
   }
@@ -73,12 +90,15 @@ static bool reportLiteralFault(const Slice &slice, Checker &checker) {
 
 static void checkSlice(const Slice &slice, Checker &checker) {
   bool hasSizeFault = checker.hasFault(slice.op);
-  bool hasLiteralFault = checker.rejectionOf(slice.op) && reportLiteralFault(slice, checker);
+  bool hasLiteralFault =
+      checker.rejectionOf(slice.op) && reportLiteralFault(slice, checker);
   if (!checker.wantsProofs())
     return;
   Footprint footprint = Footprint::of(slice, checker.model);
   auto [proof, stretch] = footprint.prove(checker.model);
-  checker.verdicts.push_back({checker.map.statementSpan(slice.op), proof.verdict, footprint.ranges(checker.model.variables)});
+  checker.verdicts.push_back({checker.map.statementSpan(slice.op),
+                              proof.verdict,
+                              footprint.ranges(checker.model.variables)});
   if (!stretch || hasLiteralFault)
     return;
   Integer first = stretch->first.at(proof.point);
@@ -86,8 +106,9 @@ static void checkSlice(const Slice &slice, Checker &checker) {
   if (hasSizeFault && first >= 0 && first < extent)
     return;
   SliceList list = blame(first, stretch->size.at(proof.point), extent);
-  Report &report = reportOverrun(footprint, *stretch, proof,
-                                 SliceText(checker.map, slice).entrySpan(list, *stretch->dim), checker);
+  Report &report = reportOverrun(
+      footprint, *stretch, proof,
+      SliceText(checker.map, slice).entrySpan(list, *stretch->dim), checker);
   offerClamp(report, slice, *stretch->dim, checker);
 }
 
@@ -95,11 +116,13 @@ void checkSliceOutOfBounds(Operation *op, Checker &checker) {
   if (std::optional<Slice> slice = Slice::of(op))
     return checkSlice(*slice, checker);
   std::optional<Footprint> footprint =
-      checker.shouldProve(op) ? Footprint::ofReinterpretation(op, checker.model) : std::nullopt;
+      checker.shouldProve(op) ? Footprint::ofReinterpretation(op, checker.model)
+                              : std::nullopt;
   if (!footprint)
     return;
   if (auto [proof, stretch] = footprint->prove(checker.model); stretch)
-    reportOverrun(*footprint, *stretch, proof, checker.map.nameSpan(op), checker);
+    reportOverrun(*footprint, *stretch, proof, checker.map.nameSpan(op),
+                  checker);
 }
 
 } // namespace slicewise

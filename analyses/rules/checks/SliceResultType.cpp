@@ -53,7 +53,8 @@ static bool passesMemoryStrides(const Slice &slice) {
 /// Old MLIR let a layout say less than was known.
 static bool isLooserLayout(ShapedType written, ShapedType exact) {
   auto buffer = dyn_cast<MemRefType>(written);
-  return buffer && buffer.isStrided() && written.getShape() == exact.getShape() && canCast(exact, written) &&
+  return buffer && buffer.isStrided() &&
+         written.getShape() == exact.getShape() && canCast(exact, written) &&
          saysNoMoreThan(buffer, cast<MemRefType>(exact));
 }
 
@@ -85,30 +86,44 @@ static bool mayHaveForeignLayout(ShapedType type) {
          hasForeignPart(buffer.getMemorySpace());
 }
 
-static void offerType(Report &report, Operation *op, Type type, Checker &checker) {
-  checker.offerRepair(report, "Change result type to " + checker.map.spell(type, op), checker.scopeWithUsers(op),
+static void offerType(Report &report, Operation *op, Type type,
+                      Checker &checker) {
+  checker.offerRepair(report,
+                      "Change result type to " + checker.map.spell(type, op),
+                      checker.scopeWithUsers(op),
                       [&](Operation *root, PatternRewriter &rewriter) {
                         return changeType(root->getResult(0), type, rewriter);
                       });
 }
 
 /// Its type may say less than its operands, but nothing else.
-static void checkReinterpretation(memref::ReinterpretCastOp view, Checker &checker) {
+static void checkReinterpretation(memref::ReinterpretCastOp view,
+                                  Checker &checker) {
   const auto &properties = view.getProperties();
-  auto written = view->getNumResults() == 1 ? dyn_cast<MemRefType>(view->getResult(0).getType()) : nullptr;
-  if (!written || !written.isStrided() || !properties.static_offsets || !properties.static_sizes ||
-      !properties.static_strides || properties.static_offsets.size() != 1 ||
+  auto written = view->getNumResults() == 1
+                     ? dyn_cast<MemRefType>(view->getResult(0).getType())
+                     : nullptr;
+  if (!written || !written.isStrided() || !properties.static_offsets ||
+      !properties.static_sizes || !properties.static_strides ||
+      properties.static_offsets.size() != 1 ||
       properties.static_sizes.size() != properties.static_strides.size() ||
-      llvm::any_of(view.getStaticSizes(), [](int64_t size) { return size < 0 && ShapedType::isStatic(size); }))
+      llvm::any_of(view.getStaticSizes(), [](int64_t size) {
+        return size < 0 && ShapedType::isStatic(size);
+      }))
     return;
-  auto expected = MemRefType::get(view.getStaticSizes(), written.getElementType(),
-                                  StridedLayoutAttr::get(view.getContext(), view.getStaticOffsets()[0], view.getStaticStrides()),
-                                  written.getMemorySpace());
+  auto expected = MemRefType::get(
+      view.getStaticSizes(), written.getElementType(),
+      StridedLayoutAttr::get(view.getContext(), view.getStaticOffsets()[0],
+                             view.getStaticStrides()),
+      written.getMemorySpace());
   if (saysNoMoreThan(written, expected))
     return;
-  Report &report = checker.report(view, Severity::Error, resultTypeSpanOf(checker.map, view),
-                                  llvm::formatv("reinterpret_cast with this offset, sizes and strides gives {0}, not {1}",
-                                                checker.map.spell(expected, view), checker.map.spell(written, view)));
+  Report &report =
+      checker.report(view, Severity::Error, resultTypeSpanOf(checker.map, view),
+                     llvm::formatv("reinterpret_cast with this offset, sizes "
+                                   "and strides gives {0}, not {1}",
+                                   checker.map.spell(expected, view),
+                                   checker.map.spell(written, view)));
   offerType(report, view, expected, checker);
 }
 

@@ -30,7 +30,8 @@ Linear operator+(const Linear &a, const Linear &b) {
   Linear sum = a;
   sum.constant += b.constant;
   for (const auto &[variable, factor] : b.terms) {
-    auto *place = llvm::partition_point(sum.terms, [&](const auto &term) { return term.first < variable; });
+    auto *place = llvm::partition_point(
+        sum.terms, [&](const auto &term) { return term.first < variable; });
     if (place == sum.terms.end() || place->first != variable)
       sum.terms.insert(place, {variable, factor});
     else if (place->second + factor == 0)
@@ -41,7 +42,9 @@ Linear operator+(const Linear &a, const Linear &b) {
   return sum;
 }
 
-Linear operator-(const Linear &a, const Linear &b) { return a + scaled(b, Integer(-1)); }
+Linear operator-(const Linear &a, const Linear &b) {
+  return a + scaled(b, Integer(-1));
+}
 
 Linear scaled(Linear sum, const Integer &factor) {
   if (factor == 0)
@@ -87,9 +90,13 @@ static Formula atom(Kind kind, Linear sum) {
   return {formula.holdsAt(Point()) ? Kind::All : Kind::Any, {}, {}};
 }
 
-Formula atMost(const Linear &a, const Linear &b) { return atom(Kind::AtLeastZero, b - a); }
+Formula atMost(const Linear &a, const Linear &b) {
+  return atom(Kind::AtLeastZero, b - a);
+}
 Formula lessThan(const Linear &a, const Linear &b) { return atMost(a + 1, b); }
-Formula equals(const Linear &a, const Linear &b) { return atom(Kind::IsZero, a - b); }
+Formula equals(const Linear &a, const Linear &b) {
+  return atom(Kind::IsZero, a - b);
+}
 
 static Formula join(Kind kind, std::vector<Formula> parts) {
   Kind opposite = kind == Kind::All ? Kind::Any : Kind::All;
@@ -102,11 +109,16 @@ static Formula join(Kind kind, std::vector<Formula> parts) {
     else
       joined.parts.push_back(std::move(part));
   }
-  return joined.parts.size() == 1 ? std::move(joined.parts.front()) : std::move(joined);
+  return joined.parts.size() == 1 ? std::move(joined.parts.front())
+                                  : std::move(joined);
 }
 
-Formula allOf(std::vector<Formula> parts) { return join(Kind::All, std::move(parts)); }
-Formula anyOf(std::vector<Formula> parts) { return join(Kind::Any, std::move(parts)); }
+Formula allOf(std::vector<Formula> parts) {
+  return join(Kind::All, std::move(parts));
+}
+Formula anyOf(std::vector<Formula> parts) {
+  return join(Kind::Any, std::move(parts));
+}
 
 Formula negated(const Formula &formula) {
   if (formula.kind == Kind::AtLeastZero)
@@ -115,7 +127,8 @@ Formula negated(const Formula &formula) {
     return anyOf({lessThan(formula.sum, 0), lessThan(0, formula.sum)});
   std::vector<Formula> parts;
   llvm::transform(formula.parts, std::back_inserter(parts), negated);
-  return join(formula.kind == Kind::All ? Kind::Any : Kind::All, std::move(parts));
+  return join(formula.kind == Kind::All ? Kind::Any : Kind::All,
+              std::move(parts));
 }
 
 } // namespace slicewise

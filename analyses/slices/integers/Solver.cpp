@@ -24,17 +24,20 @@ struct Component {
 
 class CaseSearch {
 public:
-  CaseSearch(const Component &component, Point &point) : component(component), point(point) {}
+  CaseSearch(const Component &component, Point &point)
+      : component(component), point(point) {}
 
   Status run() {
     if (component.variables.size() > mostRelatedVariables)
       return Status::GaveUp;
-    return search(IntegerPolyhedron(PresburgerSpace::getSetSpace(component.variables.size())), {},
-                  component.formulas);
+    return search(IntegerPolyhedron(
+                      PresburgerSpace::getSetSpace(component.variables.size())),
+                  {}, component.formulas);
   }
 
 private:
-  void add(const Formula &formula, IntegerPolyhedron &convex, std::vector<const Formula *> &open) const {
+  void add(const Formula &formula, IntegerPolyhedron &convex,
+           std::vector<const Formula *> &open) const {
     if (formula.kind == Formula::Kind::Any)
       return open.push_back(&formula);
     for (const Formula &part : formula.parts)
@@ -43,7 +46,8 @@ private:
       return;
     llvm::SmallVector<Integer, 8> row(component.variables.size() + 1);
     for (const auto &[variable, factor] : formula.sum.terms)
-      row[llvm::find(component.variables, variable) - component.variables.begin()] = factor;
+      row[llvm::find(component.variables, variable) -
+          component.variables.begin()] = factor;
     row.back() = formula.sum.constant;
     if (formula.kind == Formula::Kind::IsZero)
       convex.addEquality(row);
@@ -58,18 +62,21 @@ private:
       return Status::GaveUp;
     for (const Formula *formula : added)
       add(*formula, convex, open);
-    std::optional<llvm::SmallVector<Integer, 8>> sample = convex.findIntegerSample();
+    std::optional<llvm::SmallVector<Integer, 8>> sample =
+        convex.findIntegerSample();
     if (!sample)
       return Status::None;
     for (auto [variable, value] : llvm::zip(component.variables, *sample))
       point[variable] = value;
-    auto missed = llvm::find_if(open, [&](const Formula *formula) { return !formula->holdsAt(point); });
+    auto missed = llvm::find_if(
+        open, [&](const Formula *formula) { return !formula->holdsAt(point); });
     if (missed == open.end())
       return Status::Found;
     const Formula *alternatives = *missed;
     open.erase(missed);
     for (const Formula &alternative : alternatives->parts)
-      if (Status status = search(convex, open, &alternative); status != Status::None)
+      if (Status status = search(convex, open, &alternative);
+          status != Status::None)
         return status;
     return Status::None;
   }
@@ -98,21 +105,27 @@ Solution solve(const Formula &formula, const Variables &variables) {
   for (auto [number, conjunct] : llvm::enumerate(conjuncts))
     conjunct->forEachSum([&](const Linear &sum) {
       for (const auto &term : sum.terms)
-        classes.join(number, conjuncts.size() + (llvm::find(all, term.first) - all.begin()));
+        classes.join(number, conjuncts.size() +
+                                 (llvm::find(all, term.first) - all.begin()));
     });
   std::map<unsigned, Component> components;
   for (auto [number, conjunct] : llvm::enumerate(conjuncts))
     components[classes.findLeader(number)].formulas.push_back(conjunct);
   for (auto [number, variable] : llvm::enumerate(all))
-    components[classes.findLeader(conjuncts.size() + number)].variables.insert(variable);
+    components[classes.findLeader(conjuncts.size() + number)].variables.insert(
+        variable);
 
   Solution solution{Status::Found};
   for (const auto &[leader, component] : components) {
     bool isTrivial = component.variables.empty() &&
-                     llvm::all_of(component.formulas, [](const Formula *each) { return each->holdsAt(Point()); });
+                     llvm::all_of(component.formulas, [](const Formula *each) {
+                       return each->holdsAt(Point());
+                     });
     if (isTrivial)
       continue;
-    Status status = component.variables.empty() ? Status::None : CaseSearch(component, solution.point).run();
+    Status status = component.variables.empty()
+                        ? Status::None
+                        : CaseSearch(component, solution.point).run();
     if (status == Status::None)
       return {Status::None};
     if (status == Status::GaveUp)

@@ -6,9 +6,11 @@ namespace slicewise {
 
 Linear Variables::addUnknown(Interval range, bool varies) {
   Linear self = next();
-  Formula definition = allOf({range.low ? atMost(*range.low, self) : Formula(),
-                              range.high ? atMost(self, *range.high) : Formula()});
-  entries.push_back({Kind::Unknown, std::move(range), std::move(definition), {}, varies});
+  Formula definition =
+      allOf({range.low ? atMost(*range.low, self) : Formula(),
+             range.high ? atMost(self, *range.high) : Formula()});
+  entries.push_back(
+      {Kind::Unknown, std::move(range), std::move(definition), {}, varies});
   return self;
 }
 
@@ -16,24 +18,32 @@ Variable Variables::addChoice(const Linear &distance, const Integer &step) {
   Interval range{Integer(0), rangeOf(distance).high};
   if (range.high)
     range.high = std::max(llvm::floorDiv(*range.high - 1, step), Integer(0));
-  entries.push_back({Kind::Choice, std::move(range), {}, {{step, distance - 1, true}}, true});
+  entries.push_back(
+      {Kind::Choice, std::move(range), {}, {{step, distance - 1, true}}, true});
   return entries.size() - 1;
 }
 
-Linear Variables::addDerived(Interval range, Formula definition, std::vector<Bound> bounds) {
+Linear Variables::addDerived(Interval range, Formula definition,
+                             std::vector<Bound> bounds) {
   Linear self = next();
-  entries.push_back({Kind::Derived, std::move(range), std::move(definition), std::move(bounds)});
+  entries.push_back({Kind::Derived, std::move(range), std::move(definition),
+                     std::move(bounds)});
   Entry &entry = entries.back();
-  entry.definition.forEachSum([&](const Linear &sum) { entry.varies |= varies(sum); });
+  entry.definition.forEachSum(
+      [&](const Linear &sum) { entry.varies |= varies(sum); });
   return self;
 }
 
 Linear Variables::minOf(llvm::ArrayRef<Linear> sums) {
   llvm::SmallVector<Linear> candidates;
   for (const Linear &sum : sums) {
-    if (llvm::any_of(candidates, [&](const Linear &other) { return surely(atMost(other, sum)); }))
+    if (llvm::any_of(candidates, [&](const Linear &other) {
+          return surely(atMost(other, sum));
+        }))
       continue;
-    llvm::erase_if(candidates, [&](const Linear &other) { return surely(atMost(sum, other)); });
+    llvm::erase_if(candidates, [&](const Linear &other) {
+      return surely(atMost(sum, other));
+    });
     candidates.push_back(sum);
   }
   if (candidates.size() == 1)
@@ -79,11 +89,14 @@ Linear Variables::floorDiv(const Linear &dividend, const Integer &divisor) {
     return quotient + *range.low;
   Linear multiple = scaled(next(), divisor);
   Linear least = rest - Linear(divisor - 1);
-  return quotient + addDerived(range, allOf({atMost(least, multiple), atMost(multiple, rest)}),
-                               {{divisor, rest, true}, {divisor, least, false}});
+  return quotient +
+         addDerived(range,
+                    allOf({atMost(least, multiple), atMost(multiple, rest)}),
+                    {{divisor, rest, true}, {divisor, least, false}});
 }
 
-Linear Variables::select(const Formula &condition, const Linear &ifTrue, const Linear &ifFalse) {
+Linear Variables::select(const Formula &condition, const Linear &ifTrue,
+                         const Linear &ifFalse) {
   if (ifTrue == ifFalse || surely(condition))
     return ifTrue;
   Formula otherwise = negated(condition);
@@ -91,14 +104,18 @@ Linear Variables::select(const Formula &condition, const Linear &ifTrue, const L
     return ifFalse;
   Interval a = rangeOf(ifTrue);
   Interval b = rangeOf(ifFalse);
-  return addDerived({std::min(a.low, b.low), a.high && b.high ? std::max(a.high, b.high) : std::nullopt},
-                    anyOf({allOf({condition, equals(next(), ifTrue)}), allOf({otherwise, equals(next(), ifFalse)})}),
+  return addDerived({std::min(a.low, b.low), a.high && b.high
+                                                 ? std::max(a.high, b.high)
+                                                 : std::nullopt},
+                    anyOf({allOf({condition, equals(next(), ifTrue)}),
+                           allOf({otherwise, equals(next(), ifFalse)})}),
                     {});
 }
 
 /// Adds up the ranges, and then tries to do better by putting the bounds of the
 /// latest variable in its place: an offset then cancels against its clamp.
-std::optional<Integer> Variables::upperBound(const Linear &sum, int &budget) const {
+std::optional<Integer> Variables::upperBound(const Linear &sum,
+                                             int &budget) const {
   std::optional<Integer> best = sum.constant;
   for (const auto &[variable, factor] : sum.terms) {
     const Interval &range = entries[variable].range;
@@ -111,9 +128,11 @@ std::optional<Integer> Variables::upperBound(const Linear &sum, int &budget) con
   Linear others = sum;
   others.terms.pop_back();
   for (const Bound &bound : entries[variable].bounds) {
-    if (bound.isUpper != (factor > 0) || factor % bound.scale != 0 || budget-- <= 0)
+    if (bound.isUpper != (factor > 0) || factor % bound.scale != 0 ||
+        budget-- <= 0)
       continue;
-    std::optional<Integer> other = upperBound(others + scaled(bound.limit, factor / bound.scale), budget);
+    std::optional<Integer> other =
+        upperBound(others + scaled(bound.limit, factor / bound.scale), budget);
     if (other && (!best || *other < *best))
       best = other;
   }
@@ -126,7 +145,8 @@ Interval Variables::rangeOf(const Linear &sum) const {
   int lowBudget = substitutions;
   int highBudget = substitutions;
   std::optional<Integer> low = upperBound(0 - sum, lowBudget);
-  return {low ? std::optional(-*low) : std::nullopt, upperBound(sum, highBudget)};
+  return {low ? std::optional(-*low) : std::nullopt,
+          upperBound(sum, highBudget)};
 }
 
 bool Variables::surely(const Formula &formula) const {
@@ -136,15 +156,21 @@ bool Variables::surely(const Formula &formula) const {
   if (formula.kind == Formula::Kind::Any)
     return llvm::any_of(formula.parts, holds);
   Interval range = rangeOf(formula.sum);
-  return range.low >= Integer(0) && (formula.kind == Formula::Kind::AtLeastZero || range.high == Integer(0));
+  return range.low >= Integer(0) &&
+         (formula.kind == Formula::Kind::AtLeastZero ||
+          range.high == Integer(0));
 }
 
 bool Variables::varies(const Linear &sum) const {
-  return llvm::any_of(sum.terms, [&](const auto &term) { return entries[term.first].varies; });
+  return llvm::any_of(
+      sum.terms, [&](const auto &term) { return entries[term.first].varies; });
 }
 
-bool Variables::collect(const Formula &formula, llvm::SetVector<Variable> &found, size_t most) const {
-  auto add = [&](const Linear &sum) { found.insert_range(llvm::make_first_range(sum.terms)); };
+bool Variables::collect(const Formula &formula,
+                        llvm::SetVector<Variable> &found, size_t most) const {
+  auto add = [&](const Linear &sum) {
+    found.insert_range(llvm::make_first_range(sum.terms));
+  };
   size_t visited = found.size();
   formula.forEachSum(add);
   for (; visited < found.size() && found.size() <= most; ++visited)
@@ -155,24 +181,30 @@ bool Variables::collect(const Formula &formula, llvm::SetVector<Variable> &found
 bool Variables::dependsOn(const Linear &sum, Variable choice) const {
   constexpr size_t mostVariables = 256;
   llvm::SetVector<Variable> found;
-  return !collect({Formula::Kind::IsZero, sum, {}}, found, mostVariables) || found.contains(choice);
+  return !collect({Formula::Kind::IsZero, sum, {}}, found, mostVariables) ||
+         found.contains(choice);
 }
 
-Linear Variables::twinOf(const Linear &sum, llvm::DenseMap<Variable, Variable> &twins) {
+Linear Variables::twinOf(const Linear &sum,
+                         llvm::DenseMap<Variable, Variable> &twins) {
   Linear twin(sum.constant);
   for (const auto &[variable, factor] : sum.terms) {
-    if (!twins.contains(variable) && entries[variable].varies && kindOf(variable) != Kind::Choice) {
+    if (!twins.contains(variable) && entries[variable].varies &&
+        kindOf(variable) != Kind::Choice) {
       Variable copy = twins[variable] = entries.size();
-      entries.push_back({kindOf(variable), entries[variable].range, {}, {}, true});
+      entries.push_back(
+          {kindOf(variable), entries[variable].range, {}, {}, true});
       Formula definition = twinOf(entries[variable].definition, twins);
       entries[copy].definition = std::move(definition);
     }
-    twin = twin + scaled(Linear::of(twins.lookup_or(variable, variable)), factor);
+    twin =
+        twin + scaled(Linear::of(twins.lookup_or(variable, variable)), factor);
   }
   return twin;
 }
 
-Formula Variables::twinOf(Formula formula, llvm::DenseMap<Variable, Variable> &twins) {
+Formula Variables::twinOf(Formula formula,
+                          llvm::DenseMap<Variable, Variable> &twins) {
   formula.sum = twinOf(formula.sum, twins);
   for (Formula &part : formula.parts)
     part = twinOf(std::move(part), twins);

@@ -12,16 +12,16 @@ struct Interval {
   std::optional<Integer> high;
 };
 
-/// The variables of one unit. Each is an unknown, a choice such as the trip of a
-/// loop, or a function of earlier ones.
+/// The variables of one unit. Each is an unknown, a choice such as the trip of
+/// a loop, or a function of earlier ones.
 class Variables {
 public:
   enum class Kind : std::uint8_t { Unknown, Choice, Derived };
 
   /// `varies` if it may differ from one run of an op to the next.
   Linear addUnknown(Interval range, bool varies);
-  /// Counts from zero, while `step` times the count is below `distance`. That is
-  /// a condition of the code in the loop, and no part of the definition.
+  /// Counts from zero, while `step` times the count is below `distance`. That
+  /// is a condition of the code in the loop, and no part of the definition.
   Variable addChoice(const Linear &distance, const Integer &step);
 
   Linear minOf(llvm::ArrayRef<Linear> sums);
@@ -34,7 +34,8 @@ public:
   Linear mod(const Linear &dividend, const Integer &divisor) {
     return dividend - scaled(floorDiv(dividend, divisor), divisor);
   }
-  Linear select(const Formula &condition, const Linear &ifTrue, const Linear &ifFalse);
+  Linear select(const Formula &condition, const Linear &ifTrue,
+                const Linear &ifFalse);
 
   // Quick bounds, which hold where the choices' conditions do.
   Interval rangeOf(const Linear &sum) const;
@@ -42,10 +43,14 @@ public:
 
   Kind kindOf(Variable variable) const { return entries[variable].kind; }
   /// It has a solution whatever the earlier variables are.
-  const Formula &definitionOf(Variable variable) const { return entries[variable].definition; }
+  const Formula &definitionOf(Variable variable) const {
+    return entries[variable].definition;
+  }
   bool varies(const Linear &sum) const;
-  /// Adds the variables that the formula depends on. False if they are too many.
-  bool collect(const Formula &formula, llvm::SetVector<Variable> &found, size_t most) const;
+  /// Adds the variables that the formula depends on. False if they are too
+  /// many.
+  bool collect(const Formula &formula, llvm::SetVector<Variable> &found,
+               size_t most) const;
   bool dependsOn(const Linear &sum, Variable choice) const;
 
   /// Turns the sums of one trip of a loop into those of another. `twins` starts
@@ -69,7 +74,8 @@ private:
   };
 
   Linear next() const { return Linear::of(entries.size()); }
-  Linear addDerived(Interval range, Formula definition, std::vector<Bound> bounds);
+  Linear addDerived(Interval range, Formula definition,
+                    std::vector<Bound> bounds);
   std::optional<Integer> upperBound(const Linear &sum, int &budget) const;
 
   std::vector<Entry> entries;

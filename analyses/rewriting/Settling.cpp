@@ -12,16 +12,20 @@ using namespace mlir;
 
 namespace slicewise {
 
+/// Sets `member` to the op of the unit that the rewritten one goes back to.
 static std::optional<std::string> stepAnywhere(const Window &window,
                                                Upstream &upstream,
-                                               PatternRewriter &rewriter) {
+                                               PatternRewriter &rewriter,
+                                               Operation *&member) {
   SmallVector<Operation *> ops = window.statements();
   for (Operation *op : llvm::reverse(ops))
     if (op->getNumResults() > 0 && isOpTriviallyDead(op))
       rewriter.eraseOp(op);
-  for (Operation *op : window.statements())
+  for (Operation *op : window.statements()) {
+    member = OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op->getLoc());
     if (std::optional<std::string> pattern = upstream.step(op, rewriter))
       return pattern;
+  }
   return std::nullopt;
 }
 
@@ -35,8 +39,8 @@ static std::string whyInvalid(const Window &window, const SourceMap &map) {
   return withoutStandIns(reason);
 }
 
-std::string findHazard(const Scope &scope, const SourceMap &map,
-                       Upstream &upstream) {
+std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
+                                 Upstream &upstream) {
   // A window has a dozen ops, and each takes a few steps.
   constexpr size_t mostSteps = 200;
   Window before(scope);
@@ -48,25 +52,31 @@ std::string findHazard(const Scope &scope, const SourceMap &map,
     names.push_back(map.nameOf(input));
 
   std::vector<std::string> steps;
+  Operation *member = nullptr;
+  auto hazard = [&](std::string what) {
+    return Hazard{member ? member : scope.root, std::move(what)};
+  };
   while (std::optional<std::string> pattern =
-             stepAnywhere(window, upstream, rewriter)) {
+             stepAnywhere(window, upstream, rewriter, member)) {
     steps.push_back(*pattern);
     if (steps.size() == mostSteps) {
       std::set<std::string> cycle(steps.begin() + mostSteps / 2, steps.end());
-      return "does not settle: it keeps applying " + llvm::join(cycle, " and ");
+      return hazard("does not settle: it keeps applying " +
+                    llvm::join(cycle, " and "));
     }
     if (std::string reason = whyInvalid(window, map); !reason.empty())
-      return llvm::formatv("gives invalid IR ({0}): {1}", *pattern, reason);
+      return hazard(
+          llvm::formatv("gives invalid IR ({0}): {1}", *pattern, reason));
     // By now it is most likely a cycle, which is the thing to say.
     if (steps.size() > mostSteps / 8)
       continue;
     if (Comparison comparison =
             compareMeaning(before.fragment(), window.fragment(), names);
         comparison.meaning == Meaning::Different)
-      return llvm::formatv("changes the meaning ({0}): {1}", *pattern,
-                           comparison.difference);
+      return hazard(llvm::formatv("changes the meaning ({0}): {1}", *pattern,
+                                  comparison.difference));
   }
-  return {};
+  return std::nullopt;
 }
 
 } // namespace slicewise

@@ -6,11 +6,17 @@
 
 namespace slicewise {
 
+struct Hazard {
+  /// The member of the scope on which it goes wrong.
+  mlir::Operation *op = nullptr;
+  /// "does not settle: ...", "gives invalid IR ..." or "changes the meaning
+  /// ...".
+  std::string what;
+};
+
 /// Runs MLIR's canonicalizations on a clone of the scope until none is left,
-/// and says what goes wrong on the way: "does not settle: ...", "gives invalid
-/// IR
-/// ...", "changes the meaning ...". Empty if nothing does.
-std::string findHazard(const Scope &scope, const SourceMap &map,
-                       Upstream &upstream);
+/// and says what goes wrong on the way.
+std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
+                                 Upstream &upstream);
 
 } // namespace slicewise

@@ -1,6 +1,5 @@
 #include "rules/Canonicalization.h"
 
-#include "rewriting/Settling.h"
 #include "rewriting/meaning/Evaluator.h"
 #include "slices/Known.h"
 
@@ -76,10 +75,15 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
   if (!matches()) {
     Scope wider = scopeAround(op, /*onlyModelled=*/false, checker);
     bool isWider = wider.producers != scope.producers;
-    scope = std::move(wider);
+    std::swap(scope, wider);
     if (!isWider || !matches()) {
+      // A step on a producer may be what lets a wrong one match here.
+      if (!needsFix && isSliceLike(op) &&
+          llvm::any_of(wider.producers, isSliceLike) &&
+          !checker.hasCrashedOn(op) && Window(wider).whyInvalid().empty())
+        result.hazard = findHazard(wider, checker.map, checker.upstream);
       checker.leaveUpstream();
-      return {};
+      return result;
     }
   }
   result.hazard = findHazard(scope, checker.map, checker.upstream);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rewriting/Settling.h"
 #include "rules/Checker.h"
 
 namespace slicewise {
@@ -11,8 +12,8 @@ bool isSliceLike(mlir::Operation *op);
 struct Canonicalization {
   /// The first fold or pattern that applies; empty if none does.
   std::string pattern;
-  /// What goes wrong in that step or a later one; empty if nothing does.
-  std::string hazard;
+  /// What goes wrong in that step or a later one, on the op or on a producer.
+  std::optional<Hazard> hazard;
   /// The first step alone.
   DryRunResult firstStep;
 };

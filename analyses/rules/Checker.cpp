@@ -120,6 +120,7 @@ void Checker::suggest(Operation *op, const Suggestion &suggestion) {
   }
   if (!best.applies)
     return;
+  suggested.insert(suggestion.scope.root);
   Report &hint =
       report(op, Severity::Hint, map.nameSpan(op), suggestion.message);
   if (best.proposal) {

@@ -66,6 +66,10 @@ public:
 
   /// It verifies and has a statement, but may have a warning.
   bool isWellFormed(mlir::Operation *op) const;
+  /// Whether the hint of an earlier op rewrites this one.
+  bool hasSuggestionFor(mlir::Operation *op) const {
+    return suggested.contains(op);
+  }
   /// Whether the user asks for the actions of this very op.
   bool isAtCursor() const { return request.task == Task::Refactor; }
 
@@ -105,6 +109,7 @@ private:
   llvm::DenseSet<mlir::Operation *> inError;
   llvm::DenseSet<mlir::Operation *> faulty;
   llvm::DenseSet<mlir::Operation *> hazardous;
+  llvm::DenseSet<mlir::Operation *> suggested;
 };
 
 } // namespace slicewise

@@ -148,15 +148,15 @@ private:
     const std::optional<Proposal> &proposal = outcome.firstStep.proposal;
     step.pattern = outcome.pattern;
     step.summary =
-        outcome.hazard.empty() ? outcome.firstStep.summary : outcome.hazard;
-    if (!outcome.hazard.empty())
+        outcome.hazard ? outcome.hazard->what : outcome.firstStep.summary;
+    if (outcome.hazard)
       step.outcome = Step::Outcome::Hazard;
     else if (!proposal)
       step.outcome = Step::Outcome::Skipped;
     else
       step.outcome =
           proposal->safe ? Step::Outcome::Same : Step::Outcome::Undecided;
-    if (!proposal || !outcome.hazard.empty())
+    if (!proposal || outcome.hazard)
       return {};
     Batch alone(checker.map);
     alone.add(*proposal);

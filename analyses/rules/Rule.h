@@ -22,7 +22,7 @@ struct Rule {
   /// Null for what the reader or the engine reports.
   RuleCheck *check;
   bool isOnByDefault = true;
-  /// Hints do anyway.
+  /// Set where a rule that is no hint runs MLIR's rewrites, as every hint does.
   bool needsDryRun = false;
 
   /// The Markdown of docs/rules/NAME.md.

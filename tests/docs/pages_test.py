@@ -11,11 +11,12 @@ from pathlib import Path
 import product
 
 ROOT = Path(sys.argv.pop())
+BLOCK = r"(?ms)^```(\w+)\n(.*?)^```$"
 RULES = [line.split()[0] for line in product.run("explain").splitlines()]
 
 
 def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(), re.M | re.S)
+    return re.findall(BLOCK, page.read_text())
 
 
 class PagesTest(unittest.TestCase):
@@ -37,6 +38,22 @@ class PagesTest(unittest.TestCase):
                 report = product.run("check", "--format=concise", "--stdin-filename=a.mlir", *flags, "-", text=source)
                 self.assertEqual(report, shown)
                 self.assertEqual(product.fix(source, "--unsafe-fixes", *flags), fixed[0][1] if fixed else source)
+
+    def test_known_hazards(self):
+        """Each input is valid, and MLIR's own tool fails on it or changes it as the page shows."""
+        sections = (ROOT / "docs/hazards.md").read_text().split("\n## ")[1:]
+        self.assertGreater(len(sections), 5)
+        for section in sections:
+            with self.subTest(section.splitlines()[0]):
+                (_, source), (_, shown), *outcome = re.findall(BLOCK, section)
+                self.assertEqual(product.mlir_opt_errors(source), "")
+                [finding] = product.check(source, "--select=canonicalization-hazard")
+                self.assertEqual(finding["message"] + "\n", shown)
+                done = subprocess.run(["mlir-opt", "--canonicalize"], input=source, capture_output=True, text=True)
+                if outcome:
+                    self.assertIn(outcome[0][1], re.sub(r"(?m)^ +", "", done.stdout))
+                elif "may crash" not in shown:
+                    self.assertNotEqual(done.returncode, 0)
 
     def test_readme_shows_real_output(self):
         shown = next(text for language, text in blocks(ROOT / "README.md") if language == "text")

@@ -14,6 +14,12 @@ UNIT = """func.func @f(%t: tensor<4x4xf32>) -> tensor<1x4xf32> {
   return %s : tensor<1x4xf32>
 }
 """
+SUM = """func.func @f(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %sum = arith.addi %x, %zero : i32 // same
+  return %sum : i32
+}
+"""
 WIDE = 'func.func @f() -> f32 attributes {name = "ß𝄞"} { return %lost : f32 }'
 
 
@@ -68,6 +74,25 @@ class ServerTest(unittest.TestCase):
     def test_rule_that_is_off_is_a_refactoring(self):
         [action] = self.start(UNIT).actions(span(1, 10, 10), ["refactor"])
         self.assertEqual((action["title"], action["kind"]), ("Use rank-reduced extract_slice", "refactor.rewrite"))
+
+    def test_any_canonicalization_is_an_action_at_the_cursor(self):
+        [action] = self.start(SUM).actions(span(2, 10, 10))
+        self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x")
+
+    def test_function_is_canonicalized_from_its_header(self):
+        [action] = self.start(SUM).actions(span(0, 12, 12))
+        self.assertEqual(action["title"], "Canonicalize function")
+        [edit] = action["edit"]["changes"][URI]
+        self.assertEqual(edit["newText"], "  // same\n  return %x : i32\n")
+
+    def test_preview_of_one_function_or_all(self):
+        editor = self.start(SUM + WHOLE.replace("@f", "@g"))
+        params = {"textDocument": {"uri": URI}}
+        everything = editor.request("slicewise/previewCanonicalization", params)["result"]
+        self.assertEqual([step["range"]["start"]["line"] for step in everything["steps"]], [2, 6, 7])
+        params["position"] = {"line": 3, "character": 0}
+        one = editor.request("slicewise/previewCanonicalization", params)["result"]
+        self.assertEqual((len(one["steps"]), one["text"].count("subview"), one["text"].count("addi")), (1, 2, 0))
 
     def test_action_is_refused_once_the_text_has_changed(self):
         editor = self.start(WHOLE)

@@ -30,7 +30,7 @@ struct Box {
     return index;
   }
 
-  /// With a stride of zero, the last element that is written there.
+  /// With a stride of zero, the last of the elements there.
   std::optional<Index> inPart(const Index &inBase) const {
     Index steps;
     for (auto [position, offset, size, stride] :

@@ -47,6 +47,10 @@ Evaluator::Result Evaluator::describeInsert(const Description &base,
   if (!llvm::equal(part.shape, box.partShape(),
                    [&](Number a, Number b) { return trial.demandEqual(a, b); }))
     return std::nullopt;
+  // Which of several values lands on one element is not defined.
+  for (auto [size, stride] : llvm::zip(box.sizes, box.strides))
+    if (size.value > 1 && stride.value == 0 && !trial.demandEqual(stride, {1}))
+      return std::nullopt;
   Description result = base;
   result.elementAt = [&base, &part, box](const Index &index) {
     std::optional<Index> inside = box.inPart(index);

@@ -17,25 +17,27 @@ static bool isWorthADryRun(Operation *op) {
 }
 
 void checkCanonicalizationHazard(Operation *op, Checker &checker) {
-  std::string hazard;
+  std::optional<Hazard> hazard;
   if (checker.hasCrashedOn(op))
-    hazard = "crashes or hangs";
+    hazard = {op, "crashes or hangs"};
   else if (isWorthADryRun(op))
     hazard = dryRunCanonicalizer(op, /*needsFix=*/false, checker).hazard;
-  if (hazard.empty())
+  if (!hazard)
     return;
-  checker.markHazardous(op);
-  checker.report(op, Severity::Info, checker.map.nameSpan(op),
+  checker.markHazardous(hazard->op);
+  checker.report(hazard->op, Severity::Info, checker.map.nameSpan(hazard->op),
                  llvm::formatv("on this {0}, MLIR's canonicalizer {1}",
-                               op->getName(), hazard));
+                               hazard->op->getName(), hazard->what));
 }
 
 void checkCanonicalize(Operation *op, Checker &checker) {
-  if (checker.isHazardous(op) || (!isSliceLike(op) && !checker.isAtCursor()))
+  if (checker.isHazardous(op) ||
+      (!checker.isAtCursor() &&
+       (!isSliceLike(op) || checker.hasSuggestionFor(op))))
     return;
   Canonicalization outcome =
       dryRunCanonicalizer(op, /*needsFix=*/true, checker);
-  if (!outcome.hazard.empty() || !outcome.firstStep.applies)
+  if (outcome.hazard || !outcome.firstStep.applies)
     return;
   Report &hint =
       checker.report(op, Severity::Hint, checker.map.nameSpan(op),

@@ -3,6 +3,7 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
 
 namespace toy {
 // MLIR makes inline type ids only for classes that no other file can name.
@@ -33,6 +34,40 @@ public:
   }
 };
 
+/// `toy.ping` and `toy.pong` take one value, and each canonicalizes to the
+/// other.
+template <bool IsPing>
+class BallOp : public mlir::Op<BallOp<IsPing>, mlir::OpTrait::OneResult,
+                               mlir::OpTrait::OneOperand> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BallOp)
+  using BallOp::Op::Op;
+
+  static llvm::StringRef getOperationName() {
+    return IsPing ? "toy.ping" : "toy.pong";
+  }
+  static llvm::ArrayRef<llvm::StringRef> getAttributeNames() { return {}; }
+};
+
+template <bool IsPing>
+struct Return : mlir::OpRewritePattern<BallOp<IsPing>> {
+  explicit Return(mlir::MLIRContext *context)
+      : Return::OpRewritePattern(context) {
+    this->setDebugName(IsPing ? "PingToPong" : "PongToPing");
+  }
+
+  mlir::LogicalResult
+  matchAndRewrite(BallOp<IsPing> op,
+                  mlir::PatternRewriter &rewriter) const override {
+    rewriter.replaceOp(
+        op, rewriter.create(
+                op.getLoc(),
+                rewriter.getStringAttr(BallOp<!IsPing>::getOperationName()),
+                op->getOperands(), op->getResultTypes()));
+    return mlir::success();
+  }
+};
+
 class ToyDialect : public mlir::Dialect {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ToyDialect)
@@ -40,7 +75,11 @@ public:
   explicit ToyDialect(mlir::MLIRContext *context)
       : Dialect(getDialectNamespace(), context,
                 mlir::TypeID::get<ToyDialect>()) {
-    addOperations<EvenOp>();
+    addOperations<EvenOp, BallOp<true>, BallOp<false>>();
+  }
+  void getCanonicalizationPatterns(
+      mlir::RewritePatternSet &patterns) const override {
+    patterns.add<Return<true>, Return<false>>(getContext());
   }
   static llvm::StringRef getDialectNamespace() { return "toy"; }
 };

@@ -12,8 +12,8 @@ struct ClampedDimension {
   int64_t stride;
   /// Missing if the base must be asked for it.
   std::optional<int64_t> extent;
-  /// Whether every other shaped operand of the users is a slice too, and so can
-  /// be clamped in its turn.
+  /// Whether each operand of the users that must match this one is a slice too,
+  /// and so can be clamped in its turn.
   bool usersTakeOnlyTiles;
 };
 

@@ -5,26 +5,55 @@
 #include "slices/Known.h"
 #include "slices/Prover.h"
 
-#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 using namespace mlir;
 
 namespace slicewise {
 
-/// A slice, or what was computed into one.
-static bool isTile(Value value) {
-  for (unsigned step = 0; step < 16 && !Slice::of(value.getDefiningOp());
-       ++step)
+/// The extract or subview that the value is, or was computed into; else null.
+static Operation *tileBehind(Value value) {
+  constexpr unsigned longestChain = 16;
+  for (unsigned step = 0;
+       step < longestChain && !Slice::of(value.getDefiningOp()); ++step)
     if (auto styled = value.getDefiningOp<DestinationStyleOpInterface>())
       value = styled.getTiedOpOperand(cast<OpResult>(value))->get();
   std::optional<Slice> slice = Slice::of(value.getDefiningOp());
-  return slice && !slice->inserted;
+  return slice && !slice->inserted ? slice->op : nullptr;
+}
+
+/// Whether the user's other operands that must match the clamped dimension are
+/// tiles, which can be clamped in their turn.
+static bool takesOnlyTiles(Operation *user, Operation *clamped,
+                           unsigned partDim) {
+  auto structured = dyn_cast<linalg::LinalgOp>(user);
+  auto mustMatch = [&](OpOperand &other) {
+    return !structured ||
+           llvm::any_of(user->getOpOperands(), [&](OpOperand &use) {
+             if (tileBehind(use.get()) != clamped)
+               return false;
+             auto loop = dyn_cast<AffineDimExpr>(
+                 structured.getMatchingIndexingMap(&use).getResult(partDim));
+             return !loop ||
+                    structured.getMatchingIndexingMap(&other).isFunctionOfDim(
+                        loop.getPosition());
+           });
+  };
+  return llvm::all_of(user->getOpOperands(), [&](OpOperand &other) {
+    return !isa<ShapedType>(other.get().getType()) || tileBehind(other.get()) ||
+           !mustMatch(other);
+  });
 }
 
 void offerClamp(Report &report, const Slice &slice, unsigned dim,
                 Checker &checker) {
   std::optional<int64_t> stride = constantOf(slice.strides[dim]);
   if (!checker.wantsProofs() || !stride || *stride <= 0)
+    return;
+  // The clamp of a wrong tile reaches its insert.
+  std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
+  if (!keptDims || !llvm::is_contained(*keptDims, dim) ||
+      (slice.inserted && checker.hasFault(tileBehind(slice.inserted))))
     return;
   Model &model = checker.model;
   Linear first = model.indexOf(slice.offsets[dim]);
@@ -42,11 +71,10 @@ void offerClamp(Report &report, const Slice &slice, unsigned dim,
       known && *known <= INT64_MAX)
     clamped.extent = static_cast<int64_t>(*known);
   for (Operation *user : scope.users)
-    for (Value operand : user->getOperands())
-      if (auto type = dyn_cast<ShapedType>(operand.getType());
-          type && !Slice::of(user))
-        clamped.usersTakeOnlyTiles &=
-            !type.hasRank() || type.getRank() == 0 || isTile(operand);
+    clamped.usersTakeOnlyTiles &=
+        Slice::of(user) ||
+        takesOnlyTiles(user, slice.op,
+                       llvm::find(*keptDims, dim) - keptDims->begin());
   checker.offerRepair(
       report, "Clamp size to the remaining extent", scope,
       onSlice([&](const Slice &clone, PatternRewriter &rewriter) {

@@ -14,8 +14,7 @@ func.func @last_tile(%t: tensor<20xf32>, %x: f32) -> tensor<20xf32> {
     // CHECK-NEXT: unsafe fix: Clamp size to the remaining extent
     %s = tensor.extract_slice %acc[%i] [8] [1] : tensor<20xf32> to tensor<8xf32>
     %f = linalg.fill ins(%x : f32) outs(%s : tensor<8xf32>) -> tensor<8xf32>
-    // CHECK: [[@LINE+2]]: warning slice-out-of-bounds {{.*}} writes [16, 24)
-    // CHECK: unsafe fix: Clamp
+    // CHECK: [[@LINE+1]]: warning slice-out-of-bounds {{.*}} writes [16, 24)
     %n = tensor.insert_slice %f into %acc[%i] [8] [1] : tensor<8xf32> into tensor<20xf32>
     affine.yield %n : tensor<20xf32>
   }
@@ -157,4 +156,26 @@ func.func @own_extent(%n: index, %x: f32) -> tensor<?xf32> {
   // CHECK-NEXT: safe fix:
   %s = tensor.extract_slice %f[0] [%n] [1] : tensor<?xf32> to tensor<?xf32>
   return %s : tensor<?xf32>
+}
+
+// -----
+// An operand that the clamped loop does not index may be anything.
+// FIXED-LABEL: @tiled_matmul
+// FIXED: ins(%x, %b : tensor<?x8xf32>, tensor<8x8xf32>) outs(%y : tensor<?x8xf32>) -> tensor<?x8xf32>
+// FIXED: tensor.parallel_insert_slice %z into %o[%i, 0] [%y_min, 8]
+func.func @tiled_matmul(%a: tensor<20x8xf32>, %b: tensor<8x8xf32>) -> tensor<20x8xf32> {
+  %r = scf.forall (%i) = (0) to (20) step (8) shared_outs(%o = %a) -> tensor<20x8xf32> {
+    // CHECK: [[@LINE+2]]: warning slice-out-of-bounds
+    // CHECK: unsafe fix: Clamp
+    %x = tensor.extract_slice %a[%i, 0] [8, 8] [1, 1] : tensor<20x8xf32> to tensor<8x8xf32>
+    // CHECK: [[@LINE+2]]: warning slice-out-of-bounds
+    // CHECK: unsafe fix: Clamp
+    %y = tensor.extract_slice %o[%i, 0] [8, 8] [1, 1] : tensor<20x8xf32> to tensor<8x8xf32>
+    %z = linalg.matmul ins(%x, %b : tensor<8x8xf32>, tensor<8x8xf32>) outs(%y : tensor<8x8xf32>) -> tensor<8x8xf32>
+    scf.forall.in_parallel {
+      // CHECK: [[@LINE+1]]: warning slice-out-of-bounds
+      tensor.parallel_insert_slice %z into %o[%i, 0] [8, 8] [1, 1] : tensor<8x8xf32> into tensor<20x8xf32>
+    }
+  }
+  return %r : tensor<20x8xf32>
 }

@@ -25,7 +25,8 @@ slicewise_layer(text DEPENDS LLVM)
 slicewise_layer(reading IR DEPENDS slicewise-text MLIR)
 slicewise_layer(slices IR DEPENDS slicewise-reading)
 slicewise_layer(rewriting IR DEPENDS slicewise-slices)
-slicewise_layer(rules IR DEPENDS slicewise-rewriting)
+slicewise_layer(navigation IR DEPENDS slicewise-slices)
+slicewise_layer(rules IR DEPENDS slicewise-rewriting slicewise-navigation)
 
 # dtl has an ill-formed member that we never call, and that Clang rejects on sight.
 set_source_files_properties(text/Diff.cpp PROPERTIES COMPILE_OPTIONS

@@ -10,3 +10,8 @@ target_include_directories(slicewise-cli PUBLIC
 
 add_executable(slicewise slicewise.cpp)
 target_link_libraries(slicewise PRIVATE slicewise-cli)
+# The layer lsp has the target's natural name.
+add_executable(lsp-program slicewise-lsp.cpp)
+set_target_properties(lsp-program PROPERTIES OUTPUT_NAME slicewise-lsp)
+target_link_libraries(lsp-program PRIVATE slicewise-cli)
+add_dependencies(slicewise lsp-program)

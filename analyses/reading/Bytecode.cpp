@@ -1,8 +1,13 @@
 #include "reading/Bytecode.h"
 
+#include "reading/FirstError.h"
+
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
-#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Parser/Parser.h"
+
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -13,11 +18,7 @@ namespace slicewise {
 
 llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
                                            const std::string &bytecode) {
-  std::string reason;
-  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (reason.empty())
-      reason = diagnostic.str();
-  });
+  FirstError error(context);
   // Resources are read in place, and so need an aligned copy.
   constexpr llvm::Align page = llvm::Align::Constant<4096>();
   auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
@@ -28,7 +29,7 @@ llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
   if (failed(readBytecodeFile(
           *buffer, &ops,
           ParserConfig(&context, /*verifyAfterParse=*/false, &resources))))
-    return llvm::createStringError(reason);
+    return llvm::createStringError(error.message);
   std::string text;
   llvm::raw_string_ostream out(text);
   while (!ops.empty()) {
@@ -38,6 +39,23 @@ llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
     op.get()->print(out);
   }
   return text;
+}
+
+llvm::Expected<std::string> bytecodeOfText(MLIRContext &context,
+                                           const std::string &text) {
+  FirstError error(context);
+  FallbackAsmResourceMap resources;
+  OwningOpRef<Operation *> op =
+      parseSourceString<ModuleOp>(
+          text, ParserConfig(&context, /*verifyAfterParse=*/true, &resources))
+          .release()
+          .getOperation();
+  std::string bytecode;
+  llvm::raw_string_ostream out(bytecode);
+  if (!op ||
+      failed(writeBytecodeToFile(*op, out, BytecodeWriterConfig(resources))))
+    return llvm::createStringError(error.message);
+  return bytecode;
 }
 
 } // namespace slicewise

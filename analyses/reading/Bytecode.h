@@ -16,4 +16,8 @@ inline bool isBytecode(std::string_view content) {
 llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context,
                                            const std::string &bytecode);
 
+/// Fails, with the first error, unless MLIR accepts the text as it is.
+llvm::Expected<std::string> bytecodeOfText(mlir::MLIRContext &context,
+                                           const std::string &text);
+
 } // namespace slicewise

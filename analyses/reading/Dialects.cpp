@@ -1,5 +1,6 @@
 #include "reading/Dialects.h"
 
+#include "reading/FirstError.h"
 #include "reading/StandIns.h"
 
 #include "mlir/Dialect/IRDL/IRDLLoading.h"
@@ -9,7 +10,6 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -38,20 +38,13 @@ llvm::Error Dialects::loadPlugin(const std::string &path) {
 
 static llvm::Error loadIrdl(MLIRContext &context, const std::string &name,
                             const std::string &text) {
-  std::string reason;
-  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (!reason.empty())
-      return;
-    if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
-      reason = llvm::formatv("line {0}: ", place.getLine());
-    reason += diagnostic.str();
-  });
+  FirstError error(context);
   OwningOpRef<ModuleOp> definitions =
       parseSourceString<ModuleOp>(text, &context, name);
   if (definitions && succeeded(irdl::loadDialects(*definitions)))
     return llvm::Error::success();
   return llvm::createStringError("cannot load the IRDL file " + name + ": " +
-                                 reason);
+                                 error.message);
 }
 
 llvm::Expected<std::unique_ptr<MLIRContext>> Dialects::createContext() const {

@@ -99,6 +99,14 @@ Span SourceMap::definitionSpan(Value value) const {
       record->resultGroups[groupOf(result, *record).first].definition.loc);
 }
 
+Span SourceMap::labelSpan(Block *block) const {
+  const auto *record = parse.state().getBlockDef(block);
+  Span span = record && record->definition.loc.isValid()
+                  ? parse.originOf(record->definition.loc)
+                  : Span();
+  return span.of(source).starts_with('^') ? span : Span();
+}
+
 std::string SourceMap::nameOf(Value value) const {
   std::string name(definitionSpan(value).of(source));
   if (!name.starts_with('%'))

@@ -35,6 +35,8 @@ public:
   /// As a use spells it: "%x" or "%pair#1". Empty if the value has no name.
   std::string nameOf(mlir::Value value) const;
   Span definitionSpan(mlir::Value value) const;
+  /// Empty for a block without a label.
+  Span labelSpan(mlir::Block *block) const;
   /// Where the op's own text names the value.
   std::vector<Span> usesIn(mlir::Operation *op, mlir::Value value) const;
   /// What a name means in the text of `op`, or null.

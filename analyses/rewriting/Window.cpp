@@ -1,5 +1,7 @@
 #include "rewriting/Window.h"
 
+#include "reading/FirstError.h"
+
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
@@ -148,15 +150,10 @@ Fragment Window::fragment() const {
 std::string Window::whyInvalid() const {
   if (!canary.use_empty())
     return "it reads past the end of an op's operands, and so may crash";
-  std::string reason;
-  ScopedDiagnosticHandler handler(function().getContext(),
-                                  [&](Diagnostic &diagnostic) {
-                                    if (reason.empty())
-                                      reason = diagnostic.str();
-                                  });
+  FirstError error(*function().getContext());
   if (succeeded(verify(function())))
     return {};
-  return reason.empty() ? "it does not verify" : reason;
+  return error.message.empty() ? "it does not verify" : error.message;
 }
 
 SmallVector<OpOperand *> Window::outsideUses(Value value) const {

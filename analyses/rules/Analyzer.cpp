@@ -1,5 +1,6 @@
 #include "rules/Analyzer.h"
 
+#include "navigation/Inspection.h"
 #include "reading/Bytecode.h"
 #include "rules/Checker.h"
 #include "rules/FixAll.h"
@@ -36,9 +37,7 @@ static Response check(const Request &request, mlir::MLIRContext &context,
   return response;
 }
 
-static Response disassemble(const Request &request,
-                            mlir::MLIRContext &context) {
-  llvm::Expected<std::string> text = textOfBytecode(context, request.unit.text);
+static Response responseOf(llvm::Expected<std::string> text) {
   if (!text)
     return {.failure = llvm::toString(text.takeError())};
   return {.text = std::move(*text)};
@@ -64,7 +63,17 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
   case Task::Preview:
     return preview(request, *state->context, state->upstream, progress);
   case Task::Disassemble:
-    return disassemble(request, *state->context);
+    return responseOf(textOfBytecode(*state->context, request.unit.text));
+  case Task::Assemble:
+    return responseOf(bytecodeOfText(*state->context, request.unit.text));
+  case Task::Hover:
+    return {.text =
+                hoverAt(*state->context, request.unit, request.cursor.begin)};
+  case Task::CompleteOp:
+    return {.words = opsStartingLike(*state->context, request.unit.text)};
+  case Task::CompleteResultType:
+    return {.words =
+                resultTypesAt(*state->context, request.unit, request.cursor)};
   case Task::LoadDialects:
     return {};
   }

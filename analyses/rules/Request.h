@@ -29,6 +29,12 @@ enum class Task : std::uint8_t {
   Preview,
   /// The unit's text is bytecode, to be printed.
   Disassemble,
+  /// The unit's text is a whole file, to be written as bytecode.
+  Assemble,
+  Hover,
+  /// The unit's text is the start of an op's name.
+  CompleteOp,
+  CompleteResultType,
   /// Only to learn of a failure.
   LoadDialects,
 };
@@ -86,8 +92,10 @@ struct Response {
   /// many fixes they hold.
   std::vector<Edit> edits;
   size_t fixCount = 0;
-  /// Of `Task::Disassemble`.
+  /// Of a conversion or a hover.
   std::string text;
+  /// Of a completion.
+  std::vector<std::string> words;
   /// Why a task that gives no findings could not be done.
   std::string failure;
 };

@@ -24,6 +24,8 @@ struct Rule {
   bool isOnByDefault = true;
   /// Set where a rule that is no hint runs MLIR's rewrites, as every hint does.
   bool needsDryRun = false;
+  /// The op can go, so an editor may fade it.
+  bool marksUnnecessary = false;
 
   /// The Markdown of docs/rules/NAME.md.
   std::string_view page() const;

@@ -16,6 +16,14 @@ RuleCheck checkAccessOutOfBounds, checkCanonicalizationHazard,
 
 static constexpr bool off = false;
 
+/// A hint whose fix removes the op.
+static constexpr Rule removal(std::string_view name, RuleCheck *check) {
+  return {.name = name,
+          .level = Severity::Hint,
+          .check = check,
+          .marksUnnecessary = true};
+}
+
 static constexpr Rule rules[] = {
     {"syntax", Severity::Error, nullptr},
     {"insert-size-mismatch", Severity::Error, checkInsertSizeMismatch},
@@ -34,11 +42,11 @@ static constexpr Rule rules[] = {
      .needsDryRun = true},
     {"unknown-dialect", Severity::Info, nullptr},
     {"legacy-syntax", Severity::Hint, nullptr},
-    {"scalar-slice", Severity::Hint, checkScalarSlice},
-    {"full-size-subview", Severity::Hint, checkFullSizeSubview},
-    {"full-size-slice", Severity::Hint, checkFullSizeSlice},
-    {"overwritten-insert", Severity::Hint, checkOverwrittenInsert},
-    {"noop-generic", Severity::Hint, checkNoopGeneric},
+    removal("scalar-slice", checkScalarSlice),
+    removal("full-size-subview", checkFullSizeSubview),
+    removal("full-size-slice", checkFullSizeSlice),
+    removal("overwritten-insert", checkOverwrittenInsert),
+    removal("noop-generic", checkNoopGeneric),
     {"cast-before-slice", Severity::Hint, checkCastBeforeSlice},
     {"constant-slice-operand", Severity::Hint, checkConstantSliceOperand},
     {"canonicalize", Severity::Hint, checkCanonicalize},

@@ -34,7 +34,7 @@ Witness describeWitness(Operation *op, const Proof &proof,
                           : "has taken " + toString(*count) + " steps";
     else
       state = "has its last value";
-    parts.push_back(name + " " + state);
+    parts.push_back(llvm::formatv("{0} {1}", name, state));
     witness.notes.push_back({"in this loop, " + parts.back(),
                              checker.map.definitionSpan(loop.variable)});
   }

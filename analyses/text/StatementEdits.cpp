@@ -158,6 +158,13 @@ std::vector<Edit> mergeChange(std::string_view text, Span written,
                     author.spans[ofAuthor.end - 1].end};
         replacement = {changed.spans[ofChanged.begin - 1].end,
                        changed.spans[ofChanged.end - 1].end};
+        // And those after it, unless the line ends there.
+        if (ofAuthor.end < author.spans.size() &&
+            ofChanged.end < changed.spans.size() &&
+            !isLastOnLine(text, replaced.end)) {
+          replaced.end = author.spans[ofAuthor.end].begin;
+          replacement.end = changed.spans[ofChanged.end].begin;
+        }
       } else {
         return {replaceKeepingComments(text, written, after)};
       }

@@ -6,10 +6,14 @@
 namespace slicewise {
 
 StatementTree::StatementTree(const Syntax &syntax) : syntax(syntax) {
-  addAll({0, syntax.tokens.size()}, none, none);
+  addAll({0, syntax.tokens.size()}, none, none, 0);
 }
 
-void StatementTree::addAll(TokenRange range, size_t parent, size_t region) {
+void StatementTree::addAll(TokenRange range, size_t parent, size_t region,
+                           unsigned depth) {
+  constexpr unsigned deepest = 1000;
+  if (depth > deepest)
+    return;
   size_t previous = none;
   for (const Statement &statement : syntax.statementsIn(range)) {
     size_t self = nodes.size();
@@ -17,7 +21,7 @@ void StatementTree::addAll(TokenRange range, size_t parent, size_t region) {
     nodes.push_back(
         {statement, regions, parent, region, std::exchange(previous, self)});
     for (size_t brace : regions)
-      addAll(syntax.brackets.inside(brace), self, brace);
+      addAll(syntax.brackets.inside(brace), self, brace, depth + 1);
   }
 }
 

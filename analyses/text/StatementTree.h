@@ -4,7 +4,8 @@
 
 namespace slicewise {
 
-/// Every statement of a text, at any depth, in the order of the text.
+/// Every statement of a text, in the order of the text. The regions of one that
+/// is nested a thousand deep are not looked into.
 class StatementTree {
 public:
   static constexpr size_t none = SIZE_MAX;
@@ -34,7 +35,7 @@ public:
   const Syntax &syntax;
 
 private:
-  void addAll(TokenRange range, size_t parent, size_t region);
+  void addAll(TokenRange range, size_t parent, size_t region, unsigned depth);
 
   std::vector<Node> nodes;
 };

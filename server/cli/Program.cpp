@@ -96,6 +96,18 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
       ->type_name("FILE");
 }
 
+/// Those of mlir-lsp-server.
+static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
+  addChoice(server, "--input-style", options.inputStyle,
+            {"standard", "delimited"},
+            "LSP's framing, or messages between `// -----` lines");
+  addChoice(server, "--log", options.logLevel, {"verbose", "info", "error"},
+            "What to write to standard error");
+  server.add_flag("--pretty", options.isPretty, "Indent the JSON that is sent");
+  server.add_flag("--lit-test", options.isLitTest,
+                  "Short for --input-style=delimited --pretty --log=verbose");
+}
+
 static int runCommand(int argc, char **argv,
                       const mlir::DialectRegistry *registry) {
   CLI::App app("Checks and simplifies the slice operations of MLIR files.",
@@ -131,6 +143,8 @@ static int runCommand(int argc, char **argv,
   explain.add_option("rule", ruleName, "The rule's name")->type_name("RULE");
   CLI::App &server =
       *app.add_subcommand("server", "Speak LSP on standard input and output");
+  lsp::ServerOptions serverOptions;
+  addServerOptions(server, serverOptions);
   unsigned workers = 0;
   DialectOptions dialectOptions;
   for (CLI::App *command : {&check, &upgrade, &preview, &server})
@@ -158,7 +172,7 @@ static int runCommand(int argc, char **argv,
   if (upgrade)
     return runCheck(upgrading, engine);
   if (server)
-    return lsp::runServer(engine);
+    return lsp::runServer(engine, serverOptions);
   if (checkOptions.paths.empty())
     checkOptions.paths = {"."};
   return runCheck(checkOptions, engine);

@@ -178,7 +178,8 @@ void Document::ask(std::vector<std::pair<const Placement *, Request>> requests,
       if (weak.expired())
         return std::nullopt;
       Request whole = request;
-      whole.unit = placement->slot->unit;
+      if (placement)
+        whole.unit = placement->slot->unit;
       return whole;
     };
     auto finish = [this, weak, placement](Response response) {
@@ -192,9 +193,12 @@ void Document::ask(std::vector<std::pair<const Placement *, Request>> requests,
         step.span = placement->origins.toOrigin(step.span);
         query->sum.steps.push_back(std::move(step));
       }
-      moveToFile(response.edits, placement->origins);
+      if (placement)
+        moveToFile(response.edits, placement->origins);
       llvm::append_range(query->sum.edits, response.edits);
       query->sum.fixCount += response.fixCount;
+      query->sum.text += response.text;
+      llvm::append_range(query->sum.words, response.words);
       if (--query->unanswered > 0)
         return;
       std::erase(queries, query);
@@ -243,7 +247,10 @@ Document::requestsAt(Span place, const Request &request) const {
     std::optional<Span> cursor;
     for (Span owned : placement.slot->unit.owned) {
       Span origin = placement.origins.toOrigin(owned);
-      if (!origin.contains(place.begin) && !origin.overlaps(place))
+      // A cursor may stand at the very end.
+      if (!origin.contains(place.begin) &&
+          (place.begin != source.size() || origin.end != source.size()) &&
+          !origin.overlaps(place))
         continue;
       auto inUnit = [&](size_t offset) {
         return owned.begin + std::clamp(offset, origin.begin, origin.end) -
@@ -269,6 +276,13 @@ void Document::findRefactorings(Span cursor,
       [done = std::move(done)](std::optional<Response> sum) {
         done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
       });
+}
+
+void Document::listOps(Span typed, Callback<Response> done) {
+  ask({{nullptr,
+        {.task = Task::CompleteOp,
+         .unit = Unit::whole(std::string(typed.of(source)))}}},
+      std::move(done));
 }
 
 std::optional<Span> Document::functionAt(size_t offset) const {

@@ -51,6 +51,12 @@ public:
   /// `place`, or else the one around it. Findings are what could not be
   /// analyzed.
   void preview(Span place, Callback<Response> done);
+  /// Has the unit at the cursor answer a hover or a completion.
+  void inspect(Task task, Span cursor, Callback<Response> done) {
+    ask(requestsAt(cursor, {.task = task}), std::move(done));
+  }
+  /// The op names that complete what has been typed.
+  void listOps(Span typed, Callback<Response> done);
   /// Of the function at `offset`, or nothing.
   std::optional<Span> functionAt(size_t offset) const;
 
@@ -78,6 +84,7 @@ private:
   std::vector<Finding> findings() const;
   std::vector<std::pair<const Placement *, Request>>
   requestsAt(Span place, const Request &request) const;
+  /// A request without a placement brings its own unit.
   void ask(std::vector<std::pair<const Placement *, Request>> requests,
            Callback<Response> done);
 

@@ -65,7 +65,9 @@ static Finding describeGap(const Unit &unit, const Failure &failure) {
       "not checked: reading and verifying it ",
       "only checked for errors: proving its bounds ",
       "checked without hints and fixes: its dry run "};
-  size_t begin = unit.text.find_first_not_of(" \t", unit.owned.front().begin);
+  size_t begin =
+      std::min(unit.text.find_first_not_of(" \t", unit.owned.front().begin),
+               unit.text.size());
   constexpr size_t longestSpan = 200;
   Span firstLine{begin,
                  std::min(endOfLine(unit.text, begin), begin + longestSpan)};

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isExcerpt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
                                    unsafeFixes, cursor, crashSites)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, verdicts, steps, edits,
-                                   fixCount, text, failure)
+                                   fixCount, text, words, failure)
 
 static std::string pack(const nlohmann::json &value) {
   std::string message;

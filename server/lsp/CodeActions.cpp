@@ -1,6 +1,7 @@
 #include "lsp/CodeActions.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace slicewise::lsp {
 namespace {
@@ -43,6 +44,24 @@ json::Object actionOf(const OpenFile &file, const Fix &fix,
                       {"edit", file.workspaceEditOf(fix.edits)}};
 }
 
+/// With the comment that makes a lit test expect the error, as upstream offers
+/// it.
+std::vector<Fix> fixesInEditor(const Finding &finding, std::string_view text) {
+  std::vector<Fix> fixes = finding.fixes;
+  if (finding.mlirMessage.empty())
+    return fixes;
+  // MLIR reports an op's fault on the line of its name.
+  size_t line = startOfLine(text, finding.statement.begin);
+  std::string comment = llvm::formatv(
+      "{0}// expected-error @below {1}{2}}}{3}", indentationAt(text, line),
+      "{{", llvm::StringRef(finding.mlirMessage).split('\n').first,
+      lineEndingAt(text, line));
+  fixes.push_back({"Add expected-* diagnostic checks",
+                   /*safe=*/false,
+                   {{{line, line}, comment}}});
+  return fixes;
+}
+
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
@@ -71,7 +90,8 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
             if (!finding.statement.touches(cursor) &&
                 !finding.span.touches(cursor))
               continue;
-            for (const Fix &fix : finding.fixes) {
+            for (const Fix &fix :
+                 fixesInEditor(finding, file.document().text())) {
               json::Object action = actionOf(file, fix, quickFixKind);
               action["diagnostics"] = json::Array{file.diagnosticOf(finding)};
               action["isPreferred"] = fix.safe;

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/Errno.h"
 
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 namespace slicewise {
@@ -50,7 +51,56 @@ llvm::LogicalResult FrameInput::readStandardMessage(std::string &json) {
   json = received.substr(length);
   json.swap(received);
   json.resize(length);
-  return llvm::success(length > 0);
+  return screen(json);
+}
+
+llvm::LogicalResult FrameInput::readDelimitedMessage(std::string &json) {
+  json.clear();
+  // What the last message started is finished first.
+  waitUntilReadable();
+  while (std::optional<std::string> line = readLine()) {
+    if (*line == "// -----")
+      break;
+    if (!line->starts_with("//"))
+      json += *line;
+  }
+  return json.empty() ? llvm::failure() : screen(json);
+}
+
+/// LLVM's transport overflows its stack on deep JSON, and stops at a message
+/// that is no JSON-RPC. This looks only at the envelope, with a parser that
+/// does neither.
+llvm::LogicalResult FrameInput::screen(const std::string &json) {
+  using llvm::lsp::ErrorCode;
+  using Json = nlohmann::json;
+  constexpr int deepest = 200;
+  bool isTooDeep = false;
+  Json envelope = Json::parse(
+      json,
+      [&](int depth, Json::parse_event_t, Json &) {
+        isTooDeep |= depth > deepest;
+        return depth <= 1;
+      },
+      /*allow_exceptions=*/false);
+  bool isMessage =
+      envelope.is_object() && !isTooDeep && envelope["jsonrpc"] == "2.0" &&
+      (envelope["method"].is_string() ||
+       (envelope["method"].is_null() && !envelope["id"].is_null()));
+  if (isMessage)
+    return llvm::success();
+  llvm::json::Value id = nullptr;
+  if (envelope.is_object() && envelope["id"].is_number_integer())
+    id = envelope["id"].get<int64_t>();
+  else if (envelope.is_object() && envelope["id"].is_string())
+    id = envelope["id"].get<std::string>();
+  refuse(std::move(id),
+         envelope.is_discarded()
+             ? llvm::make_error<llvm::lsp::LSPError>("the message is not JSON",
+                                                     ErrorCode::ParseError)
+             : llvm::make_error<llvm::lsp::LSPError>(
+                   "the message is no JSON-RPC 2.0 request",
+                   ErrorCode::InvalidRequest));
+  return llvm::failure();
 }
 
 } // namespace slicewise

@@ -8,24 +8,30 @@ namespace slicewise {
 /// for one, the rest of the server runs, so the server needs no threads.
 class FrameInput : public llvm::lsp::JSONTransportInput {
 public:
-  /// `waitUntilReadable` may return early, with false.
-  FrameInput(int descriptor, std::function<bool()> waitUntilReadable)
-      : descriptor(descriptor),
-        waitUntilReadable(std::move(waitUntilReadable)) {}
+  using Refuse = std::function<void(llvm::json::Value id, llvm::Error)>;
+
+  /// `waitUntilReadable` may return early, with false. `refuse` answers the
+  /// frames that would end the transport.
+  FrameInput(int descriptor, llvm::lsp::JSONStreamStyle style,
+             std::function<bool()> waitUntilReadable, Refuse refuse)
+      : JSONTransportInput(style), descriptor(descriptor),
+        waitUntilReadable(std::move(waitUntilReadable)),
+        refuse(std::move(refuse)) {}
 
   bool hasError() const override { return false; }
   bool isEndOfInput() const override { return isClosed; }
   llvm::LogicalResult readStandardMessage(std::string &json) override;
-  llvm::LogicalResult readDelimitedMessage(std::string &) override {
-    return llvm::failure();
-  }
+  /// Messages end at a line `// -----`, and other comment lines are skipped.
+  llvm::LogicalResult readDelimitedMessage(std::string &json) override;
 
 private:
   bool receiveMore();
+  llvm::LogicalResult screen(const std::string &json);
   std::optional<std::string> readLine();
 
   int descriptor;
   std::function<bool()> waitUntilReadable;
+  Refuse refuse;
   std::string received;
   bool isClosed = false;
 };

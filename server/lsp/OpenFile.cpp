@@ -1,11 +1,8 @@
 #include "lsp/OpenFile.h"
 
-namespace slicewise::lsp {
+#include "rules/Rule.h"
 
-/// A message may quote a part of a character.
-static std::string validText(std::string_view text) {
-  return json::isUTF8(text) ? std::string(text) : json::fixUTF8(text);
-}
+namespace slicewise::lsp {
 
 static Span spanIn(const LineIndex &lines, Range range, ColumnUnit columns) {
   size_t begin = lines.offsetOf(range.start, columns);
@@ -14,7 +11,7 @@ static Span spanIn(const LineIndex &lines, Range range, ColumnUnit columns) {
 
 OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
                    Engine &engine, RuleSet rules)
-    : uri(opened.uri), client(client), version(opened.version),
+    : client(client), uri(opened.uri), version(opened.version),
       draft(Draft{opened.text, opened.version}),
       analyzed(engine, std::move(rules)) {}
 
@@ -33,6 +30,7 @@ void OpenFile::change(const DidChangeParams &params) {
 bool OpenFile::flush() {
   if (!draft)
     return false;
+  lazyNames.reset();
   analyzed.setText(std::move(draft->text));
   version = draft->version;
   draft.reset();
@@ -44,14 +42,23 @@ Span OpenFile::spanOf(Range range) const {
   return spanIn(lines, range, client.columns);
 }
 
+const Names &OpenFile::names() {
+  if (!lazyNames)
+    lazyNames.emplace(analyzed.text());
+  return *lazyNames;
+}
+
 json::Value OpenFile::rangeOf(Span span) const {
-  auto positionOf = [&](size_t offset) {
-    Position position = lines.positionOf(offset, client.columns);
+  auto toJson = [](Position position) {
     return json::Object{{"line", position.line},
                         {"character", position.column}};
   };
-  return json::Object{{"start", positionOf(span.begin)},
-                      {"end", positionOf(span.end)}};
+  return json::Object{{"start", toJson(positionOf(span.begin))},
+                      {"end", toJson(positionOf(span.end))}};
+}
+
+json::Value OpenFile::locationOf(Span span) const {
+  return json::Object{{"uri", uri}, {"range", rangeOf(span)}};
 }
 
 json::Value OpenFile::diagnosticOf(const Finding &finding) const {
@@ -60,11 +67,13 @@ json::Value OpenFile::diagnosticOf(const Finding &finding) const {
                           {"code", finding.rule},
                           {"source", "slicewise"},
                           {"message", validText(finding.message)}};
+  constexpr int unnecessary = 1;
+  if (const Rule *rule = findRule(finding.rule); rule && rule->marksUnnecessary)
+    diagnostic["tags"] = json::Array{unnecessary};
   json::Array related;
   for (const Note &note : finding.notes)
-    related.push_back(json::Object{
-        {"location", json::Object{{"uri", uri}, {"range", rangeOf(note.span)}}},
-        {"message", validText(note.message)}});
+    related.push_back(json::Object{{"location", locationOf(note.span)},
+                                   {"message", validText(note.message)}});
   if (!related.empty())
     diagnostic["relatedInformation"] = std::move(related);
   return diagnostic;

@@ -2,6 +2,7 @@
 
 #include "engine/Document.h"
 #include "lsp/Protocol.h"
+#include "navigation/Names.h"
 
 namespace slicewise::lsp {
 
@@ -19,7 +20,16 @@ public:
 
   // All of these are about the text as last flushed.
   Document &document() { return analyzed; }
+  /// Built on first use.
+  const Names &names();
   Span spanOf(Range range) const;
+  size_t offsetOf(const PlaceParams &params) const {
+    return lines.offsetOf(params.position.value_or(Position()), client.columns);
+  }
+  Position positionOf(size_t offset) const {
+    return lines.positionOf(offset, client.columns);
+  }
+  json::Value locationOf(Span span) const;
   json::Value rangeOf(Span span) const;
   json::Value diagnosticOf(const Finding &finding) const;
   json::Value publicationOf(const std::vector<Finding> &findings) const;
@@ -27,9 +37,10 @@ public:
 
   json::Value previewOf(const Response &response) const;
 
+  const InitializeParams client;
+
 private:
   std::string uri;
-  InitializeParams client;
   int64_t version;
   struct Draft {
     std::string text;
@@ -38,6 +49,7 @@ private:
   std::optional<Draft> draft;
   LineIndex lines{""};
   Document analyzed;
+  std::optional<Names> lazyNames;
 };
 
 } // namespace slicewise::lsp

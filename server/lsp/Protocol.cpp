@@ -39,10 +39,17 @@ bool fromJSON(const json::Value &value, InitializeParams &params, json::Path) {
   if (encodings && encodings->getAsArray() &&
       llvm::is_contained(*encodings->getAsArray(), json::Value("utf-8")))
     params.columns = ColumnUnit::Byte;
-  const json::Value *versioned = find(
-      value, {"capabilities", "workspace", "workspaceEdit", "documentChanges"});
-  params.supportsVersionedEdits =
-      versioned && versioned->getAsBoolean() == true;
+  auto supports = [&](std::initializer_list<llvm::StringRef> keys) {
+    const json::Value *flag = find(value, keys);
+    return flag && flag->getAsBoolean() == true;
+  };
+  params.supportsVersionedEdits = supports(
+      {"capabilities", "workspace", "workspaceEdit", "documentChanges"});
+  params.supportsSymbolTree =
+      supports({"capabilities", "textDocument", "documentSymbol",
+                "hierarchicalDocumentSymbolSupport"});
+  params.supportsPrepareRename =
+      supports({"capabilities", "textDocument", "rename", "prepareSupport"});
   return true;
 }
 
@@ -84,13 +91,27 @@ bool fromJSON(const json::Value &value, CodeActionParams &params,
           fromJSON(*only, params.only, path.field("context")));
 }
 
-bool fromJSON(const json::Value &value, PreviewParams &params,
-              json::Path path) {
+bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
   json::ObjectMapper object(value, path);
   const json::Value *position = find(value, {"position"});
+  const json::Value *declaration =
+      find(value, {"context", "includeDeclaration"});
+  params.includeDeclaration =
+      declaration && declaration->getAsBoolean() == true;
   return object && object.map("textDocument", params.textDocument) &&
+         object.map("range", params.range) &&
+         object.mapOptional("newName", params.newName) &&
          (!position || position->getAsNull() ||
           readPosition(value, "position", params.position.emplace(), path));
+}
+
+bool fromJSON(const json::Value &value, QueryParams &params, json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("query", params.query);
+}
+
+std::string validText(std::string_view text) {
+  return json::isUTF8(text) ? std::string(text) : json::fixUTF8(text);
 }
 
 } // namespace slicewise::lsp

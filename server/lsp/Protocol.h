@@ -21,6 +21,8 @@ struct NoParams {};
 struct InitializeParams {
   ColumnUnit columns = ColumnUnit::Utf16;
   bool supportsVersionedEdits = false;
+  bool supportsSymbolTree = false;
+  bool supportsPrepareRename = false;
 };
 
 /// Each notification fills in the fields that it has.
@@ -52,14 +54,24 @@ struct CodeActionParams {
   std::vector<std::string> only;
 };
 
-/// Of `slicewise/previewCanonicalization`.
-struct PreviewParams {
+/// Of any request about a document, or a place in it.
+struct PlaceParams {
   TextDocument textDocument;
-  /// In the function to preview; the whole file if missing.
   std::optional<Position> position;
+  std::optional<Range> range;
+  bool includeDeclaration = false;
+  std::string newName;
 };
 
-bool fromJSON(const json::Value &value, PreviewParams &params, json::Path path);
+struct QueryParams {
+  std::string query;
+};
+
+/// A message may quote a part of a character.
+std::string validText(std::string_view text);
+
+bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
+bool fromJSON(const json::Value &value, QueryParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);
 bool fromJSON(const json::Value &value, NoParams &params, json::Path path);
 bool fromJSON(const json::Value &value, InitializeParams &params,

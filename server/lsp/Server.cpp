@@ -2,6 +2,11 @@
 
 #include "lsp/CodeActions.h"
 #include "lsp/FrameInput.h"
+#include "lsp/Insight.h"
+#include "lsp/Navigation.h"
+
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
 #include <poll.h>
@@ -17,32 +22,90 @@ llvm::Error refusal(ErrorCode code, std::string message) {
   return llvm::make_error<llvm::lsp::LSPError>(std::move(message), code);
 }
 
-/// Answers with the converted result, or that the text has changed meanwhile.
-template <typename Result, typename Convert>
-Document::Callback<Result> replyWith(Reply reply, Convert convert) {
-  return [reply = std::make_shared<Reply>(std::move(reply)),
-          convert](std::optional<Result> result) {
+/// Answers with the result, or that the text has changed meanwhile.
+Answer answerTo(Reply reply) {
+  return [reply = std::make_shared<Reply>(std::move(reply))](
+             std::optional<json::Value> result) {
     if (result)
-      return (*reply)(json::Value(convert(std::move(*result))));
+      return (*reply)(std::move(*result));
     (*reply)(refusal(ErrorCode::ContentModified, "the document has changed"));
   };
 }
 
+json::Value capabilitiesFor(const InitializeParams &client) {
+  constexpr int incrementalSync = 2;
+  return json::Object{
+      {"positionEncoding",
+       client.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
+      {"textDocumentSync",
+       json::Object{{"openClose", true}, {"change", incrementalSync}}},
+      {"codeActionProvider", json::Object{{"codeActionKinds",
+                                           {quickFixKind, refactorKind,
+                                            canonicalizeKind, fixAllKind}}}},
+      {"completionProvider",
+       json::Object{{"triggerCharacters", {".", "%", "^", "@", "!", "#"}}}},
+      {"definitionProvider", true},
+      {"documentHighlightProvider", true},
+      {"documentSymbolProvider", true},
+      {"foldingRangeProvider", true},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"referencesProvider", true},
+      {"renameProvider",
+       client.supportsPrepareRename
+           ? json::Value(json::Object{{"prepareProvider", true}})
+           : true},
+      {"semanticTokensProvider",
+       json::Object{{"legend", semanticTokenLegend()}, {"full", true}}},
+      {"workspaceSymbolProvider", true}};
+}
+
 class Server {
 public:
-  explicit Server(Engine &engine)
+  Server(Engine &engine, const ServerOptions &options)
       : engine(engine),
+        isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
         transport(std::make_unique<FrameInput>(
-                      STDIN_FILENO, [this] { return workUntilInput(); }),
-                  llvm::outs()) {
+                      STDIN_FILENO,
+                      isDelimited ? llvm::lsp::Delimited : llvm::lsp::Standard,
+                      [this] { return workUntilInput(); },
+                      [this](json::Value id, llvm::Error error) {
+                        transport.reply(std::move(id), std::move(error));
+                      }),
+                  llvm::outs(), options.isPretty) {
     handler.method("initialize", this, &Server::onInitialize);
     handler.method("shutdown", this, &Server::onShutdown);
-    handler.method("textDocument/codeAction", this, &Server::onCodeAction);
-    handler.method("slicewise/previewCanonicalization", this,
-                   &Server::onPreview);
     handler.notification("textDocument/didOpen", this, &Server::onOpen);
     handler.notification("textDocument/didChange", this, &Server::onChange);
     handler.notification("textDocument/didClose", this, &Server::onClose);
+    handler.method("textDocument/codeAction", this, &Server::onCodeAction);
+    handler.method("textDocument/completion", this,
+                   &Server::answerLater<completeAt>);
+    handler.method("textDocument/definition", this,
+                   &Server::answerNow<definitionAt>);
+    handler.method("textDocument/documentHighlight", this,
+                   &Server::answerNow<highlightsAt>);
+    handler.method("textDocument/documentSymbol", this,
+                   &Server::answerNow<documentSymbolsOf>);
+    handler.method("textDocument/foldingRange", this,
+                   &Server::answerNow<foldingRangesOf>);
+    handler.method("textDocument/hover", this, &Server::answerLater<hoverAt>);
+    handler.method("textDocument/inlayHint", this,
+                   &Server::answerLater<inlayHintsIn>);
+    handler.method("textDocument/prepareRename", this,
+                   &Server::answerNow<renameRangeAt>);
+    handler.method("textDocument/references", this,
+                   &Server::answerNow<referencesAt>);
+    handler.method("textDocument/rename", this, &Server::answerNow<renameAt>);
+    handler.method("textDocument/semanticTokens/full", this,
+                   &Server::answerNow<semanticTokensOf>);
+    handler.method("workspace/symbol", this, &Server::onWorkspaceSymbol);
+    handler.method("mlir/convertFromBytecode", this,
+                   &Server::onConvertFromBytecode);
+    handler.method("mlir/convertToBytecode", this,
+                   &Server::onConvertToBytecode);
+    handler.method("slicewise/previewCanonicalization", this,
+                   &Server::answerLater<previewAt>);
   }
 
   int run() {
@@ -54,36 +117,44 @@ public:
 
 private:
   /// Analyses start only when no message is waiting, so a burst of keystrokes
-  /// costs one.
+  /// costs one. A test's script gets all its answers before the next message.
   bool workUntilInput() {
     pollfd input{STDIN_FILENO, POLLIN, 0};
-    if (poll(&input, 1, 0) > 0)
+    if (!isDelimited && poll(&input, 1, 0) > 0)
       return true;
     for (auto &[uri, file] : files)
       catchUp(file);
-    return engine.wait(STDIN_FILENO);
+    while (isDelimited && !engine.isIdle())
+      engine.wait();
+    return isDelimited || engine.wait(STDIN_FILENO);
   }
 
   void catchUp(OpenFile &file) {
     if (!file.flush())
       return;
     for (Depth depth : {Depth::Errors, Depth::Rewrites})
-      file.document().analyze(
-          depth, [this, &file, depth](const auto &findings) {
-            if (findings && (depth == Depth::Rewrites ||
-                             !file.document().hasReached(Depth::Rewrites)))
-              transport.notify("textDocument/publishDiagnostics",
-                               file.publicationOf(*findings));
-          });
+      file.document().analyze(depth, [this, &file,
+                                      depth](const auto &findings) {
+        if (findings &&
+            (depth == Depth::Rewrites ||
+             (!isDelimited && !file.document().hasReached(Depth::Rewrites))))
+          transport.notify("textDocument/publishDiagnostics",
+                           file.publicationOf(*findings));
+      });
   }
 
-  llvm::Expected<OpenFile &> fileOf(const TextDocument &document) {
+  llvm::Error checkIsServing() const {
     if (!client)
       return refusal(ErrorCode::ServerNotInitialized,
                      "the server is not initialized");
-    if (wasShutDown)
-      return refusal(ErrorCode::InvalidRequest,
-                     "the server has been shut down");
+    return wasShutDown ? refusal(ErrorCode::InvalidRequest,
+                                 "the server has been shut down")
+                       : llvm::Error::success();
+  }
+
+  llvm::Expected<OpenFile &> fileOf(const TextDocument &document) {
+    if (llvm::Error error = checkIsServing())
+      return error;
     auto found = files.find(document.uri);
     if (found == files.end())
       return refusal(ErrorCode::InvalidParams, document.uri + " is not open");
@@ -91,22 +162,32 @@ private:
     return found->second;
   }
 
+  template <auto Compute>
+  void answerNow(const PlaceParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    llvm::Expected<json::Value> result = Compute(*file, params);
+    if (!result)
+      return reply(refusal(ErrorCode::RequestFailed,
+                           llvm::toString(result.takeError())));
+    reply(std::move(result));
+  }
+
+  template <auto Start>
+  void answerLater(const PlaceParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    Start(*file, params, answerTo(std::move(reply)));
+  }
+
   void onInitialize(const InitializeParams &params, Reply reply) {
-    constexpr int incrementalSync = 2;
     client = params;
     reply(json::Object{
         {"serverInfo",
          json::Object{{"name", "slicewise"}, {"version", SLICEWISE_VERSION}}},
-        {"capabilities",
-         json::Object{
-             {"positionEncoding",
-              params.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
-             {"textDocumentSync",
-              json::Object{{"openClose", true}, {"change", incrementalSync}}},
-             {"codeActionProvider",
-              json::Object{{"codeActionKinds",
-                            {quickFixKind, refactorKind, canonicalizeKind,
-                             fixAllKind}}}}}}});
+        {"capabilities", capabilitiesFor(params)}});
   }
 
   void onShutdown(const NoParams &, Reply reply) {
@@ -141,29 +222,67 @@ private:
       return reply(file.takeError());
     findCodeActions(
         *file, params, selection,
-        replyWith<json::Array>(std::move(reply),
-                               [](json::Array actions) { return actions; }));
+        [answer =
+             answerTo(std::move(reply))](std::optional<json::Array> actions) {
+          answer(actions ? std::optional<json::Value>(std::move(*actions))
+                         : std::nullopt);
+        });
   }
 
-  void onPreview(const PreviewParams &params, Reply reply) {
-    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+  void onWorkspaceSymbol(const QueryParams &params, Reply reply) {
+    if (llvm::Error error = checkIsServing())
+      return reply(std::move(error));
+    json::Array symbols;
+    for (auto &[uri, file] : files) {
+      catchUp(file);
+      addWorkspaceSymbols(file, params.query, symbols);
+    }
+    reply(std::move(symbols));
+  }
+
+  void convert(Task task, std::string content, Reply reply) {
+    auto finish = [task, reply = std::make_shared<Reply>(std::move(reply))](
+                      const Response &response) {
+      if (!response.failure.empty())
+        return (*reply)(
+            refusal(ErrorCode::RequestFailed, validText(response.failure)));
+      (*reply)(json::Object{{"output", task == Task::Assemble
+                                           ? llvm::encodeBase64(response.text)
+                                           : validText(response.text)}});
+    };
+    engine.submit(
+        {[request =
+              Request{.task = task, .unit = Unit::whole(std::move(content))}] {
+           return request;
+         },
+         finish, /*isUrgent=*/true});
+  }
+
+  void onConvertFromBytecode(const TextDocument &params, Reply reply) {
+    if (llvm::Error error = checkIsServing())
+      return reply(std::move(error));
+    llvm::Expected<llvm::lsp::URIForFile> place =
+        llvm::lsp::URIForFile::fromURI(params.uri);
+    if (!place)
+      return reply(
+          refusal(ErrorCode::InvalidParams, llvm::toString(place.takeError())));
+    auto content = llvm::MemoryBuffer::getFile(place->file());
+    if (!content)
+      return reply(
+          refusal(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
+                                                content.getError().message()));
+    convert(Task::Disassemble, (*content)->getBuffer().str(), std::move(reply));
+  }
+
+  void onConvertToBytecode(const TextDocument &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params);
     if (!file)
       return reply(file.takeError());
-    std::optional<Span> place = Span{0, file->document().text().size()};
-    if (params.position)
-      place = file->document().functionAt(
-          file->spanOf({*params.position, *params.position}).begin);
-    if (!place)
-      return reply(refusal(ErrorCode::RequestFailed,
-                           "there is no function at this position"));
-    file->document().preview(
-        *place, replyWith<Response>(std::move(reply),
-                                    [&open = *file](const Response &response) {
-                                      return open.previewOf(response);
-                                    }));
+    convert(Task::Assemble, file->document().text(), std::move(reply));
   }
 
   Engine &engine;
+  bool isDelimited;
   llvm::lsp::JSONTransport transport;
   llvm::lsp::MessageHandler handler{transport};
   RuleSelection selection;
@@ -174,10 +293,15 @@ private:
 
 } // namespace
 
-int runServer(Engine &engine) {
+int runServer(Engine &engine, ServerOptions options) {
+  if (options.isLitTest)
+    options = {ServerOptions::InputStyle::Delimited,
+               ServerOptions::LogLevel::Verbose, /*isPretty=*/true};
+  llvm::lsp::Logger::setLogLevel(
+      static_cast<llvm::lsp::Logger::Level>(options.logLevel));
   // An editor that goes away closes the input too, which ends the server.
   std::signal(SIGPIPE, SIG_IGN);
-  return Server(engine).run();
+  return Server(engine, options).run();
 }
 
 } // namespace slicewise::lsp

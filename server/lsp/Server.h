@@ -4,8 +4,20 @@
 
 namespace slicewise::lsp {
 
+/// What mlir-lsp-server's flags set.
+struct ServerOptions {
+  enum class InputStyle : std::uint8_t { Standard, Delimited };
+  enum class LogLevel : std::uint8_t { Verbose, Info, Error };
+
+  InputStyle inputStyle = InputStyle::Standard;
+  LogLevel logLevel = LogLevel::Error;
+  bool isPretty = false;
+  /// Implies delimited input, pretty output and a verbose log.
+  bool isLitTest = false;
+};
+
 /// Speaks LSP on standard input and output until the client says `exit` or goes
 /// away. Returns the exit status that the protocol asks for.
-int runServer(Engine &engine);
+int runServer(Engine &engine, ServerOptions options);
 
 } // namespace slicewise::lsp

@@ -23,6 +23,7 @@ TEST(Edits, AChangeKeepsTheAuthorsSpelling) {
 TEST(Edits, AChangeAddsAndRemovesOperands) {
   EXPECT_EQ(merged("op(%a,  %b) : t", "op(%a, %b) : t", "op(%a) : t"),
             "op(%a) : t");
+  EXPECT_EQ(merged("op [2]", "op [2]", "op [1, 2]"), "op [1, 2]");
   EXPECT_EQ(merged("op  %a : t", "op %a : t", "op %a {k} : t"),
             "op  %a {k} : t");
 }

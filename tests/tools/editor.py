@@ -14,8 +14,10 @@ def span(line: int, start: int, end: int) -> Json:
 
 
 class Editor:
-    def __init__(self, capabilities: Json = None, flags: tuple[str, ...] = ()) -> None:
-        self.process = subprocess.Popen(["slicewise", "server", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, capabilities: Json = None, flags: tuple[str, ...] = (),
+                 program: str = "slicewise-lsp", uri: str = URI) -> None:
+        self.process = subprocess.Popen([program, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.uri = uri
         self.last_id = 0
         self.version = 0
         self.capabilities = self.request("initialize", {"capabilities": capabilities or {}})["result"]["capabilities"]
@@ -26,8 +28,10 @@ class Editor:
 
     def send(self, *messages: Json) -> None:
         """In one write, so that the server finds them all waiting."""
+        self.send_frames(*(json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages))
+
+    def send_frames(self, *bodies: bytes) -> None:
         assert self.process.stdin
-        bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
         self.process.stdin.write(b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies))
         self.process.stdin.flush()
 
@@ -50,11 +54,18 @@ class Editor:
 
     def open(self, text: str) -> None:
         self.version += 1
-        self.notify("textDocument/didOpen", {"textDocument": {"uri": URI, "version": self.version, "text": text}})
+        document = {"uri": self.uri, "languageId": "mlir", "version": self.version, "text": text}
+        self.notify("textDocument/didOpen", {"textDocument": document})
+
+    def ask(self, method: str, line: int = 0, character: int = 0, **more: Json) -> Json:
+        """The result of a request about a place in the document, or else its error."""
+        place = {"textDocument": {"uri": self.uri}, "position": {"line": line, "character": character}}
+        answer = self.request(f"textDocument/{method}", {**place, **more})
+        return answer.get("error") or answer["result"]
 
     def change(self, *changes: Json) -> None:
         self.version += 1
-        document = {"uri": URI, "version": self.version}
+        document = {"uri": self.uri, "version": self.version}
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": list(changes)})
 
     def diagnostics(self) -> list[Json]:
@@ -73,7 +84,7 @@ class Editor:
         return list(latest[0]["diagnostics"])
 
     def action_request(self, place: Json, only: list[str] | None = None) -> Json:
-        params = {"textDocument": {"uri": URI}, "range": place, "context": {"diagnostics": [], "only": only}}
+        params = {"textDocument": {"uri": self.uri}, "range": place, "context": {"diagnostics": [], "only": only}}
         return {"id": self.last_id, "method": "textDocument/codeAction", "params": params}
 
     def actions(self, place: Json, only: list[str] | None = None) -> list[Json]:

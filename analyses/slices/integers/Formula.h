@@ -19,7 +19,7 @@ std::string toString(const Integer &number);
 /// A sum of multiples of variables, and a constant.
 struct Linear {
   Linear(int64_t number = 0) : constant(number) {}
-  Linear(Integer number) : constant(std::move(number)) {}
+  Linear(const Integer &number) : constant(number) {}
   static Linear of(Variable variable);
 
   std::optional<Integer> asConstant() const {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+namespace slicewise {
+
+/// More backticks than the text has in a row, so that it cannot get out.
+inline std::string fenceFor(std::string_view text, size_t least) {
+  std::string fence(least, '`');
+  while (text.find(fence) != std::string_view::npos)
+    fence += '`';
+  return fence;
+}
+
+inline std::string codeBlock(std::string_view text) {
+  std::string fence = fenceFor(text, 3);
+  return fence + "mlir\n" + std::string(text) + "\n" + fence + "\n";
+}
+
+/// The text must be on one line.
+inline std::string inlineCode(std::string_view text) {
+  std::string fence = fenceFor(text, 1);
+  std::string padding(fence.size() > 1 ? 1 : 0, ' ');
+  return fence + padding + std::string(text) + padding + fence;
+}
+
+} // namespace slicewise

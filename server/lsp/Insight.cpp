@@ -1,0 +1,107 @@
+#include "lsp/Insight.h"
+
+#include "navigation/Completion.h"
+#include "navigation/SliceViews.h"
+
+#include "llvm/Support/LSP/Protocol.h"
+
+namespace slicewise::lsp {
+
+/// Passes on that the text has changed, or else converts the result.
+template <typename Result, typename Convert>
+static Document::Callback<Result> thenAnswer(const Answer &answer,
+                                             Convert convert) {
+  return [=](const std::optional<Result> &result) {
+    answer(result ? std::optional<json::Value>(convert(*result))
+                  : std::nullopt);
+  };
+}
+
+void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
+  size_t offset = file.offsetOf(params);
+  auto convert = [&file, offset](const Response &response) -> json::Value {
+    if (response.text.empty())
+      return nullptr;
+    const Names &names = file.names();
+    size_t token = names.syntax.tokens.indexAt(offset);
+    const Statement &statement = names.tree[names.tree.nodeAt(token)].statement;
+    std::string text = response.text;
+    for (const SliceVerdict &slice : file.document().verdicts())
+      if (slice.statement.contains(offset) && token <= statement.name)
+        text += "\n\n---\n\n" + tableOf(slice);
+    return json::Object{
+        {"contents",
+         json::Object{{"kind", "markdown"}, {"value", validText(text)}}},
+        {"range", file.rangeOf(names.syntax.tokens.span(token))}};
+  };
+  file.document().inspect(Task::Hover, {offset, offset},
+                          thenAnswer<Response>(answer, convert));
+}
+
+void completeAt(OpenFile &file, const PlaceParams &params,
+                const Answer &answer) {
+  using ItemKind = llvm::lsp::CompletionItemKind;
+  Completions found = completionsAt(file.names(), file.offsetOf(params));
+  auto convert = [&file, found](const Response &response) {
+    static constexpr ItemKind kinds[] = {ItemKind::Variable, ItemKind::Function,
+                                         ItemKind::Class, ItemKind::Field,
+                                         ItemKind::Class};
+    json::Array items;
+    for (const std::string &word :
+         response.words.empty() ? found.words : response.words)
+      items.push_back(json::Object{
+          {"label", validText(word)},
+          {"kind", static_cast<int>(kinds[static_cast<size_t>(found.kind)])},
+          {"textEdit", json::Object{{"range", file.rangeOf(found.typed)},
+                                    {"newText", validText(word)}}}});
+    // The ops of a dialect are only listed once its dot is typed.
+    return json::Object{{"isIncomplete", found.kind == Completions::Kind::Op},
+                        {"items", std::move(items)}};
+  };
+  if (found.kind == Completions::Kind::Op)
+    file.document().listOps(found.typed, thenAnswer<Response>(answer, convert));
+  else if (found.kind == Completions::Kind::ResultType)
+    file.document().inspect(Task::CompleteResultType, found.typed,
+                            thenAnswer<Response>(answer, convert));
+  else
+    answer(convert({}));
+}
+
+void inlayHintsIn(OpenFile &file, const PlaceParams &params,
+                  const Answer &answer) {
+  Span shown = params.range ? file.spanOf(*params.range)
+                            : Span{0, file.document().text().size()};
+  file.document().analyze(
+      Depth::Rewrites,
+      thenAnswer<std::vector<Finding>>(answer, [&file, shown](const auto &) {
+        json::Array hints;
+        for (const SliceVerdict &slice : file.document().verdicts()) {
+          if (std::string label =
+                  shown.touches(slice.statement) ? summaryOf(slice) : "";
+              !label.empty()) {
+            Position end = file.positionOf(slice.statement.end);
+            hints.push_back(json::Object{
+                {"position",
+                 json::Object{{"line", end.line}, {"character", end.column}}},
+                {"label", label},
+                {"paddingLeft", true}});
+          }
+        }
+        return hints;
+      }));
+}
+
+void previewAt(OpenFile &file, const PlaceParams &params,
+               const Answer &answer) {
+  std::optional<Span> place = Span{0, file.document().text().size()};
+  if (params.position)
+    place = file.document().functionAt(file.offsetOf(params));
+  if (!place)
+    return answer(file.previewOf({}));
+  file.document().preview(
+      *place, thenAnswer<Response>(answer, [&file](const Response &response) {
+        return file.previewOf(response);
+      }));
+}
+
+} // namespace slicewise::lsp

@@ -1,0 +1,19 @@
+#pragma once
+
+// The requests that need a worker. Each answers nothing if the text changes
+// first.
+
+#include "lsp/OpenFile.h"
+
+namespace slicewise::lsp {
+
+using Answer = Document::Callback<json::Value>;
+
+void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
+void completeAt(OpenFile &file, const PlaceParams &params,
+                const Answer &answer);
+void inlayHintsIn(OpenFile &file, const PlaceParams &params,
+                  const Answer &answer);
+void previewAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
+
+} // namespace slicewise::lsp

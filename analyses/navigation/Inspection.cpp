@@ -5,6 +5,7 @@
 #include "reading/ParsedUnit.h"
 #include "reading/StandIns.h"
 #include "slices/Slice.h"
+#include "text/Plural.h"
 
 #include "mlir/IR/AsmState.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -53,10 +54,10 @@ static std::string describeOp(Operation *op) {
 
 static std::string describeBlock(Block &block, const SourceMap &map) {
   std::string text = llvm::formatv(
-      "Block {0} of {1}, with {2} predecessors",
+      "Block {0} of {1}, with {2}",
       std::distance(block.getParent()->begin(), block.getIterator()),
       inlineCode(map.nameSpan(block.getParentOp()).of(map.text())),
-      llvm::range_size(block.getPredecessors()));
+      countOf(llvm::range_size(block.getPredecessors()), "predecessor"));
   for (Value argument : block.getArguments())
     text +=
         "\n\n" +

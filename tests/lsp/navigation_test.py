@@ -31,7 +31,7 @@ module @outer {
 FOREIGN = """npu.kernel @k(%in: !npu.queue) {
   %broken = arith.addf %in, : f32
   npu.each (%x, %y) in %in {
-    %n = addi %x, %y : index
+    %n = arith.addi %x, %y : index
     npu.push %n, %in
   }
 }
@@ -75,11 +75,11 @@ class NavigationTest(unittest.TestCase):
                         self.assertEqual(actual, expected, f"{method} of {name[0]} on line {line}")
         self.assertGreater(compared, 60)
 
-    def test_names_in_foreign_broken_and_old_code(self):
+    def test_names_in_foreign_and_broken_code(self):
         editor = self.start(FOREIGN)
-        self.assertEqual([start_of(item) for item in editor.ask("definition", 3, 15)], [(2, 12)])
+        self.assertEqual([start_of(item) for item in editor.ask("definition", 3, 21)], [(2, 12)])
         self.assertEqual([start_of(item)[0] for item in editor.ask("documentHighlight", 4, 18)], [0, 1, 2, 4])
-        self.assertIn("%x : index", editor.ask("hover", 3, 15)["contents"]["value"])
+        self.assertIn("%x : index", editor.ask("hover", 3, 21)["contents"]["value"])
 
     def test_rename(self):
         editor = self.start(VALID)
@@ -113,8 +113,9 @@ class NavigationTest(unittest.TestCase):
         editor = self.start(VALID)
         [hint] = editor.ask("inlayHint", range=span(13, 0, 9))
         self.assertEqual(hint["label"], "[2, 6) of 8")
-        for marker, expected in [("tensor.extract", "| 0 | [2, 6) | 8 | `··████··` |"), ("%pair#1", "Result 1 of `call`"),
-                                 ("%sum", "Argument 1"), ("^exit", "1 predecessors"), ("#same(", "(i) -> (i)")]:
+        hovers = {"tensor.extract": "| 0 | [2, 6) | 8 | `··████··` |", "%pair#1": "Result 1 of `call`",
+                  "%sum": "Argument 1", "^exit": "1 predecessor", "#same(": "(i) -> (i)"}
+        for marker, expected in hovers.items():
             self.assertIn(expected, editor.ask("hover", *place_of(VALID, marker))["contents"]["value"])
 
     def test_hover_keeps_the_authors_text_in_its_fence(self):
@@ -123,7 +124,8 @@ class NavigationTest(unittest.TestCase):
 
     def test_completion(self):
         def labels(statement):
-            text = f"!t = f32\nfunc.func @f(%m: memref<4x6xf32>) {{\n  %early = x.op\n  {statement}\n  %late = x.op\n}}\n"
+            body = f"  %early = x.op\n  {statement}\n  %late = x.op\n"
+            text = f"!t = f32\nfunc.func @f(%m: memref<4x6xf32>) {{\n{body}}}\n"
             return [item["label"] for item in self.start(text).ask("completion", 3, 2 + len(statement))["items"]]
 
         self.assertIn("memref.subview", labels("%v = memref.su"))

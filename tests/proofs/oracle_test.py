@@ -62,7 +62,9 @@ class OracleTest(unittest.TestCase):
 
     def test_every_small_cast(self):
         loose = "memref<?xf32, strided<[?], offset: ?>>"
-        self.compare([(f"""func.func @f(%m: memref<9xf32>) {{
+        cases = []
+        for offset, size, stride, promised in itertools.product(range(3), range(3), [1, 2], range(3)):
+            cases.append((f"""func.func @f(%m: memref<9xf32>) {{
   %o = arith.constant {offset} : index
   %n = arith.constant {size} : index
   %s = arith.constant {stride} : index
@@ -70,8 +72,8 @@ class OracleTest(unittest.TestCase):
   %c = memref.cast %v : {loose} to memref<{promised}xf32, strided<[1], offset: 1>>
   return
 }}
-""", size != promised or (size > 0 and offset != 1) or (size > 1 and stride != 1))
-            for offset, size, stride, promised in itertools.product(range(3), range(3), [1, 2], range(3))])
+""", size != promised or (size > 0 and offset != 1) or (size > 1 and stride != 1)))
+        self.compare(cases)
 
 
 unittest.main()

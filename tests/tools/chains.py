@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 Place = tuple[int, ...]
@@ -46,7 +47,7 @@ class Chain:
         self.arguments: list[tuple[str, str, Value | int]] = []
         self.boxes: list[tuple[list[int], Box, str, list[bool]]] = []
         self.values = [self.add_input([randomness.choice([1, 2, 3, 4, 4]) for _ in range(randomness.randint(1, 4))])]
-        steps = [self.add_extract, self.add_extract, self.add_cast]
+        steps: list[Callable[[Value], Value]] = [self.add_extract, self.add_extract, self.add_cast]
         if not self.is_memref:
             steps += [self.add_insert, self.add_insert, self.add_collapse, self.add_expand, self.add_copy]
         for _ in range(randomness.randint(1, 5)):
@@ -64,10 +65,10 @@ class Chain:
     def flips(self, count: int, chance: float) -> list[bool]:
         return [self.random.random() < chance for _ in range(count)]
 
-    def add_input(self, shape: list[int], is_static: list[bool] | None = None) -> Value:
+    def add_input(self, shape: list[int]) -> Value:
         first = 1000 * len(self.arguments)
-        value = Value(f"%a{len(self.arguments)}", shape, self.flips(len(shape), 0.8) if is_static is None else is_static,
-                      list(range(first, first + math.prod(shape))))
+        elements = list(range(first, first + math.prod(shape)))
+        value = Value(f"%a{len(self.arguments)}", shape, self.flips(len(shape), 0.8), elements)
         self.arguments.append((value.name, self.type_of(value), value))
         return value
 

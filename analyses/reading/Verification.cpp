@@ -60,9 +60,10 @@ private:
         verified->hasTrait<OpTrait::SymbolTable>() &&
         failed(cast<SymbolUserOpInterface>(culprit).verifySymbolUses(symbols)))
       return;
-    Problem problem{.message = withoutStandIns(diagnostic.str()),
-                    .span = map.nameSpan(culprit),
-                    .isMlirsWording = true};
+    Problem problem{
+        .message = withoutStandIns(StringRef(diagnostic.str()).trim().str()),
+        .span = map.nameSpan(culprit),
+        .isMlirsWording = true};
     problem.isDoubtful = mayFollowFromStandIn(culprit, problem.message, unit);
     for (const Diagnostic &note : diagnostic.getNotes())
       if (Operation *noted = opAt(note.getLocation());

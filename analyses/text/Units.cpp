@@ -79,6 +79,11 @@ public:
       if (item.kind == Kind::Container) {
         append(headerOf(item), owned);
         openContainers.push_back(index);
+        // Without its functions, the region would have no block.
+        auto next = isOwned.upper_bound(index);
+        if (size_t end = headerOf(item).end;
+            next == isOwned.end() || items[next->first].parent != index)
+          mapped.substitute({end, end}, "^empty:\n");
       } else if (item.body && !owned) {
         appendSignature(item, *item.body);
       } else {

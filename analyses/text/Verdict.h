@@ -19,6 +19,8 @@ struct CoveredRange {
   int64_t begin = unknown;
   int64_t end = unknown;
   int64_t extent = unknown;
+  /// By a rank-reducing slice.
+  bool isDropped = false;
 
   bool operator==(const CoveredRange &) const = default;
 };

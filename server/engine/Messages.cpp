@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, span)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safe, edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
                                    statement, notes, fixes, mlirMessage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRange, begin, end, extent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRange, begin, end, extent, isDropped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SliceVerdict, statement, verdict, dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pattern, summary, outcome, span, diff)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, text, owned, isExcerpt)

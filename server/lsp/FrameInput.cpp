@@ -86,20 +86,19 @@ llvm::LogicalResult FrameInput::screen(const std::string &json) {
       envelope.is_object() && !isTooDeep && envelope["jsonrpc"] == "2.0" &&
       (envelope["method"].is_string() ||
        (envelope["method"].is_null() && !envelope["id"].is_null()));
-  if (isMessage)
-    return llvm::success();
-  llvm::json::Value id = nullptr;
+  id = nullptr;
   if (envelope.is_object() && envelope["id"].is_number_integer())
     id = envelope["id"].get<int64_t>();
   else if (envelope.is_object() && envelope["id"].is_string())
     id = envelope["id"].get<std::string>();
-  refuse(std::move(id),
-         envelope.is_discarded()
-             ? llvm::make_error<llvm::lsp::LSPError>("the message is not JSON",
-                                                     ErrorCode::ParseError)
-             : llvm::make_error<llvm::lsp::LSPError>(
-                   "the message is no JSON-RPC 2.0 request",
-                   ErrorCode::InvalidRequest));
+  if (isMessage)
+    return llvm::success();
+  refuse(id, envelope.is_discarded()
+                 ? llvm::make_error<llvm::lsp::LSPError>(
+                       "the message is not JSON", ErrorCode::ParseError)
+                 : llvm::make_error<llvm::lsp::LSPError>(
+                       "the message is no JSON-RPC 2.0 request",
+                       ErrorCode::InvalidRequest));
   return llvm::failure();
 }
 

@@ -18,6 +18,9 @@ public:
         waitUntilReadable(std::move(waitUntilReadable)),
         refuse(std::move(refuse)) {}
 
+  /// Of the last message, which LLVM's handlers are not told; or null.
+  const llvm::json::Value &currentId() const { return id; }
+
   bool hasError() const override { return false; }
   bool isEndOfInput() const override { return isClosed; }
   llvm::LogicalResult readStandardMessage(std::string &json) override;
@@ -32,6 +35,7 @@ private:
   int descriptor;
   std::function<bool()> waitUntilReadable;
   Refuse refuse;
+  llvm::json::Value id = nullptr;
   std::string received;
   bool isClosed = false;
 };

@@ -28,7 +28,7 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
     std::string text = response.text;
     for (const SliceVerdict &slice : file.document().verdicts())
       if (slice.statement.contains(offset) && token <= statement.name)
-        text += "\n\n---\n\n" + tableOf(slice);
+        text += "\n\n---\n\n" + hoverOf(slice, file.client.wantsImages);
     return json::Object{
         {"contents",
          json::Object{{"kind", "markdown"}, {"value", validText(text)}}},
@@ -88,6 +88,19 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
           }
         }
         return hints;
+      }));
+}
+
+void pullDiagnostics(OpenFile &file, const PlaceParams &,
+                     const Answer &answer) {
+  // A client that can be told to ask again gets the errors first.
+  Depth depth = file.client.supportsRefresh ? Depth::Errors : Depth::Rewrites;
+  file.document().analyze(
+      depth,
+      thenAnswer<std::vector<Finding>>(answer, [&file](const auto &findings) {
+        file.hasPartialPull = !file.document().hasReached(Depth::Rewrites);
+        return json::Object{{"kind", "full"},
+                            {"items", file.diagnosticsOf(findings)}};
       }));
 }
 

@@ -14,6 +14,8 @@ void completeAt(OpenFile &file, const PlaceParams &params,
                 const Answer &answer);
 void inlayHintsIn(OpenFile &file, const PlaceParams &params,
                   const Answer &answer);
+void pullDiagnostics(OpenFile &file, const PlaceParams &params,
+                     const Answer &answer);
 void previewAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
 
 } // namespace slicewise::lsp

@@ -80,13 +80,18 @@ json::Value OpenFile::diagnosticOf(const Finding &finding) const {
 }
 
 json::Value
-OpenFile::publicationOf(const std::vector<Finding> &findings) const {
+OpenFile::diagnosticsOf(const std::vector<Finding> &findings) const {
   json::Array diagnostics;
   for (const Finding &finding : findings)
     diagnostics.push_back(diagnosticOf(finding));
+  return diagnostics;
+}
+
+json::Value
+OpenFile::publicationOf(const std::vector<Finding> &findings) const {
   return json::Object{{"uri", uri},
                       {"version", version},
-                      {"diagnostics", std::move(diagnostics)}};
+                      {"diagnostics", diagnosticsOf(findings)}};
 }
 
 json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {

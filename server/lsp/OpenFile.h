@@ -32,12 +32,15 @@ public:
   json::Value locationOf(Span span) const;
   json::Value rangeOf(Span span) const;
   json::Value diagnosticOf(const Finding &finding) const;
+  json::Value diagnosticsOf(const std::vector<Finding> &findings) const;
   json::Value publicationOf(const std::vector<Finding> &findings) const;
   json::Value workspaceEditOf(const std::vector<Edit> &edits) const;
 
   json::Value previewOf(const Response &response) const;
 
   const InitializeParams client;
+  /// The client has pulled diagnostics before they were complete.
+  bool hasPartialPull = false;
 
 private:
   std::string uri;

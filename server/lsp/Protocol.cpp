@@ -45,6 +45,11 @@ bool fromJSON(const json::Value &value, InitializeParams &params, json::Path) {
   };
   params.supportsVersionedEdits = supports(
       {"capabilities", "workspace", "workspaceEdit", "documentChanges"});
+  params.pullsDiagnostics =
+      find(value, {"capabilities", "textDocument", "diagnostic"});
+  params.supportsRefresh =
+      supports({"capabilities", "workspace", "diagnostics", "refreshSupport"});
+  params.wantsImages = supports({"initializationOptions", "svgHover"});
   params.supportsSymbolTree =
       supports({"capabilities", "textDocument", "documentSymbol",
                 "hierarchicalDocumentSymbolSupport"});
@@ -103,6 +108,12 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
          object.mapOptional("newName", params.newName) &&
          (!position || position->getAsNull() ||
           readPosition(value, "position", params.position.emplace(), path));
+}
+
+bool fromJSON(const json::Value &value, CancelParams &params, json::Path) {
+  if (const json::Value *id = find(value, {"id"}))
+    params.id = *id;
+  return true;
 }
 
 bool fromJSON(const json::Value &value, QueryParams &params, json::Path path) {

@@ -23,6 +23,10 @@ struct InitializeParams {
   bool supportsVersionedEdits = false;
   bool supportsSymbolTree = false;
   bool supportsPrepareRename = false;
+  bool pullsDiagnostics = false;
+  bool supportsRefresh = false;
+  /// The initialization option `svgHover`.
+  bool wantsImages = false;
 };
 
 /// Each notification fills in the fields that it has.
@@ -63,6 +67,10 @@ struct PlaceParams {
   std::string newName;
 };
 
+struct CancelParams {
+  json::Value id = nullptr;
+};
+
 struct QueryParams {
   std::string query;
 };
@@ -71,6 +79,7 @@ struct QueryParams {
 std::string validText(std::string_view text);
 
 bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
+bool fromJSON(const json::Value &value, CancelParams &params, json::Path path);
 bool fromJSON(const json::Value &value, QueryParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);
 bool fromJSON(const json::Value &value, NoParams &params, json::Path path);

@@ -9,6 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
+#include <list>
 #include <poll.h>
 #include <unistd.h>
 
@@ -22,19 +23,9 @@ llvm::Error refusal(ErrorCode code, std::string message) {
   return llvm::make_error<llvm::lsp::LSPError>(std::move(message), code);
 }
 
-/// Answers with the result, or that the text has changed meanwhile.
-Answer answerTo(Reply reply) {
-  return [reply = std::make_shared<Reply>(std::move(reply))](
-             std::optional<json::Value> result) {
-    if (result)
-      return (*reply)(std::move(*result));
-    (*reply)(refusal(ErrorCode::ContentModified, "the document has changed"));
-  };
-}
-
 json::Value capabilitiesFor(const InitializeParams &client) {
   constexpr int incrementalSync = 2;
-  return json::Object{
+  json::Object capabilities{
       {"positionEncoding",
        client.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
       {"textDocumentSync",
@@ -58,6 +49,10 @@ json::Value capabilitiesFor(const InitializeParams &client) {
       {"semanticTokensProvider",
        json::Object{{"legend", semanticTokenLegend()}, {"full", true}}},
       {"workspaceSymbolProvider", true}};
+  if (client.pullsDiagnostics)
+    capabilities["diagnosticProvider"] = json::Object{
+        {"interFileDependencies", false}, {"workspaceDiagnostics", false}};
+  return capabilities;
 }
 
 class Server {
@@ -65,16 +60,12 @@ public:
   Server(Engine &engine, const ServerOptions &options)
       : engine(engine),
         isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
-        transport(std::make_unique<FrameInput>(
-                      STDIN_FILENO,
-                      isDelimited ? llvm::lsp::Delimited : llvm::lsp::Standard,
-                      [this] { return workUntilInput(); },
-                      [this](json::Value id, llvm::Error error) {
-                        transport.reply(std::move(id), std::move(error));
-                      }),
-                  llvm::outs(), options.isPretty) {
+        transport(makeInput(), llvm::outs(), options.isPretty) {
     handler.method("initialize", this, &Server::onInitialize);
     handler.method("shutdown", this, &Server::onShutdown);
+    handler.notification("$/cancelRequest", this, &Server::onCancel);
+    handler.method("textDocument/diagnostic", this,
+                   &Server::answerLater<pullDiagnostics>);
     handler.notification("textDocument/didOpen", this, &Server::onOpen);
     handler.notification("textDocument/didChange", this, &Server::onChange);
     handler.notification("textDocument/didClose", this, &Server::onClose);
@@ -116,6 +107,39 @@ public:
   }
 
 private:
+  std::unique_ptr<FrameInput> makeInput() {
+    auto made = std::make_unique<FrameInput>(
+        STDIN_FILENO, isDelimited ? llvm::lsp::Delimited : llvm::lsp::Standard,
+        [this] { return workUntilInput(); },
+        [this](json::Value id, llvm::Error error) {
+          transport.reply(std::move(id), std::move(error));
+        });
+    frames = made.get();
+    return made;
+  }
+
+  /// For the current request: answers with the result, or that the text has
+  /// changed meanwhile, unless the client has cancelled it by then.
+  Answer answerTo(Reply reply) {
+    auto pending = pendingReplies.emplace(
+        pendingReplies.end(), frames->currentId(), std::move(reply));
+    return [this, pending](std::optional<json::Value> result) {
+      if (pending->second && result)
+        pending->second(std::move(*result));
+      else if (pending->second)
+        pending->second(
+            refusal(ErrorCode::ContentModified, "the document has changed"));
+      pendingReplies.erase(pending);
+    };
+  }
+
+  void onCancel(const CancelParams &params) {
+    for (auto &[id, reply] : pendingReplies)
+      if (reply && id == params.id)
+        std::exchange(reply, nullptr)(
+            refusal(ErrorCode::RequestCancelled, "the request was cancelled"));
+  }
+
   /// Analyses start only when no message is waiting, so a burst of keystrokes
   /// costs one. A test's script gets all its answers before the next message.
   bool workUntilInput() {
@@ -133,14 +157,23 @@ private:
     if (!file.flush())
       return;
     for (Depth depth : {Depth::Errors, Depth::Rewrites})
-      file.document().analyze(depth, [this, &file,
-                                      depth](const auto &findings) {
-        if (findings &&
-            (depth == Depth::Rewrites ||
-             (!isDelimited && !file.document().hasReached(Depth::Rewrites))))
-          transport.notify("textDocument/publishDiagnostics",
-                           file.publicationOf(*findings));
-      });
+      file.document().analyze(
+          depth, [this, &file, depth](const auto &findings) {
+            if (findings)
+              announce(file, *findings, /*areAll=*/depth == Depth::Rewrites);
+          });
+  }
+
+  void announce(OpenFile &file, const std::vector<Finding> &findings,
+                bool areAll) {
+    if (file.client.pullsDiagnostics) {
+      if (areAll && std::exchange(file.hasPartialPull, false))
+        askToPullAgain(nullptr, ++lastRequestId);
+    } else if (areAll ||
+               (!isDelimited && !file.document().hasReached(Depth::Rewrites))) {
+      transport.notify("textDocument/publishDiagnostics",
+                       file.publicationOf(findings));
+    }
   }
 
   llvm::Error checkIsServing() const {
@@ -283,8 +316,18 @@ private:
 
   Engine &engine;
   bool isDelimited;
+  /// The transport owns it.
+  FrameInput *frames = nullptr;
   llvm::lsp::JSONTransport transport;
   llvm::lsp::MessageHandler handler{transport};
+  llvm::lsp::OutgoingRequest<std::nullptr_t> askToPullAgain =
+      handler.outgoingRequest<std::nullptr_t, NoParams>(
+          "workspace/diagnostic/refresh",
+          [](const json::Value &, llvm::Expected<NoParams> reply) {
+            llvm::consumeError(reply.takeError());
+          });
+  int64_t lastRequestId = 0;
+  std::list<std::pair<json::Value, Reply>> pendingReplies;
   RuleSelection selection;
   std::optional<InitializeParams> client;
   bool wasShutDown = false;

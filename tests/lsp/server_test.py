@@ -101,6 +101,30 @@ class ServerTest(unittest.TestCase):
         editor.send(editor.action_request(span(1, 9, 9)), {"method": "textDocument/didChange", "params": change})
         self.assertEqual(editor.wait(lambda message: "id" in message)["error"]["code"], -32801)
 
+    def test_a_request_can_be_cancelled(self):
+        editor = self.start(WHOLE)
+        editor.last_id += 1
+        editor.send(editor.action_request(span(1, 9, 9)),
+                    {"method": "$/cancelRequest", "params": {"id": editor.last_id}})
+        self.assertEqual(editor.wait(lambda message: "id" in message)["error"]["code"], -32800)
+        self.assertEqual(len(editor.actions(span(1, 9, 9))), 1)
+
+    def test_diagnostics_can_be_pulled(self):
+        editor = self.start(WHOLE, {"textDocument": {"diagnostic": {}}})
+        self.assertIn("diagnosticProvider", editor.capabilities)
+        self.assertEqual([item["tags"] for item in editor.ask("diagnostic")["items"]], [[1], [1]])
+
+    def test_a_client_that_pulled_early_is_told_to_pull_again(self):
+        capabilities = {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
+        editor = Editor(capabilities, flags=("-j", "1"))
+        self.addCleanup(editor.close)
+        document = {"textDocument": {"uri": URI, "version": 1, "text": WHOLE}}
+        editor.send({"method": "textDocument/didOpen", "params": document},
+                    {"id": "early", "method": "textDocument/diagnostic", "params": document})
+        self.assertEqual(editor.wait(lambda message: True)["result"]["items"], [])
+        self.assertEqual(editor.wait(lambda message: True)["method"], "workspace/diagnostic/refresh")
+        self.assertEqual(len(editor.ask("diagnostic")["items"]), 2)
+
     def test_closing_clears_the_diagnostics(self):
         editor = self.start(WHOLE)
         editor.diagnostics()

@@ -99,6 +99,9 @@ static void checkSlice(const Slice &slice, Checker &checker) {
   checker.verdicts.push_back({checker.map.statementSpan(slice.op),
                               proof.verdict,
                               footprint.ranges(checker.model.variables)});
+  if (std::optional<llvm::SmallBitVector> dropped = slice.droppedDims())
+    for (unsigned dim : dropped->set_bits())
+      checker.verdicts.back().dimensions[dim].isDropped = true;
   if (!stretch || hasLiteralFault)
     return;
   Integer first = stretch->first.at(proof.point);

@@ -191,7 +191,7 @@ std::optional<Linear> Model::computeDivision(Operation *op, StringRef name) {
   if (!constant || *constant < 0)
     return std::nullopt;
   Linear dividend = indexOf(op->getOperand(0));
-  Integer divisor = *constant;
+  const Integer &divisor = *constant;
   auto number = static_cast<uint64_t>(static_cast<int64_t>(divisor));
   if (name.starts_with("sh")) {
     if (number + 1 >= widthOf(op->getResult(0).getType()))

@@ -81,11 +81,10 @@ Value Model::sameShapeSource(Value shaped) {
   } else if (auto styled = dyn_cast<DestinationStyleOpInterface>(op)) {
     if (result.getResultNumber() < styled.getNumDpsInits())
       source = styled.getTiedOpOperand(result)->get();
-  } else if (passesShapeOn(op)) {
-    source = op->getOperand(0);
-  } else if (op->hasTrait<OpTrait::Elementwise>() &&
-             llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
-             op->getNumOperands() > 0) {
+  } else if (passesShapeOn(op) ||
+             (op->hasTrait<OpTrait::Elementwise>() &&
+              llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
+              op->getNumOperands() > 0)) {
     source = op->getOperand(0);
   }
   return shapeSources[shaped] = source;

@@ -10,7 +10,7 @@ namespace slicewise::lsp {
 /// Passes on that the text has changed, or else converts the result.
 template <typename Result, typename Convert>
 static Document::Callback<Result> thenAnswer(const Answer &answer,
-                                             Convert convert) {
+                                             const Convert &convert) {
   return [=](const std::optional<Result> &result) {
     answer(result ? std::optional<json::Value>(convert(*result))
                   : std::nullopt);

@@ -27,6 +27,8 @@ public:
                                  state.attributes);
   }
 
+  // MLIR finds an op's verifier by this name.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   mlir::LogicalResult verify() {
     if ((*this)->getAttrOfType<mlir::IntegerAttr>("number").getInt() % 2 != 0)
       return emitOpError("needs an even number");

@@ -25,12 +25,6 @@ Patchwork::Patchwork(const StatementTree &tree, MLIRContext &context)
     : tree(tree), syntax(tree.syntax), tokens(syntax.tokens), context(context),
       fates(tree.size(), Fate::Kept), isolated(tree.size()) {}
 
-bool Patchwork::mentions(size_t node, std::string_view name) const {
-  return llvm::any_of(tree.ownTokens(node), [&](size_t index) {
-    return withoutResultNumber(tokens.spelling(index)) == name;
-  });
-}
-
 /// The parser matches placeholders by name across regions, so the probe gives
 /// the results of each stand-in names of their own.
 void Patchwork::resolveUses() {
@@ -269,10 +263,10 @@ std::string Patchwork::writeAlone(TokenRange range) const {
   std::vector<Edit> edits;
   edits.reserve(patches.size());
   for (Patch &patch : patches)
-    edits.push_back({{patch.replaced.begin - whole.begin,
-                      std::min(patch.replaced.end, whole.end) - whole.begin},
-                     std::move(patch.text)});
-  return applyEdits(whole.of(tokens.text()), edits);
+    edits.push_back(
+        {{patch.replaced.begin, std::min(patch.replaced.end, whole.end)},
+         std::move(patch.text)});
+  return applyEdits(tokens.text(), whole, edits);
 }
 
 } // namespace slicewise

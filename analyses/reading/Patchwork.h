@@ -34,8 +34,6 @@ public:
   void setIsolated(size_t node) { isolated[node] = true; }
   /// For a token that is no part of the statement which it ends.
   void dropToken(size_t token) { droppedTokens.insert(token); }
-  /// Whether the op's own text has the name, so that it may declare it.
-  bool mentions(size_t node, std::string_view name) const;
 
   /// Forgets the types learnt so far.
   MappedText writeProbe();

@@ -93,16 +93,15 @@ static void setSize(const Slice &slice, unsigned dim, OpFoldResult size) {
 
 LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped,
                         PatternRewriter &rewriter) {
-  std::optional<llvm::SmallBitVector> dropped = slice.droppedDims();
-  if (!dropped || (*dropped)[clamped.dim])
+  std::optional<unsigned> partDim = slice.partDimOf(clamped.dim);
+  if (!partDim)
     return failure();
-  SmallVector<unsigned> keptDims = *slice.keptDims();
-  unsigned partDim = llvm::find(keptDims, clamped.dim) - keptDims.begin();
+  llvm::SmallBitVector dropped = *slice.droppedDims();
   setInsertionPointBefore(rewriter, slice);
   OpFoldResult size = createClampedSize(slice, clamped, rewriter);
   if (slice.inserted) {
-    slice.op->setOperand(0,
-                         createPrefix(rewriter, slice.inserted, partDim, size));
+    slice.op->setOperand(
+        0, createPrefix(rewriter, slice.inserted, *partDim, size));
     setSize(slice, clamped.dim, size);
     return success();
   }
@@ -118,7 +117,7 @@ LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped,
   auto carry = [&](OpOperand &use) {
     Operation *user = use.getOwner();
     if (dimsOfInserts.contains(user) && use.getOperandNumber() == 0) {
-      setSize(*Slice::of(user), dimsOfInserts[user][partDim], size);
+      setSize(*Slice::of(user), dimsOfInserts[user][*partDim], size);
       return true;
     }
     // These verify with operands of unequal extents, and then go wrong.
@@ -131,12 +130,12 @@ LogicalResult clampSize(const Slice &slice, const ClampedDimension &clamped,
       return false;
     OpOperand &other = user->getOpOperand(1 - use.getOperandNumber());
     rewriter.setInsertionPointAfter(slice.op);
-    other.set(createPrefix(rewriter, other.get(), partDim, size));
+    other.set(createPrefix(rewriter, other.get(), *partDim, size));
     return true;
   };
   SliceOperands operands = slice;
   operands.sizes[clamped.dim] = size;
-  ShapedType type = operands.inferPartType(*dropped);
+  ShapedType type = operands.inferPartType(dropped);
   setSize(slice, clamped.dim, size);
 
   return changeType(slice.part(), type, rewriter, carry);

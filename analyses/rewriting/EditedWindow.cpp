@@ -106,10 +106,10 @@ private:
     std::vector<Edit> edits;
     for (const Edit &edit : translation.proposal.edits)
       if (span.contains(edit.span) || span.overlaps(edit.span))
-        edits.push_back({{std::max(edit.span.begin, span.begin) - span.begin,
-                          std::min(edit.span.end, span.end) - span.begin},
+        edits.push_back({{std::max(edit.span.begin, span.begin),
+                          std::min(edit.span.end, span.end)},
                          edit.text});
-    out << applyEdits(span.of(map.text()), edits) << "\n";
+    out << applyEdits(map.text(), span, edits) << "\n";
   }
 
   const Window &after;

@@ -51,8 +51,8 @@ void offerClamp(Report &report, const Slice &slice, unsigned dim,
   if (!checker.wantsProofs() || !stride || *stride <= 0)
     return;
   // The clamp of a wrong tile reaches its insert.
-  std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
-  if (!keptDims || !llvm::is_contained(*keptDims, dim) ||
+  std::optional<unsigned> partDim = slice.partDimOf(dim);
+  if (!partDim ||
       (slice.inserted && checker.hasFault(tileBehind(slice.inserted))))
     return;
   Model &model = checker.model;
@@ -72,9 +72,7 @@ void offerClamp(Report &report, const Slice &slice, unsigned dim,
     clamped.extent = static_cast<int64_t>(*known);
   for (Operation *user : scope.users)
     clamped.usersTakeOnlyTiles &=
-        Slice::of(user) ||
-        takesOnlyTiles(user, slice.op,
-                       llvm::find(*keptDims, dim) - keptDims->begin());
+        Slice::of(user) || takesOnlyTiles(user, slice.op, *partDim);
   checker.offerRepair(
       report, "Clamp size to the remaining extent", scope,
       onSlice([&](const Slice &clone, PatternRewriter &rewriter) {

@@ -16,12 +16,9 @@ std::string changedLines(std::string_view text,
                          const std::vector<Edit> &edits) {
   Span lines{startOfLine(text, edits.front().span.begin),
              startOfNextLine(text, edits.back().span.end)};
-  std::vector<Edit> shifted = edits;
-  for (Edit &edit : shifted)
-    edit.span = {edit.span.begin - lines.begin, edit.span.end - lines.begin};
   std::string diff;
   std::string hunks =
-      unifiedDiff(lines.of(text), applyEdits(lines.of(text), shifted));
+      unifiedDiff(lines.of(text), applyEdits(text, lines, edits));
   for (StringRef line : llvm::split(hunks, '\n'))
     if (line.starts_with("-") || line.starts_with("+"))
       diff += line.rtrim('\r').str() + "\n";

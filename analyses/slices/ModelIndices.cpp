@@ -145,7 +145,7 @@ std::optional<Linear> Model::computeArithmetic(Operation *op) {
     return indexOf(op->getOperand(number));
   };
   // An unsigned op means what the signed one does while no operand is negative.
-  if ((name.ends_with("u") || name.ends_with("ui")) && name != "trunci") {
+  if (name.ends_with("u") || name.ends_with("ui")) {
     if (op->getOperand(0).getType().isInteger(1) && op->getNumOperands() == 1)
       return variables.select(conditionOf(op->getOperand(0)), 1, 0);
     std::vector<Formula> areNatural;

@@ -166,6 +166,13 @@ std::optional<SmallVector<unsigned>> Slice::keptDims() const {
   return kept;
 }
 
+std::optional<unsigned> Slice::partDimOf(unsigned dim) const {
+  std::optional<SmallVector<unsigned>> kept = keptDims();
+  if (!kept || !llvm::is_contained(*kept, dim))
+    return std::nullopt;
+  return llvm::find(*kept, dim) - kept->begin();
+}
+
 bool Slice::selectsSameAs(const Slice &other) const {
   auto same = [](OpFoldResult a, OpFoldResult b) {
     return a == b || (constantOf(a) && constantOf(a) == constantOf(b));

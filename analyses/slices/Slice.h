@@ -53,6 +53,8 @@ struct Slice : SliceOperands {
   std::optional<llvm::SmallBitVector> droppedDims() const;
   /// The dimension of the base for each dimension of the part.
   std::optional<llvm::SmallVector<unsigned>> keptDims() const;
+  /// The dimension of the part for one of the base, if it is kept.
+  std::optional<unsigned> partDimOf(unsigned dim) const;
   bool selectsSameAs(const Slice &other) const;
 
   mlir::Operation *op = nullptr;

@@ -28,15 +28,20 @@ std::vector<Edit> withoutNestedEdits(std::vector<Edit> edits) {
 }
 
 std::string applyEdits(std::string_view text, const std::vector<Edit> &edits) {
+  return applyEdits(text, {0, text.size()}, edits);
+}
+
+std::string applyEdits(std::string_view text, Span part,
+                       const std::vector<Edit> &edits) {
   std::string result;
-  result.reserve(text.size());
-  size_t copied = 0;
+  result.reserve(part.size());
+  size_t copied = part.begin;
   for (const Edit &edit : edits) {
     result += Span{copied, edit.span.begin}.of(text);
     result += edit.text;
     copied = edit.span.end;
   }
-  result += text.substr(copied);
+  result += Span{copied, part.end}.of(text);
   return result;
 }
 

@@ -22,6 +22,9 @@ std::vector<Edit> withoutNestedEdits(std::vector<Edit> edits);
 
 /// The edits must be sorted and must not overlap.
 std::string applyEdits(std::string_view text, const std::vector<Edit> &edits);
+/// Only `part` of the text, in which all the edits must lie.
+std::string applyEdits(std::string_view text, Span part,
+                       const std::vector<Edit> &edits);
 
 /// Where `span` lies once the sorted edits are applied. It takes in insertions
 /// at its start, but not those at its end.

@@ -19,8 +19,7 @@ llvm::Error DialectOptions::load(Dialects &dialects, Engine &engine) const {
     engine.submit(
         {[] { return Request{.task = Task::LoadDialects}; },
          [&](const Response &response) { failure = response.failure; }});
-  while (!engine.isIdle())
-    engine.wait();
+  engine.waitUntilIdle();
   return failure.empty() ? llvm::Error::success()
                          : llvm::createStringError(failure);
 }

@@ -25,6 +25,10 @@ public:
 
   /// See WorkerPool, which runs the callbacks in here.
   bool wait(int descriptor = -1) { return pool.wait(descriptor); }
+  void waitUntilIdle() {
+    while (!isIdle())
+      wait();
+  }
   size_t workerCount() const { return pool.size(); }
   bool isIdle() const { return pool.isIdle(); }
 

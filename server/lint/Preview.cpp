@@ -107,8 +107,7 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
                                   return finding.severity == Severity::Error;
                                 });
       });
-  while (!engine.isIdle())
-    engine.wait();
+  engine.waitUntilIdle();
 
   if (options.format == PreviewOptions::Format::Json)
     writeStepsAsJson(response, path, *text, lines);

@@ -21,10 +21,11 @@ struct Gathering {
                        *action.getAsObject()->get("edit");
           }))
         quickFixes.push_back(std::move(action));
-    done(isStale ? std::nullopt : std::optional(std::move(quickFixes)));
+    done(isStale ? std::nullopt
+                 : std::optional<json::Value>(std::move(quickFixes)));
   }
 
-  Document::Callback<json::Array> done;
+  Answer done;
   json::Array quickFixes;
   json::Array others;
   int sources = 1;
@@ -65,8 +66,7 @@ std::vector<Fix> fixesInEditor(const Finding &finding, std::string_view text) {
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
-                     const RuleSelection &selection,
-                     Document::Callback<json::Array> done) {
+                     const RuleSelection &selection, Answer done) {
   auto gathering = std::make_shared<Gathering>();
   gathering->done = std::move(done);
   auto gather = [&]<typename Result>(std::function<void(const Result &)> add) {

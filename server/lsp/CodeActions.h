@@ -14,7 +14,6 @@ inline constexpr llvm::StringLiteral fixAllKind = "source.fixAll.slicewise";
 /// Gathers the actions for the file's current text. `done` gets nothing if the
 /// text changes first.
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
-                     const RuleSelection &selection,
-                     Document::Callback<json::Array> done);
+                     const RuleSelection &selection, Answer done);
 
 } // namespace slicewise::lsp

@@ -78,14 +78,11 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
         for (const SliceVerdict &slice : file.document().verdicts()) {
           if (std::string label =
                   shown.touches(slice.statement) ? summaryOf(slice) : "";
-              !label.empty()) {
-            Position end = file.positionOf(slice.statement.end);
+              !label.empty())
             hints.push_back(json::Object{
-                {"position",
-                 json::Object{{"line", end.line}, {"character", end.column}}},
+                {"position", jsonOf(file.positionOf(slice.statement.end))},
                 {"label", label},
                 {"paddingLeft", true}});
-          }
         }
         return hints;
       }));

@@ -7,8 +7,6 @@
 
 namespace slicewise::lsp {
 
-using Answer = Document::Callback<json::Value>;
-
 void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
 void completeAt(OpenFile &file, const PlaceParams &params,
                 const Answer &answer);

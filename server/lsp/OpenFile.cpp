@@ -49,12 +49,8 @@ const Names &OpenFile::names() {
 }
 
 json::Value OpenFile::rangeOf(Span span) const {
-  auto toJson = [](Position position) {
-    return json::Object{{"line", position.line},
-                        {"character", position.column}};
-  };
-  return json::Object{{"start", toJson(positionOf(span.begin))},
-                      {"end", toJson(positionOf(span.end))}};
+  return json::Object{{"start", jsonOf(positionOf(span.begin))},
+                      {"end", jsonOf(positionOf(span.end))}};
 }
 
 json::Value OpenFile::locationOf(Span span) const {

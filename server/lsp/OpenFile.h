@@ -6,6 +6,9 @@
 
 namespace slicewise::lsp {
 
+/// Takes a request's result, or nothing if the text has changed first.
+using Answer = Document::Callback<json::Value>;
+
 /// A document as the editor sees it: with a URI, a version, and positions in
 /// the unit that the client counts in.
 class OpenFile {

@@ -121,6 +121,10 @@ bool fromJSON(const json::Value &value, QueryParams &params, json::Path path) {
   return object && object.map("query", params.query);
 }
 
+json::Value jsonOf(Position position) {
+  return json::Object{{"line", position.line}, {"character", position.column}};
+}
+
 std::string validText(std::string_view text) {
   return json::isUTF8(text) ? std::string(text) : json::fixUTF8(text);
 }

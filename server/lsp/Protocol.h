@@ -75,6 +75,7 @@ struct QueryParams {
   std::string query;
 };
 
+json::Value jsonOf(Position position);
 /// A message may quote a part of a character.
 std::string validText(std::string_view text);
 

@@ -148,8 +148,8 @@ private:
       return true;
     for (auto &[uri, file] : files)
       catchUp(file);
-    while (isDelimited && !engine.isIdle())
-      engine.wait();
+    if (isDelimited)
+      engine.waitUntilIdle();
     return isDelimited || engine.wait(STDIN_FILENO);
   }
 
@@ -253,13 +253,7 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    findCodeActions(
-        *file, params, selection,
-        [answer =
-             answerTo(std::move(reply))](std::optional<json::Array> actions) {
-          answer(actions ? std::optional<json::Value>(std::move(*actions))
-                         : std::nullopt);
-        });
+    findCodeActions(*file, params, selection, answerTo(std::move(reply)));
   }
 
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {

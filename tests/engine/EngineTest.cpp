@@ -27,8 +27,7 @@ static std::vector<std::string> messagesOf(Document &document, Engine &engine) {
     for (const Finding &finding : *findings)
       messages.push_back(finding.message);
   });
-  while (!engine.isIdle())
-    engine.wait();
+  engine.waitUntilIdle();
   return messages;
 }
 

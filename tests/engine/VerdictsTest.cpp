@@ -20,8 +20,7 @@ func.func @f(%t: tensor<20xf32>, %o: index) {
   return
 })");
   document.analyze(Depth::Proofs, [](const auto &) {});
-  while (!engine.isIdle())
-    engine.wait();
+  engine.waitUntilIdle();
 
   std::vector<SliceVerdict> verdicts = document.verdicts();
   ASSERT_EQ(verdicts.size(), 3U);

@@ -71,10 +71,8 @@ std::string OldOp::textOf(TokenRange range) const {
            upgrade.typeEdits,
            [&](const Edit &each) { return each.span.begin < span.begin; });
        edit != upgrade.typeEdits.end() && span.contains(edit->span); ++edit)
-    inside.push_back(
-        {{edit->span.begin - span.begin, edit->span.end - span.begin},
-         edit->text});
-  return applyEdits(span.of(tokens.text()), inside);
+    inside.push_back(*edit);
+  return applyEdits(tokens.text(), span, inside);
 }
 
 std::string_view OldOp::parentName() const {
@@ -113,10 +111,12 @@ std::string OldOp::define(std::string_view stem, const std::string &operation) {
   return result;
 }
 
+std::string OldOp::defineIndex(const std::string &number) {
+  return define("c" + number, "arith.constant " + number + " : index");
+}
+
 std::string OldOp::defineExtent(size_t value, TokenRange type, size_t dim) {
-  std::string position =
-      define("c" + std::to_string(dim),
-             llvm::formatv("arith.constant {0} : index", dim));
+  std::string position = defineIndex(std::to_string(dim));
   return define("extent",
                 llvm::formatv("{0}.dim {1}, {2} : {3}", shapeOf(type).kind,
                               tokens.spelling(value), position, textOf(type)));

@@ -53,6 +53,7 @@ public:
   void insertAfter(size_t token, std::string text);
   /// Adds a statement in front, and returns the name of its result.
   std::string define(std::string_view stem, const std::string &operation);
+  std::string defineIndex(const std::string &number);
   /// Adds the statements that ask a value for its extent, and returns its name.
   std::string defineExtent(size_t value, TokenRange type, size_t dim);
 

@@ -56,13 +56,9 @@ void respellYield(OldOp &op) {
 void respellDim(OldOp &op) {
   WrittenShape shape = onlyShapeOf(op);
   // Until mid-2020 the position was a literal.
-  if (size_t position = op.name + 3;
-      op.tokens.is(position, TokenKind::Number)) {
-    std::string number(op.tokens.spelling(position));
-    op.replace(
-        {position, position + 1},
-        op.define("c" + number, "arith.constant " + number + " : index"));
-  }
+  if (size_t position = op.name + 3; op.tokens.is(position, TokenKind::Number))
+    op.replace({position, position + 1},
+               op.defineIndex(std::string(op.tokens.spelling(position))));
   op.rename(shape.kind == "tensor" ? "tensor.dim" : "memref.dim");
 }
 
@@ -244,9 +240,7 @@ outputShapeOf(OldOp &op, const std::vector<std::vector<size_t>> &groups) {
       continue;
     std::string extent = op.defineExtent(op.name + 1, types[0], sourceDim);
     if (product > 1) {
-      std::string number = std::to_string(product);
-      std::string divisor =
-          op.define("c" + number, "arith.constant " + number + " : index");
+      std::string divisor = op.defineIndex(std::to_string(product));
       extent = op.define("extent", llvm::formatv("arith.divui {0}, {1} : index",
                                                  extent, divisor));
     }

@@ -11,12 +11,11 @@ namespace slicewise {
 /// what counts here is whether the source would fit.
 static std::optional<int64_t> literalSizeOf(const Slice &slice, unsigned dim) {
   std::optional<int64_t> size = literalOf(slice.sizes[dim]);
-  std::optional<SmallVector<unsigned>> keptDims =
-      slice.inserted ? slice.keptDims() : std::nullopt;
-  if (!keptDims || size < 0 || !llvm::is_contained(*keptDims, dim))
+  std::optional<unsigned> sourceDim =
+      slice.inserted ? slice.partDimOf(dim) : std::nullopt;
+  if (!sourceDim || size < 0)
     return size;
-  std::optional<KnownExtent> extent = knownExtentOf(
-      slice.inserted, llvm::find(*keptDims, dim) - keptDims->begin());
+  std::optional<KnownExtent> extent = knownExtentOf(slice.inserted, *sourceDim);
   return extent ? std::min(*size, extent->size) : size;
 }
 

@@ -1,0 +1,55 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { withoutLinks } from "./messages";
+import { showsInlayHints, type Rules } from "./settings";
+
+export const bytecodeScheme = "slicewise-bytecode";
+
+/** Old revisions and previews are left out, so that their findings do not join those of the real file. */
+export const servedDocuments = ["file", "untitled", bytecodeScheme].map((scheme) => ({ language: "mlir", scheme }));
+
+/** The protocol with one server process. It leaves telling of failures to its owner, who knows their cause. */
+export class Client extends lsp.LanguageClient {
+  constructor(child: ChildProcessWithoutNullStreams, rules: Rules, log: vscode.LogOutputChannel) {
+    super("slicewise", "slicewise", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
+      documentSelector: servedDocuments,
+      outputChannel: log,
+      initializationOptions: { svgHover: true, ...rules },
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue }),
+        closed: () => ({ action: lsp.CloseAction.DoNotRestart }),
+      },
+      // A notification handler would miss the messages that come during `initialize`.
+      connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(asPlainText(message)) } },
+      middleware: {
+        provideInlayHints: (document, range, token, next) =>
+          showsInlayHints(document) ? next(document, range, token) : [],
+      },
+    });
+  }
+
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  sendRules(rules: Rules): Promise<void> {
+    return this.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: { slicewise: rules } });
+  }
+
+  refreshInlayHints(): void {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      this.getFeature(lsp.InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+    }
+  }
+}
+
+/** The server's messages quote rule names and paths, which come from the workspace. */
+function asPlainText(message: lsp.Message): lsp.Message {
+  if (lsp.Message.isNotification(message) && message.method === lsp.ShowMessageNotification.method) {
+    const params = message.params as lsp.ShowMessageParams;
+    params.message = withoutLinks(params.message);
+  }
+  return message;
+}

@@ -1,0 +1,37 @@
+import * as vscode from "vscode";
+import { SettingError } from "./messages";
+
+/** VS Code passes on whatever the settings file holds, whether or not it fits the manifest's schema. */
+function read<T>(name: string, expected: string, fits: (value: unknown) => value is T): T {
+  const value = vscode.workspace.getConfiguration().get(name);
+  if (!fits(value)) {
+    throw new SettingError(`The setting ${name} must be ${expected}, not ${JSON.stringify(value)}.`, name);
+  }
+  return value;
+}
+
+const isText = (value: unknown) => typeof value === "string";
+const isList = (value: unknown) => Array.isArray(value) && value.every(isText);
+const isCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
+
+export const readText = (name: string) => read(name, "a string", isText);
+export const readList = (name: string) => read(name, "a list of strings", isList);
+export const readCount = (name: string) => read(name, "a whole number from 0 up", isCount);
+
+export interface Rules {
+  select: string[] | null;
+  extendSelect: string[];
+  ignore: string[];
+}
+
+export function readRules(): Rules {
+  return {
+    select: read("slicewise.rules.select", "a list of strings or null", (value) => value === null || isList(value)),
+    extendSelect: readList("slicewise.rules.extendSelect"),
+    ignore: readList("slicewise.rules.ignore"),
+  };
+}
+
+export function showsInlayHints(document: vscode.TextDocument): boolean {
+  return vscode.workspace.getConfiguration("slicewise", document).get("inlayHints.enabled", true);
+}

@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { inform } from "./messages";
+import type { Server } from "./server";
+
+interface SourceAction {
+  kind: string;
+  nothingToDo: string;
+}
+
+export const fixAll = { kind: "source.fixAll.slicewise", nothingToDo: "There are no safe fixes to apply." };
+export const upgradeSyntax = { kind: "source.upgrade.slicewise", nothingToDo: "There is no old syntax to upgrade." };
+
+export async function applySourceAction(
+  server: Server,
+  document: vscode.TextDocument,
+  { kind, nothingToDo }: SourceAction,
+): Promise<void> {
+  const client = await server.clientFor(document);
+  const { version } = document;
+  const actions = await client.sendRequest(lsp.CodeActionRequest.type, {
+    textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
+    range: lsp.Range.create(0, 0, 0, 0),
+    context: { diagnostics: [], only: [kind] },
+  });
+  const action = actions?.find((found) => lsp.CodeAction.is(found));
+  const edit = await client.protocol2CodeConverter.asWorkspaceEdit(action?.edit);
+  if (!edit) {
+    inform(nothingToDo);
+  } else if (document.version !== version || !(await vscode.workspace.applyEdit(edit))) {
+    throw new Error("Nothing was applied: the document has changed, or is read-only.");
+  }
+}

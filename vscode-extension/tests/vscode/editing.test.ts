@@ -1,0 +1,177 @@
+import { expect } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { root, slicewise } from "./codeServer";
+import { sharedWindow, windowSize } from "./workbench";
+
+const kernel = fs.readFileSync(path.join(root, "examples/kernel.mlir"), "utf8");
+const tiles = `func.func @sum(%image: tensor<8x20xf32>, %zero: tensor<4x8xf32>) -> tensor<4x8xf32> {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %c20 = arith.constant 20 : index
+  %sum = scf.for %j = %c0 to %c20 step %c8 iter_args(%acc = %zero) -> tensor<4x8xf32> {
+    %tile = tensor.extract_slice %image[2, %j] [4, 8] [1, 1]
+        : tensor<8x20xf32> to tensor<4x8xf32>
+    %next = arith.addf %acc, %tile : tensor<4x8xf32>
+    scf.yield %next : tensor<4x8xf32>
+  }
+  return %sum : tensor<4x8xf32>
+}
+`;
+const casts = `func.func @head(%t: tensor<8xf32>) -> tensor<2xf32> {
+  %any = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %head = tensor.extract_slice %any[3] [2] [1]
+      : tensor<?xf32> to tensor<2xf32>
+  return %head : tensor<2xf32>
+}
+
+func.func @same(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %y = arith.addi %x, %zero : i32
+  return %y : i32
+}
+`;
+
+const test = sharedWindow(async (server) => {
+  const files = {
+    "quick-fix.mlir": kernel,
+    "fix-all.mlir": kernel,
+    "on-save.mlir": kernel,
+    "tiles.mlir": tiles,
+    "casts.mlir": casts,
+    "old.mlir": "func @one() -> index {\n  %c = constant 1 : index\n  return %c : index\n}\n",
+    "notes.md": "%outside\n\n```mlir\n%inside = my.op\n```\n\n%after\n",
+    "config/.slicewise.json": '// A comment.\n{"ignore": ["no-such-rule"]}\n',
+    "broken.mlirbc": Buffer.from("ML\xefR", "latin1"),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    server.write(name, text);
+  }
+  execFileSync("mlir-opt", ["--emit-bytecode", "-o", path.join(server.workspace, "answer.mlirbc")], {
+    input: "func.func @answer() { return }",
+  });
+  server.setUserSettings({ "[mlir]": { "editor.codeActionsOnSave": { "source.fixAll.slicewise": "explicit" } } });
+  fs.symlinkSync(slicewise, path.join(server.binFolder, "slicewise"));
+  await server.installExtension();
+  return server.start(["--disable-workspace-trust"]);
+});
+
+test("shows an error, and applies a quick fix", async ({ ui }) => {
+  await ui.open("quick-fix.mlir");
+  await expect(ui.errors).toHaveCount(1);
+  await expect(ui.statusItem.locator(".codicon-check")).toBeVisible();
+  await ui.hover(2, 55, "insert_slice sizes exceed static source shape");
+  await ui.goTo(8, 12);
+  await ui.applyFirstQuickFix("Fold full-size subview");
+  await expect(ui.text).toContainText("memref.copy %from, %to");
+  await expect(ui.text).not.toContainText("subview");
+});
+
+test("draws a slice in its hover", async ({ ui }) => {
+  // A hover may take a quarter of the editor's height, and scrolls beyond that.
+  await ui.page.setViewportSize({ ...windowSize, height: 1600 });
+  await ui.open("tiles.mlir");
+  await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
+  for (const colorScheme of ["light", "dark"] as const) {
+    await ui.page.emulateMedia({ colorScheme });
+    await expect(ui.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`)).toBeVisible();
+    const picture = (await ui.hover(6, 7, "Proved to go outside its base.")).locator("img");
+    await expect(picture).toBeInViewport({ ratio: 1 });
+    await expect(picture).not.toHaveJSProperty("naturalWidth", 0);
+    await ui.photograph(`hover-${colorScheme}`);
+  }
+  await ui.page.setViewportSize(windowSize);
+});
+
+test("follows the settings for rules and hints", async ({ ui, server }) => {
+  await ui.open("tiles.mlir");
+  const warning = ui.editor.locator(".squiggly-warning");
+  const hint = "[2, 6) × [0, 24) of 8×20";
+  await expect(warning).toBeVisible();
+  await expect(ui.text).toContainText(hint);
+  server.setWorkspaceSettings({
+    "slicewise.rules.ignore": ["slice-out-of-bounds"],
+    "slicewise.inlayHints.enabled": false,
+  });
+  await expect(ui.text).not.toContainText(hint);
+  await expect(warning).toHaveCount(0);
+
+  server.setWorkspaceSettings({ "slicewise.rules.ignore": ["[click](command:slicewise.showLog)"] });
+  const complaint = ui.notification("command:slicewise.showLog");
+  await expect(complaint).toBeVisible();
+  await expect(complaint.locator(".notification-list-item-message a")).toHaveCount(0);
+
+  server.setWorkspaceSettings({});
+  await expect(warning).toBeVisible();
+  await expect(ui.text).toContainText(hint);
+  await ui.run("Notifications: Clear All Notifications");
+});
+
+test("previews canonicalization of a function and of a file", async ({ ui }) => {
+  const [before, after] = [ui.editor.locator(".editor.original"), ui.editor.locator(".editor.modified")];
+  await ui.open("casts.mlir");
+  await ui.goTo(3, 3);
+  await ui.run("slicewise: Preview Canonicalization of Function");
+  await expect(before).toContainText("extract_slice %any[3]");
+  await expect(after).toContainText("extract_slice %t[3]");
+  await expect(after).toContainText("// Line 3: ExtractSliceOpCastFolder");
+  await expect(after).toContainText("return %y");
+  await expect(after.locator(".line-insert").first()).toBeVisible();
+  await ui.photograph("preview");
+
+  await ui.open("casts.mlir");
+  await expect(ui.text).toContainText("extract_slice %any[3]");
+  await ui.run("slicewise: Preview Canonicalization of File");
+  await expect(after).toContainText("return %x");
+});
+
+test("applies all safe fixes, by command and on saving", async ({ ui, server }) => {
+  await ui.open("fix-all.mlir");
+  await ui.run("slicewise: Apply All Safe Fixes");
+  await expect(ui.text).toContainText("memref.copy %from, %to");
+  await expect(ui.text).toContainText("[900, 3]");
+  await ui.run("slicewise: Apply All Safe Fixes");
+  await expect(ui.notification("There are no safe fixes to apply.")).toBeVisible();
+
+  await ui.open("on-save.mlir");
+  await expect(ui.errors).toHaveCount(1);
+  await ui.page.keyboard.press("Enter");
+  await ui.page.keyboard.press("Control+S");
+  await expect.poll(() => server.read("on-save.mlir")).toContain("memref.copy %from, %to");
+});
+
+test("upgrades old syntax", async ({ ui }) => {
+  await ui.open("old.mlir");
+  await ui.run("slicewise: Upgrade Syntax");
+  await expect(ui.text).toContainText("func.func @one");
+  await expect(ui.text).toContainText("arith.constant 1");
+});
+
+test("opens bytecode as text, and saves it as bytecode", async ({ ui, server }) => {
+  await ui.open("answer.mlirbc");
+  await expect(ui.text).toContainText("func.func @answer");
+  await ui.goTo(2, 15);
+  await ui.page.keyboard.type("x");
+  await expect(ui.text).toContainText("@axnswer");
+  await ui.page.keyboard.press("Control+S");
+  await expect.poll(() => server.read("answer.mlirbc")).toMatch(/^ML\ufffdR.*axnswer/s);
+  expect(execFileSync("mlir-opt", [path.join(server.workspace, "answer.mlirbc")]).toString()).toContain("@axnswer");
+
+  await ui.choose("broken.mlirbc");
+  await expect(ui.notification(/broken.mlirbc.*bytecode/)).toBeVisible();
+});
+
+test("highlights MLIR in Markdown", async ({ ui }) => {
+  await ui.open("notes.md");
+  const tokenOf = (text: string) => ui.text.getByText(text, { exact: true });
+  await expect(tokenOf("my.op")).not.toHaveClass("mtk1");
+  await expect(tokenOf("%after")).toHaveClass("mtk1");
+});
+
+test("checks .slicewise.json against its schema", async ({ ui }) => {
+  await ui.open(".slicewise.json");
+  await expect(ui.editor.locator(".squiggly-warning")).toHaveCount(1);
+  await ui.hover(2, 15, "full-size-subview");
+  await expect(ui.errors).toHaveCount(0);
+});

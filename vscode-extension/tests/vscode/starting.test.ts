@@ -1,0 +1,67 @@
+import { expect } from "@playwright/test";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { buildFolder, root, slicewise } from "./codeServer";
+import { sharedWindow } from "./workbench";
+
+const test = sharedWindow(async (server) => {
+  server.write("a.mlir", "func.func @f() -> i1 {\n  return %missing : i1\n}\n");
+  server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
+  server.write("area.mlir", 'func.func @f(%n: i1) {\n  %0 = "shapes.area"(%n) : (i1) -> f32\n  return\n}\n');
+  await server.installExtension();
+  return server.start(["--disable-workspace-trust"]);
+});
+
+test("says that there is no server, and leads to the setting", async ({ ui }) => {
+  await ui.open("a.mlir");
+  await expect(ui.statusItem.locator(".codicon-error")).toBeVisible();
+  await ui.notification("The slicewise server was not found").getByRole("button", { name: "Open Settings" }).click();
+  await expect(ui.page.locator('.settings-editor [data-key="slicewise.server.path"]')).toBeVisible();
+});
+
+test("names a setting that is wrong, as text", async ({ ui, server }) => {
+  await ui.open("a.mlir");
+  server.setWorkspaceSettings({ "slicewise.server.path": "/[click](command:slicewise.showLog)" });
+  const complaint = ui.notification(/command:slicewise.showLog\), which is not an executable file/);
+  await expect(complaint).toBeVisible();
+  await expect(complaint.locator(".notification-list-item-message a")).toHaveCount(0);
+
+  server.setWorkspaceSettings({ "slicewise.dialects.plugins": "toy.so" });
+  await expect(ui.notification('slicewise.dialects.plugins must be a list of strings, not "toy.so"')).toBeVisible();
+});
+
+test("passes on why the server did not start", async ({ ui, server }) => {
+  await ui.run("Notifications: Clear All Notifications");
+  server.setWorkspaceSettings({ "slicewise.server.path": slicewise, "slicewise.dialects.plugins": ["absent.so"] });
+  await expect(ui.notification(/did not start: it exited with status 2.*workspace\/absent.so/)).toBeVisible();
+  await expect(ui.page.locator(".notification-toast")).toHaveCount(1);
+});
+
+test("loads plugins and IRDL files", async ({ ui, server }) => {
+  server.setWorkspaceSettings({
+    "slicewise.server.path": slicewise,
+    "slicewise.server.jobs": 1,
+    "slicewise.dialects.plugins": [path.join(buildFolder, "tests/libtoy-plugin.so")],
+    "slicewise.dialects.irdlFiles": [path.join(root, "tests/dialects/Inputs/shapes.irdl")],
+  });
+  await ui.open("toy.mlir");
+  await ui.hover(3, 12, "needs an even number");
+  await ui.open("area.mlir");
+  await expect(ui.errors).toHaveCount(1);
+});
+
+test("tells of a server that died, and restarts it", async ({ ui, server }) => {
+  const wrapper = server.write("wrapper", `#!/bin/sh\necho $$ > "$0.pid"\nexec "${slicewise}" "$@"\n`, 0o755);
+  server.setWorkspaceSettings({ "slicewise.server.path": "${workspaceFolder}/wrapper" });
+  await ui.open("a.mlir");
+  await expect(ui.statusItem).toHaveAttribute("aria-label", /Running .*wrapper/);
+  await expect(ui.errors).toHaveCount(1);
+
+  process.kill(Number(server.read(`${wrapper}.pid`)), "SIGKILL");
+  await expect(ui.errors).toHaveCount(0);
+  await ui.notification("server stopped: it got SIGKILL").getByRole("button", { name: "Restart" }).click();
+  await expect(ui.errors).toHaveCount(1);
+
+  await ui.statusItem.click();
+  await expect(ui.page.locator(".output-view")).toContainText("wrapper server");
+});

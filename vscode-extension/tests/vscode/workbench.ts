@@ -1,0 +1,114 @@
+import { expect, test, type Locator, type Page } from "@playwright/test";
+import { CodeServer } from "./codeServer";
+
+/** VS Code drops input that comes before it is ready for it, so a step is repeated until it shows its effect. */
+const attempt = { timeout: 3000 };
+const attempts = { timeout: 60_000, intervals: [100] };
+
+export const windowSize = { width: 1400, height: 700 };
+
+/** What a user sees and does in VS Code's page. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get editor(): Locator {
+    return this.page.locator(".editor-group-container.active .editor-instance");
+  }
+
+  get text(): Locator {
+    return this.editor.locator(".view-lines");
+  }
+
+  get errors(): Locator {
+    return this.editor.locator(".squiggly-error");
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('[id="slicewise.slicewise.status"]');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text }).first();
+  }
+
+  async choose(file: string): Promise<void> {
+    await this.pick(file, file);
+  }
+
+  async open(name: string): Promise<void> {
+    await this.choose(name);
+    await expect(this.page.locator(".tab.active", { hasText: name, hasNotText: "↔" })).toBeVisible();
+  }
+
+  async run(command: string): Promise<void> {
+    await this.pick(`>${command}`, command);
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.pick(`:${line}:${column}`, `line ${line}`);
+  }
+
+  async hover(line: number, column: number, shows: string): Promise<Locator> {
+    await this.goTo(line, column);
+    const hover = this.editor.locator(".monaco-hover", { hasText: shows });
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+K");
+      await this.page.keyboard.press("Control+I");
+      await expect(hover).toBeVisible(attempt);
+    }).toPass(attempts);
+    return hover;
+  }
+
+  async applyFirstQuickFix(title: string): Promise<void> {
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+      await expect(this.page.locator(".action-widget .monaco-list-row.focused")).toContainText(title, attempt);
+    }).toPass(attempts);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Keeps a picture for a person to look at; nothing compares it. */
+  async photograph(name: string): Promise<void> {
+    await this.page.screenshot({ path: test.info().outputPath(`${name}.png`) });
+  }
+
+  private async pick(query: string, row: string): Promise<void> {
+    const widget = this.page.locator(".quick-input-widget");
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("F1");
+      await widget.locator("input[type=text]").fill(query, attempt);
+      await expect(widget.locator(".monaco-list-row.focused")).toContainText(row, attempt);
+    }).toPass(attempts);
+    await this.page.keyboard.press("Enter");
+  }
+}
+
+/** Gives the tests of a file one window, since a start takes many seconds. `start` gives the page's address. */
+export function sharedWindow(start: (server: CodeServer) => Promise<string>) {
+  const shared = {} as { server: CodeServer; ui: Workbench };
+  test.beforeAll(async ({ browser }) => {
+    shared.server = new CodeServer();
+    const address = await start(shared.server);
+    shared.ui = new Workbench(await browser.newPage({ viewport: windowSize }));
+    shared.ui.page.setDefaultTimeout(45_000);
+    await shared.ui.page.goto(address);
+    await expect(shared.ui.page.locator(".explorer-item").first()).toBeVisible();
+  });
+  test.afterEach(async () => {
+    if (test.info().status !== "passed") {
+      await shared.ui.photograph("failure");
+    }
+  });
+  test.afterAll(async () => {
+    await shared.server.dispose();
+  });
+  return test.extend<typeof shared>({
+    // Playwright reads a fixture's needs from its first parameter, which must be a pattern.
+    /* eslint-disable no-empty-pattern */
+    server: ({}, use) => use(shared.server),
+    ui: ({}, use) => use(shared.ui),
+  });
+}

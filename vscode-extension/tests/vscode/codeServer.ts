@@ -46,7 +46,7 @@ export class CodeServer {
   readonly workspace = path.join(this.home, "workspace");
   /** The only place on PATH where a slicewise can be. */
   readonly binFolder = path.join(this.home, "bin");
-  private readonly dataFolder = path.join(this.home, ".local/share/code-server");
+  readonly dataFolder = path.join(this.home, ".local/share/code-server");
   private child: ChildProcess | undefined;
 
   private readonly env = {

@@ -42,7 +42,8 @@ const test = sharedWindow(async (server) => {
     "casts.mlir": casts,
     "old.mlir": "func @one() -> index {\n  %c = constant 1 : index\n  return %c : index\n}\n",
     "notes.md": "%outside\n\n```mlir\n%inside = my.op\n```\n\n%after\n",
-    "config/.slicewise.json": '// A comment.\n{"ignore": ["no-such-rule"]}\n',
+    "config/watched.mlir": tiles,
+    "bad-config/.slicewise.json": '// A comment.\n{"ignore": ["no-such-rule"]}\n',
     "broken.mlirbc": Buffer.from("ML\xefR", "latin1"),
   };
   for (const [name, text] of Object.entries(files)) {
@@ -108,6 +109,13 @@ test("follows the settings for rules and hints", async ({ ui, server }) => {
   await ui.run("Notifications: Clear All Notifications");
 });
 
+test("follows a change of .slicewise.json on disk", async ({ ui, server }) => {
+  await ui.open("watched.mlir");
+  await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
+  server.write("config/.slicewise.json", '{"severity": {"slice-out-of-bounds": "error"}}');
+  await expect(ui.errors).toHaveCount(1);
+});
+
 test("previews canonicalization of a function and of a file", async ({ ui }) => {
   const [before, after] = [ui.editor.locator(".editor.original"), ui.editor.locator(".editor.modified")];
   await ui.open("casts.mlir");
@@ -137,6 +145,7 @@ test("applies all safe fixes, by command and on saving", async ({ ui, server }) 
   await ui.open("on-save.mlir");
   await expect(ui.errors).toHaveCount(1);
   await ui.page.keyboard.press("Enter");
+  await expect(ui.page.locator(".tab.active.dirty")).toBeVisible();
   await ui.page.keyboard.press("Control+S");
   await expect.poll(() => server.read("on-save.mlir")).toContain("memref.copy %from, %to");
 });
@@ -170,7 +179,7 @@ test("highlights MLIR in Markdown", async ({ ui }) => {
 });
 
 test("checks .slicewise.json against its schema", async ({ ui }) => {
-  await ui.open(".slicewise.json");
+  await ui.open("bad-config/.slicewise.json");
   await expect(ui.editor.locator(".squiggly-warning")).toHaveCount(1);
   await ui.hover(2, 15, "full-size-subview");
   await expect(ui.errors).toHaveCount(0);

@@ -1,26 +1,43 @@
 import { expect } from "@playwright/test";
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { buildFolder, root, slicewise } from "./codeServer";
+import { buildFolder, root, slicewise, type CodeServer } from "./codeServer";
 import { sharedWindow } from "./workbench";
 
+/** Claims the same language as LLVM's extension does. Its PDLL shows that it is loaded. */
+function addOtherMlirExtension(server: CodeServer): void {
+  const folder = path.join(server.dataFolder, "extensions/other.mlir-1.0.0");
+  const contributes = {
+    languages: [
+      { id: "mlir", extensions: [".mlir", ".mlirbc"] },
+      { id: "pdll", aliases: ["PDLL"], extensions: [".pdll"] },
+    ],
+    grammars: [{ language: "mlir", scopeName: "source.mlir", path: "grammar.json" }],
+  };
+  const manifest = { publisher: "other", name: "mlir", version: "1.0.0", engines: { vscode: "^1.91.0" }, contributes };
+  server.write(path.join(folder, "package.json"), JSON.stringify(manifest));
+  server.write(path.join(folder, "grammar.json"), JSON.stringify({ scopeName: "source.mlir", patterns: [] }));
+}
+
 const test = sharedWindow(async (server) => {
-  server.write("a.mlir", "func.func @f() -> i1 {\n  return %missing : i1\n}\n");
+  server.write("undefined.mlir", "func.func @f() -> i1 {\n  return %missing : i1\n}\n");
   server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
   server.write("area.mlir", 'func.func @f(%n: i1) {\n  %0 = "shapes.area"(%n) : (i1) -> f32\n  return\n}\n');
+  server.write("a.pdll", "");
+  addOtherMlirExtension(server);
   await server.installExtension();
   return server.start(["--disable-workspace-trust"]);
 });
 
 test("says that there is no server, and leads to the setting", async ({ ui }) => {
-  await ui.open("a.mlir");
+  await ui.open("undefined.mlir");
   await expect(ui.statusItem.locator(".codicon-error")).toBeVisible();
   await ui.notification("The slicewise server was not found").getByRole("button", { name: "Open Settings" }).click();
   await expect(ui.page.locator('.settings-editor [data-key="slicewise.server.path"]')).toBeVisible();
 });
 
 test("names a setting that is wrong, as text", async ({ ui, server }) => {
-  await ui.open("a.mlir");
+  await ui.open("undefined.mlir");
   server.setWorkspaceSettings({ "slicewise.server.path": "/[click](command:slicewise.showLog)" });
   const complaint = ui.notification(/command:slicewise.showLog\), which is not an executable file/);
   await expect(complaint).toBeVisible();
@@ -50,10 +67,19 @@ test("loads plugins and IRDL files", async ({ ui, server }) => {
   await expect(ui.errors).toHaveCount(1);
 });
 
+test("works beside another extension for MLIR", async ({ ui, server }) => {
+  server.setWorkspaceSettings({ "slicewise.server.path": slicewise });
+  await ui.open("a.pdll");
+  await expect(ui.page.locator('[id="status.editor.mode"]')).toHaveText("PDLL");
+  await expect(ui.statusItem).toBeHidden();
+  await ui.open("undefined.mlir");
+  await expect(ui.errors).toHaveCount(1);
+});
+
 test("tells of a server that died, and restarts it", async ({ ui, server }) => {
   const wrapper = server.write("wrapper", `#!/bin/sh\necho $$ > "$0.pid"\nexec "${slicewise}" "$@"\n`, 0o755);
   server.setWorkspaceSettings({ "slicewise.server.path": "${workspaceFolder}/wrapper" });
-  await ui.open("a.mlir");
+  await ui.open("undefined.mlir");
   await expect(ui.statusItem).toHaveAttribute("aria-label", /Running .*wrapper/);
   await expect(ui.errors).toHaveCount(1);
 

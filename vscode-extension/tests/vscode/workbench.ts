@@ -1,4 +1,5 @@
 import { expect, test, type Locator, type Page } from "@playwright/test";
+import { basename } from "node:path";
 import { CodeServer } from "./codeServer";
 
 /** VS Code drops input that comes before it is ready for it, so a step is repeated until it shows its effect. */
@@ -32,12 +33,12 @@ export class Workbench {
   }
 
   async choose(file: string): Promise<void> {
-    await this.pick(file, file);
+    await this.pick(file, basename(file));
   }
 
-  async open(name: string): Promise<void> {
-    await this.choose(name);
-    await expect(this.page.locator(".tab.active", { hasText: name, hasNotText: "↔" })).toBeVisible();
+  async open(file: string): Promise<void> {
+    await this.choose(file);
+    await expect(this.page.locator(".tab.active", { hasText: basename(file), hasNotText: "↔" })).toBeVisible();
   }
 
   async run(command: string): Promise<void> {

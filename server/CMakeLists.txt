@@ -1,7 +1,8 @@
 # The header-only libraries are in no installed header.
 slicewise_layer(engine DEPENDS slicewise-rules $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-slicewise_layer(lint DEPENDS slicewise-engine)
-slicewise_layer(lsp DEPENDS slicewise-engine)
+slicewise_layer(config DEPENDS slicewise-engine)
+slicewise_layer(lint DEPENDS slicewise-config pugixml::pugixml)
+slicewise_layer(lsp DEPENDS slicewise-config)
 slicewise_layer(cli DEPENDS slicewise-lint slicewise-lsp $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(slicewise-engine PUBLIC $<BUILD_INTERFACE:SLICEWISE_VERSION="${PROJECT_VERSION}">)
 target_compile_features(slicewise-cli INTERFACE cxx_std_17)

@@ -36,3 +36,4 @@ foreach(test IN LISTS lit_tests)
     --param build=${PROJECT_BINARY_DIR} --param llvm_bin=${LLVM_TOOLS_BINARY_DIR} --param cxx=${CMAKE_CXX_COMPILER}
     ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 endforeach()
+include(editors/Tests.cmake OPTIONAL)

@@ -1,5 +1,7 @@
 #include "navigation/Completion.h"
 
+#include "text/Lines.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace slicewise {
@@ -23,11 +25,11 @@ Completions completionsAt(const Names &names, size_t offset) {
   size_t token = tokens.indexAt(offset ? offset - 1 : 0);
   bool isInToken = tokens[token].begin < offset && offset <= tokens[token].end;
   // Behind a comment's start there is nothing to complete.
-  size_t gap = token ? tokens[token - 1].end : 0;
+  size_t gap = std::max<size_t>(token ? tokens[token - 1].end : 0,
+                                startOfLine(tokens.text(), offset));
   if (!isInToken &&
       llvm::StringRef(Span{std::min(gap, offset), offset}.of(tokens.text()))
-          .rsplit('\n')
-          .second.contains("//"))
+          .contains("//"))
     return {};
   Completions completions{Kind::Name, {offset, offset}, {}};
   size_t before = isInToken ? token : token - 1;

@@ -66,8 +66,8 @@ static std::string describeBlock(Block &block, const SourceMap &map) {
   return text;
 }
 
-std::string hoverAt(MLIRContext &context, const Unit &unit, size_t offset) {
-  ParsedUnit parsed(context, unit);
+std::string hoverAt(const ParsedUnit &parsed, size_t offset) {
+  const Unit &unit = parsed.unit();
   const SourceMap &map = parsed.map();
   const Tokens &tokens = map.syntax().tokens;
   size_t token = tokens.indexAt(offset);

@@ -10,9 +10,10 @@ class MLIRContext;
 
 namespace slicewise {
 
+class ParsedUnit;
+
 /// Markdown about the op, value, block or alias at the offset; or nothing.
-std::string hoverAt(mlir::MLIRContext &context, const Unit &unit,
-                    size_t offset);
+std::string hoverAt(const ParsedUnit &parsed, size_t offset);
 
 /// The ops of the dialect before a dot, or else the dialects and the ops that a
 /// function's body may name without one.

@@ -36,6 +36,11 @@ llvm::Error Dialects::loadPlugin(const std::string &path) {
   return llvm::Error::success();
 }
 
+bool Dialects::mayInclude(std::string_view dialect) const {
+  return !irdlFiles.empty() ||
+         llvm::is_contained(registry->getDialectNames(), StringRef(dialect));
+}
+
 static llvm::Error loadIrdl(MLIRContext &context, const std::string &name,
                             const std::string &text) {
   FirstError error(context);

@@ -26,6 +26,9 @@ public:
     irdlFiles.emplace_back(std::move(name), std::move(text));
   }
 
+  /// False if there is surely no dialect of this name.
+  bool mayInclude(std::string_view dialect) const;
+
   /// A context only grows, so a worker makes a new one now and then. Fails if
   /// an IRDL file is not valid.
   llvm::Expected<std::unique_ptr<mlir::MLIRContext>> createContext() const;

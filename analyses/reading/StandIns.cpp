@@ -1,8 +1,12 @@
 #include "reading/StandIns.h"
 
+#include "text/LargeConstants.h"
+
+#include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -59,23 +63,58 @@ public:
   StringRef spelling() const { return getImpl()->spelling; }
 };
 
+/// Refuses what MLIR would refuse of so many bytes in hexadecimal, in its
+/// words.
+Attribute parseElidedConstant(DialectAsmParser &parser, Type type,
+                              DenseResourceElementsHandle noValues) {
+  size_t size = 0;
+  if (parser.parseLess() || parser.parseInteger(size) || parser.parseGreater())
+    return {};
+  auto refuse = [&](const auto &...reason) {
+    (parser.emitError(parser.getNameLoc()) << ... << reason);
+    return Attribute();
+  };
+  auto shaped = dyn_cast_or_null<ShapedType>(type);
+  if (!shaped)
+    return refuse(type ? "elements literal must be a shaped type"
+                       : "expected ':'");
+  if (!shaped.hasStaticShape())
+    return refuse("elements literal type must have static shape");
+  Type element = shaped.getElementType();
+  // Only the buffer's size is looked at.
+  auto buffer = std::make_unique_for_overwrite<char[]>(size);
+  bool isSplat = false;
+  if ((element.isIntOrIndexOrFloat() || isa<ComplexType>(element)) &&
+      !DenseElementsAttr::isValidRawBuffer(shaped, {buffer.get(), size},
+                                           isSplat))
+    return refuse("elements hex data size is invalid for provided type: ",
+                  type);
+  return DenseResourceElementsAttr::get(shaped, noValues);
+}
+
 class StandInDialect : public Dialect {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StandInDialect)
 
   explicit StandInDialect(MLIRContext *context)
-      : Dialect(getDialectNamespace(), context, TypeID::get<StandInDialect>()) {
+      : Dialect(getDialectNamespace(), context, TypeID::get<StandInDialect>()),
+        noValues(
+            DenseResourceElementsHandle::getManagerInterface(context).insert(
+                elidedConstantName)) {
     addOperations<StandInOp>();
     addAttributes<StandInAttr>();
   }
   static StringRef getDialectNamespace() { return "slicewise"; }
 
   // In hexadecimal, so that no bracket or quote of the spelling needs care.
-  Attribute parseAttribute(DialectAsmParser &parser, Type) const override {
+  Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
     StringRef word;
+    if (parser.parseKeyword(&word))
+      return {};
+    if (StringRef(elidedConstantName).split('.').second == word)
+      return parseElidedConstant(parser, type, noValues);
     std::string spelling;
-    if (parser.parseKeyword(&word) ||
-        !llvm::tryGetFromHex(word.drop_front(), spelling))
+    if (!llvm::tryGetFromHex(word.drop_front(), spelling))
       return {};
     return StandInAttr::get(getContext(), spelling);
   }
@@ -83,6 +122,9 @@ public:
                       DialectAsmPrinter &printer) const override {
     printer << "x" << llvm::toHex(cast<StandInAttr>(attribute).spelling());
   }
+
+private:
+  DenseResourceElementsHandle noValues;
 };
 
 struct InMemRef

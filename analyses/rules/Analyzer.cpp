@@ -8,18 +8,42 @@
 
 namespace slicewise {
 
+namespace {
+struct Reading {
+  Reading(mlir::MLIRContext &context, Unit text)
+      : unit(std::move(text)), parsed(context, unit) {}
+
+  Unit unit;
+  ParsedUnit parsed;
+};
+} // namespace
+
 struct Analyzer::State {
+  /// After an edit come errors, proofs, actions and hovers, all of one text.
+  const ParsedUnit &read(const Unit &unit) {
+    if (!latest || latest->unit != unit)
+      outdated =
+          std::exchange(latest, std::make_unique<Reading>(*context, unit));
+    return latest->parsed;
+  }
+
   std::unique_ptr<mlir::MLIRContext> context;
   Upstream upstream;
   size_t bytesRead = 0;
+  std::unique_ptr<Reading> latest;
+  std::unique_ptr<Reading> outdated;
 };
 
 Analyzer::Analyzer(const Dialects &dialects) : dialects(dialects) {}
 Analyzer::~Analyzer() = default;
 
-static Response check(const Request &request, mlir::MLIRContext &context,
+void Analyzer::tidyUp() {
+  if (state)
+    state->outdated.reset();
+}
+
+static Response check(const Request &request, const ParsedUnit &parsed,
                       Upstream &upstream, Progress &progress) {
-  ParsedUnit parsed(context, request.unit);
   Response response;
   Checker checker(parsed, request, 0, upstream, progress);
   for (Report &report : checker.run()) {
@@ -57,7 +81,7 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
   switch (request.task) {
   case Task::Check:
   case Task::Refactor:
-    return check(request, *state->context, state->upstream, progress);
+    return check(request, state->read(request.unit), state->upstream, progress);
   case Task::Fix:
     return fixAll(request, *state->context, state->upstream, progress);
   case Task::Preview:
@@ -67,8 +91,7 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
   case Task::Assemble:
     return responseOf(bytecodeOfText(*state->context, request.unit.text));
   case Task::Hover:
-    return {.text =
-                hoverAt(*state->context, request.unit, request.cursor.begin)};
+    return {.text = hoverAt(state->read(request.unit), request.cursor.begin)};
   case Task::CompleteOp:
     return {.words = opsStartingLike(*state->context, request.unit.text)};
   case Task::CompleteResultType:

@@ -13,6 +13,8 @@ public:
   ~Analyzer();
 
   Response answer(const Request &request, Progress &progress);
+  /// Frees what the last answer has made useless.
+  void tidyUp();
 
 private:
   struct State;

@@ -22,10 +22,11 @@ bool isSliceLike(Operation *op) {
 /// A pattern may look at it, and it is cheap to clone and print.
 static bool fitsInWindow(Operation *op, const Checker &checker) {
   constexpr size_t longestStatement = 4096;
+  StringRef statement = checker.map.statementSpan(op).of(checker.map.text());
   return checker.isWellFormed(op) && !checker.isHazardous(op) &&
          !isa<linalg::IndexOp, RegionBranchOpInterface>(op) &&
-         checker.map.statementSpan(op).size() <= longestStatement &&
-         isMemoryEffectFree(op);
+         statement.size() <= longestStatement &&
+         !statement.contains(elidedConstantName) && isMemoryEffectFree(op);
 }
 
 /// The nearest producers first. With `onlyModelled`, they are those whose

@@ -38,6 +38,8 @@ void Checker::turnTo(Operation *op) {
 }
 
 void Checker::runRules(Operation *op, bool isDryRun) {
+  if (progress.isCancelled)
+    return;
   turnTo(op);
   for (const Rule &rule : allRules()) {
     // A fault rules out hints even where it is not to be reported.

@@ -1,6 +1,7 @@
 #include "rules/FixAll.h"
 
 #include "rules/Checker.h"
+#include "text/Suppressions.h"
 
 namespace slicewise {
 namespace {
@@ -38,7 +39,7 @@ public:
     constexpr unsigned maxVersions = 200;
     current = analyze(request.unit);
     Response response;
-    while (versions < maxVersions) {
+    while (versions < maxVersions && !progress.isCancelled) {
       size_t applied = applySome(compatibleProposals());
       if (applied == 0)
         break;
@@ -60,10 +61,13 @@ private:
 
   std::vector<const Proposal *> compatibleProposals() const {
     Batch batch(current->parsed->map());
+    IndexedText text(current->unit.text);
+    Suppressions suppressions(text);
     std::vector<const Proposal *> chosen;
     for (const Report &report : current->reports) {
       if (report.proposals.empty() ||
-          !request.rules.contains(report.finding.rule))
+          !request.rules.contains(report.finding.rule) ||
+          !suppressions.namesCovering(report.finding).empty())
         continue;
       const Proposal &preferred = report.proposals.front();
       if ((preferred.safe || request.unsafeFixes) && batch.add(preferred))

@@ -38,7 +38,7 @@ public:
     // Each pass goes on from its last step. Another follows if it took one.
     bool hasChanged = false;
     size_t from = 0;
-    while (history.size() < mostSteps) {
+    while (history.size() < mostSteps && !progress.isCancelled) {
       if (std::optional<Change> change = findStep(from)) {
         apply(change->edits);
         from = change->place;

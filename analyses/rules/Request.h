@@ -98,6 +98,8 @@ struct Response {
   std::vector<std::string> words;
   /// Why a task that gives no findings could not be done.
   std::string failure;
+  /// Those that the last attempt was told of. The engine fills them in.
+  std::vector<std::uint64_t> crashSites;
 };
 
 /// What an analysis is doing. It may live in shared memory, where it outlasts a
@@ -111,6 +113,8 @@ struct Progress {
   std::atomic<std::uint64_t> site = noSite;
   /// Grows as long as the analysis gets on.
   std::atomic<std::uint64_t> steps = 0;
+  /// Nobody waits for the response any more, so it need not be complete.
+  std::atomic<bool> isCancelled = false;
 };
 
 } // namespace slicewise

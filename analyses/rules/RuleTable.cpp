@@ -16,7 +16,7 @@ RuleCheck checkAccessOutOfBounds, checkCanonicalizationHazard,
 
 static constexpr bool off = false;
 
-/// A hint whose fix removes the op.
+/// A hint whose fix removes what it marks.
 static constexpr Rule removal(std::string_view name, RuleCheck *check) {
   return {.name = name,
           .level = Severity::Hint,
@@ -42,6 +42,7 @@ static constexpr Rule rules[] = {
      .needsDryRun = true},
     {"unknown-dialect", Severity::Info, nullptr},
     {"legacy-syntax", Severity::Hint, nullptr},
+    removal("unused-ignore", nullptr),
     removal("scalar-slice", checkScalarSlice),
     removal("full-size-subview", checkFullSizeSubview),
     removal("full-size-slice", checkFullSizeSlice),

@@ -49,10 +49,12 @@ public:
           continue;
         }
       }
-      if (tokens.isOneOf(index, "([{"))
+      if (tokens.isOneOf(index, "([{")) {
         open.push_back({index, statement});
-      else if (tokens.isOneOf(index, ")]}"))
+        result.guessed[index] = true;
+      } else if (tokens.isOneOf(index, ")]}")) {
         closeBracket(index);
+      }
     }
     abandonFrom(0, range.end);
   }
@@ -205,7 +207,7 @@ private:
 };
 
 Brackets::Brackets(const Tokens &tokens)
-    : next(tokens.size()), unpaired(tokens.size()) {
+    : next(tokens.size()), unpaired(tokens.size()), guessed(tokens.size()) {
   BracketMatcher matcher(tokens, *this);
   // Inside brackets that pair up, a marker is only a comment.
   bool isBalanced = matcher.matchStrictly({0, tokens.size()});

@@ -27,12 +27,16 @@ public:
     return index < unpaired.size() && unpaired[index];
   }
 
+  /// Whether indentation had a say in where the group ends.
+  bool isGuessed(size_t opener) const { return guessed[opener]; }
+
 private:
   friend class BracketMatcher;
 
   std::vector<TokenRange> chunkRanges;
   std::vector<std::uint32_t> next;
   std::vector<bool> unpaired;
+  std::vector<bool> guessed;
 };
 
 } // namespace slicewise

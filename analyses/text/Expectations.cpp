@@ -7,23 +7,21 @@
 
 namespace slicewise {
 
-Expectations::Expectations(std::string_view text) {
-  constexpr std::string_view keyword = "expected-error";
-  llvm::Regex syntax(
+Expectations::Expectations(const IndexedText &source) : lines(source.lines()) {
+  std::string_view text = source.text();
+  static const llvm::Regex syntax(
       R"(^expected-error(-re)? *(@ *([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\})");
-  for (size_t at = text.find(keyword); at != std::string_view::npos;
-       at = text.find(keyword, at + 1)) {
+  for (size_t at : source.expectationMarks()) {
     llvm::SmallVector<llvm::StringRef, 5> parts;
     if (!syntax.match(Span{at, endOfLine(text, at)}.of(text), &parts))
       continue;
-    if (!lines)
-      lines.emplace(text);
+
     auto isExpectation = [&](size_t line) {
-      return line < lines->lineCount() &&
-             llvm::StringRef(lines->spanOfLine(line).of(text))
+      return line < lines.lineCount() &&
+             llvm::StringRef(lines.spanOfLine(line).of(text))
                  .contains("expected-");
     };
-    size_t line = lines->lineOf(at);
+    size_t line = lines.lineOf(at);
     llvm::StringRef place = parts[3];
     if (int distance = 0; llvm::to_integer(place.ltrim('+'), distance, 10))
       line += distance;
@@ -51,7 +49,7 @@ bool Expectations::Expectation::matches(std::string_view message) const {
 }
 
 bool Expectations::announce(const Finding &finding) const {
-  if (!lines || finding.severity != Severity::Error)
+  if (byLine.empty() || finding.severity != Severity::Error)
     return false;
   auto expects = [&](size_t first, size_t last) {
     return std::any_of(byLine.lower_bound(first), byLine.upper_bound(last),
@@ -60,10 +58,10 @@ bool Expectations::announce(const Finding &finding) const {
                                 entry.second.matches(finding.mlirMessage);
                        });
   };
-  return expects(lines->lineOf(
-                     std::min(finding.statement.begin, finding.span.begin)),
-                 lines->lineOf(
-                     std::max(finding.statement.end, finding.span.end))) ||
+  return expects(
+             lines.lineOf(
+                 std::min(finding.statement.begin, finding.span.begin)),
+             lines.lineOf(std::max(finding.statement.end, finding.span.end))) ||
          (!finding.mlirMessage.empty() && expects(anyLine, anyLine));
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "text/Finding.h"
-#include "text/Lines.h"
+#include "text/IndexedText.h"
 
 #include <map>
-#include <optional>
 
 namespace slicewise {
 
@@ -12,7 +11,7 @@ namespace slicewise {
 /// `--verify-diagnostics`. The text must outlive them.
 class Expectations {
 public:
-  explicit Expectations(std::string_view text);
+  explicit Expectations(const IndexedText &source);
 
   /// Whether the finding is an error that a comment expects on its line, in
   /// MLIR's words where those are known.
@@ -27,7 +26,7 @@ private:
   };
   static constexpr size_t anyLine = SIZE_MAX;
 
-  std::optional<LineIndex> lines;
+  const LineIndex &lines;
   std::multimap<size_t, Expectation> byLine;
 };
 

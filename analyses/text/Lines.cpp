@@ -17,28 +17,24 @@ static size_t columnsOf(char byte, ColumnUnit unit) {
   return unit == ColumnUnit::Utf16 && needsSurrogates ? 2 : 1;
 }
 
-LineIndex::LineIndex(std::string_view text) : text(text), starts{0} {
-  for (size_t at = text.find('\n'); at != npos; at = text.find('\n', at + 1))
-    starts.push_back(at + 1);
-}
-
 size_t LineIndex::lineOf(size_t offset) const {
-  return std::ranges::upper_bound(starts, offset) - starts.begin() - 1;
+  return std::ranges::lower_bound(breaks.offsets(), offset) -
+         breaks.offsets().begin();
 }
 
 Span LineIndex::spanOfLine(size_t line) const {
-  return {starts[line], endOfLine(text, starts[line])};
+  return {startOf(line), endOfLine(text, startOf(line))};
 }
 
 Position LineIndex::positionOf(size_t offset, ColumnUnit unit) const {
   Position position{lineOf(offset), 0};
-  for (char byte : Span{starts[position.line], offset}.of(text))
+  for (char byte : Span{startOf(position.line), offset}.of(text))
     position.column += columnsOf(byte, unit);
   return position;
 }
 
 size_t LineIndex::offsetOf(Position position, ColumnUnit unit) const {
-  if (position.line >= starts.size())
+  if (position.line >= lineCount())
     return text.size();
   auto [offset, end] = spanOfLine(position.line);
   for (size_t column = 0; offset < end && (column < position.column ||

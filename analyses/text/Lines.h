@@ -1,9 +1,8 @@
 #pragma once
 
-#include "text/Span.h"
+#include "text/Occurrences.h"
 
 #include <cstdint>
-#include <vector>
 
 namespace slicewise {
 
@@ -23,7 +22,11 @@ struct Position {
 /// Converts between offsets and positions. The text must outlive the index.
 class LineIndex {
 public:
-  explicit LineIndex(std::string_view text);
+  explicit LineIndex(std::string_view text) : text(text), breaks("\n", text) {}
+  void update(std::string_view newText, Splice change) {
+    text = newText;
+    breaks.update(text, change);
+  }
 
   Position positionOf(size_t offset, ColumnUnit unit) const;
   /// A position past the end of its line, or of the text, means that end.
@@ -31,11 +34,15 @@ public:
   size_t lineOf(size_t offset) const;
   /// Without the line's end.
   Span spanOfLine(size_t line) const;
-  size_t lineCount() const { return starts.size(); }
+  size_t lineCount() const { return breaks.offsets().size() + 1; }
 
 private:
+  size_t startOf(size_t line) const {
+    return line == 0 ? 0 : breaks.offsets()[line - 1] + 1;
+  }
+
   std::string_view text;
-  std::vector<size_t> starts;
+  Occurrences breaks;
 };
 
 size_t startOfLine(std::string_view text, size_t offset);

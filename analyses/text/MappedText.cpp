@@ -40,6 +40,21 @@ Span OriginMap::toOrigin(Span span) const {
   return {begin, std::max(begin, map(last, span.end, last.origin.end))};
 }
 
+size_t OriginMap::fromOrigin(size_t offset) const {
+  const Piece &piece = *std::partition_point(
+      pieces.begin(), pieces.end() - 1,
+      [&](const Piece &earlier) { return earlier.origin.end <= offset; });
+  return piece.isCopy && piece.origin.begin <= offset
+             ? std::min(piece.span.begin + offset - piece.origin.begin,
+                        piece.span.end)
+             : piece.span.begin;
+}
+
+void OriginMap::move(Splice change) {
+  for (Piece &piece : pieces)
+    piece.origin = change.moved(piece.origin);
+}
+
 MappedText MappedText::fromEdits(std::string_view original,
                                  const std::vector<Edit> &edits) {
   MappedText result;

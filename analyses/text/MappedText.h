@@ -1,6 +1,7 @@
 #pragma once
 
 #include "text/Edit.h"
+#include "text/Splice.h"
 
 namespace slicewise {
 
@@ -12,6 +13,11 @@ public:
   void append(size_t size, Span origin, bool isCopy);
 
   Span toOrigin(Span span) const;
+  /// For pieces that are in the original's order. An offset that is in no
+  /// piece maps to the start of the next.
+  size_t fromOrigin(size_t offset) const;
+  /// Follows a change of the original that touches no piece's ends.
+  void move(Splice change);
 
 private:
   struct Piece {

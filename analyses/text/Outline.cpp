@@ -1,6 +1,7 @@
 #include "text/Outline.h"
 
 #include "text/Lines.h"
+#include "text/StatementStarts.h"
 #include "text/Syntax.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -64,6 +65,29 @@ private:
            tokens.isOneOf(brace + 2, ":");
   }
 
+  /// Brackets and statement ends outside a body are found without a look into
+  /// it, unless it is unbalanced, or has what could start a function or a
+  /// chunk, or lacks the value at which a search for `>` gives up.
+  std::optional<Span> sealedLines(const Statement &function,
+                                  size_t brace) const {
+    TokenRange body = syntax.brackets.inside(brace);
+    if (syntax.brackets.isGuessed(brace) || !tokens[body.begin].startsLine ||
+        !tokens[body.end].startsLine)
+      return std::nullopt;
+    bool hasValue = false;
+    for (size_t index = function.tokens.begin; index < body.end; ++index) {
+      hasValue |= tokens.is(index, TokenKind::Value);
+      if (tokens.is(index, TokenKind::ChunkMarker) ||
+          tokens.is(index, TokenKind::Metadata) ||
+          (index > brace && tokens[index].startsLine &&
+           symbolOfFunctionHeader(tokens, index)))
+        return std::nullopt;
+    }
+    Span lines{startOfNextLine(tokens.text(), tokens[brace].end) - 1,
+               startOfLine(tokens.text(), tokens[body.end].begin) - 1};
+    return hasValue ? std::optional(lines) : std::nullopt;
+  }
+
   bool addContents(TokenRange body, size_t container, unsigned depth) {
     std::vector<Statement> statements = syntax.statementsIn(body);
     for (const Statement &statement : statements)
@@ -108,7 +132,12 @@ private:
       item.body = {tokens[brace].end, syntax.brackets.isUnpaired(brace)
                                           ? item.span.end
                                           : tokens[body.end].begin};
+      if (item.kind == Kind::Function)
+        item.sealed = sealedLines(statement, brace);
     }
+    if (item.kind == Kind::Function || item.kind == Kind::Other)
+      item.constants = largeConstantsIn(
+          tokens, item.body ? body : statement.tokens, item.span.begin);
     item.headerMentions = mentionsIn({{statement.tokens.begin, body.begin},
                                       {body.end, statement.tokens.end}});
     if (item.kind == Kind::Function)
@@ -139,6 +168,21 @@ std::vector<Chunk> outlineOf(std::string_view text) {
                                     : syntax.tokens.spelling(range.begin - 1)),
          ChunkOutliner(syntax).outline(range)});
   return chunks;
+}
+
+bool reoutlineBody(std::string_view text, OutlineItem &function) {
+  std::vector<Chunk> alone = outlineOf(function.span.of(text));
+  if (alone.size() != 1 || alone.front().items.size() != 1)
+    return false;
+  OutlineItem &fresh = alone.front().items.front();
+  Splice intoFile{{}, function.span.begin};
+  if (!fresh.sealed || intoFile.moved(*fresh.sealed) != function.sealed ||
+      intoFile.moved(fresh.span) != function.span ||
+      fresh.name != function.name)
+    return false;
+  function.bodyMentions = std::move(fresh.bodyMentions);
+  function.constants = std::move(fresh.constants);
+  return true;
 }
 
 } // namespace slicewise

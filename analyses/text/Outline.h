@@ -1,6 +1,6 @@
 #pragma once
 
-#include "text/Span.h"
+#include "text/LargeConstants.h"
 
 #include <cstdint>
 #include <optional>
@@ -20,11 +20,16 @@ struct OutlineItem {
     Other,
   };
 
+  bool isUnit() const { return kind == Kind::Function && body; }
+
   Kind kind = Kind::Other;
   /// Whole lines, unless another statement shares them.
   Span span;
   /// Between the braces of a function or a container.
   std::optional<Span> body;
+  /// The first and the last line break of a function's body, if what is between
+  /// them has no bearing on the rest of the outline.
+  std::optional<Span> sealed;
   /// The container's index in the chunk.
   std::optional<size_t> parent;
   /// "#map", "!view" or "@main", or empty.
@@ -32,6 +37,7 @@ struct OutlineItem {
   /// The aliases and symbols that it names outside its body, and inside it.
   std::vector<std::string> headerMentions;
   std::vector<std::string> bodyMentions;
+  std::vector<LargeConstant> constants;
 };
 
 /// A part of a file that MLIR reads on its own.
@@ -43,5 +49,9 @@ struct Chunk {
 };
 
 std::vector<Chunk> outlineOf(std::string_view text);
+
+/// Reads again a function whose sealed lines have changed, and whose spans have
+/// been moved to fit. Returns false if it is no longer sealed.
+bool reoutlineBody(std::string_view text, OutlineItem &function);
 
 } // namespace slicewise

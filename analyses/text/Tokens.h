@@ -88,6 +88,9 @@ private:
   std::vector<Token> tokens;
 };
 
+inline constexpr std::string_view tooLarge =
+    "it is larger than the limit of 2 GiB";
+
 /// "%pair" of "%pair#1".
 std::string_view withoutResultNumber(std::string_view valueName);
 /// 1 of "%pair#1", and 0 without a number.

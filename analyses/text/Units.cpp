@@ -2,9 +2,7 @@
 
 #include "text/Diff.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringRef.h"
 
 #include <map>
 
@@ -13,35 +11,12 @@ namespace {
 
 using Kind = OutlineItem::Kind;
 
-/// Finds the first definition of a name directly in a container.
-class Definitions {
-public:
-  explicit Definitions(const Chunk &chunk) {
-    for (auto [index, item] : llvm::enumerate(chunk.items)) {
-      if (!item.name.empty())
-        firsts.try_emplace({keyOf(item.parent), item.name}, index);
-    }
-  }
-
-  std::optional<size_t> find(std::optional<size_t> container,
-                             llvm::StringRef name) const {
-    auto found = firsts.find({keyOf(container), name});
-    return found == firsts.end() ? std::nullopt : std::optional(found->second);
-  }
-
-private:
-  static size_t keyOf(std::optional<size_t> container) {
-    return container ? *container + 1 : 0;
-  }
-
-  llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
-};
-
 class UnitBuilder {
 public:
   UnitBuilder(std::string_view text, const Chunk &chunk,
-              const Definitions &definitions)
-      : text(text), items(chunk.items), definitions(definitions) {}
+              const Definitions &definitions, const Elides &elides)
+      : text(text), items(chunk.items), definitions(definitions),
+        elides(elides) {}
 
   void own(size_t index) {
     need(index);
@@ -87,7 +62,7 @@ public:
       } else if (item.body && !owned) {
         appendSignature(item, *item.body);
       } else {
-        append(item.span, owned);
+        append(item.span, owned, item.constants);
       }
     }
     closeUpTo(std::nullopt);
@@ -131,9 +106,10 @@ private:
     }
   }
 
-  void append(Span span, bool owned) {
+  void append(Span span, bool owned,
+              const std::vector<LargeConstant> &constants = {}) {
     size_t begin = mapped.text.size();
-    mapped.copy(text, span);
+    copyEliding(mapped, text, span, constants, elides);
     if (owned && span.size() > 0)
       ownedSpans.push_back({begin, mapped.text.size()});
     if (!mapped.text.ends_with('\n'))
@@ -152,6 +128,7 @@ private:
   std::string_view text;
   const std::vector<OutlineItem> &items;
   const Definitions &definitions;
+  const Elides &elides;
   /// The items of the unit, in the order of the text.
   std::map<size_t, bool> isOwned;
   /// Aliases may form long chains, so they are not followed by recursion.
@@ -189,26 +166,35 @@ bool Unit::owns(size_t offset) const {
   return span != owned.end() && span->contains(offset);
 }
 
-std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk) {
-  Definitions definitions(chunk);
-  std::vector<PlacedUnit> units;
-  UnitBuilder rest(text, chunk, definitions);
-  bool hasRest = false;
-  for (auto [index, item] : llvm::enumerate(chunk.items)) {
-    if (item.kind != Kind::Function || !item.body) {
-      rest.own(index);
-      hasRest = true;
-      continue;
-    }
-    UnitBuilder function(text, chunk, definitions);
-    function.own(index);
-    units.push_back(function.build());
-  }
-  if (hasRest)
-    units.push_back(rest.build());
-  for (PlacedUnit &placed : units)
-    placed.unit.isExcerpt = !chunk.dump.empty();
-  return units;
+static size_t keyOf(std::optional<size_t> container) {
+  return container ? *container + 1 : 0;
+}
+
+Definitions::Definitions(const Chunk &chunk) {
+  for (auto [index, item] : llvm::enumerate(chunk.items))
+    if (!item.name.empty())
+      firsts.try_emplace({keyOf(item.parent), item.name}, index);
+}
+
+std::optional<size_t> Definitions::find(std::optional<size_t> container,
+                                        llvm::StringRef name) const {
+  auto found = firsts.find({keyOf(container), name});
+  return found == firsts.end() ? std::nullopt : std::optional(found->second);
+}
+
+PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
+                     const Definitions &definitions,
+                     std::optional<size_t> function, const Elides &elides) {
+  UnitBuilder builder(text, chunk, definitions, elides);
+  if (function)
+    builder.own(*function);
+  else
+    for (auto [index, item] : llvm::enumerate(chunk.items))
+      if (!item.isUnit())
+        builder.own(index);
+  PlacedUnit placed = builder.build();
+  placed.unit.isExcerpt = !chunk.dump.empty();
+  return placed;
 }
 
 } // namespace slicewise

@@ -3,6 +3,9 @@
 #include "text/MappedText.h"
 #include "text/Outline.h"
 
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
+
 namespace slicewise {
 
 /// The op that fills the body of a function which a unit only refers to.
@@ -27,6 +30,8 @@ struct Unit {
   std::vector<Span> owned;
   /// Whether it was printed without what is around it, as a pass's dump may be.
   bool isExcerpt = false;
+
+  bool operator==(const Unit &) const = default;
 };
 
 struct PlacedUnit {
@@ -35,7 +40,23 @@ struct PlacedUnit {
   OriginMap origins;
 };
 
-/// Every statement of the chunk is owned by exactly one of the units.
-std::vector<PlacedUnit> unitsOf(std::string_view text, const Chunk &chunk);
+/// Finds the first definition of a name directly in a container. The chunk's
+/// items must outlive it.
+class Definitions {
+public:
+  explicit Definitions(const Chunk &chunk);
+
+  std::optional<size_t> find(std::optional<size_t> container,
+                             llvm::StringRef name) const;
+
+private:
+  llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
+};
+
+/// The unit of the chunk's item `function`, or else of all its items that are
+/// no units themselves.
+PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
+                     const Definitions &definitions,
+                     std::optional<size_t> function, const Elides &elides);
 
 } // namespace slicewise

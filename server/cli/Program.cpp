@@ -2,6 +2,7 @@
 
 #include "cli/DialectOptions.h"
 #include "cli/Explain.h"
+#include "cli/Generate.h"
 #include "lint/Preview.h"
 #include "lsp/Server.h"
 
@@ -11,10 +12,10 @@ namespace slicewise {
 
 /// An option whose values are the names of an enum's members, in their order.
 template <typename Enum>
-static void addChoice(CLI::App &command, const std::string &flag, Enum &choice,
-                      const std::vector<std::string> &names,
-                      const std::string &help) {
-  command
+static CLI::Option *
+addChoice(CLI::App &command, const std::string &flag, auto &choice,
+          const std::vector<std::string> &names, const std::string &help) {
+  return command
       .add_option_function<std::string>(
           flag,
           [&choice, names](const std::string &name) {
@@ -23,8 +24,7 @@ static void addChoice(CLI::App &command, const std::string &flag, Enum &choice,
           },
           help)
       ->check(CLI::IsMember(names))
-      ->type_name("")
-      ->default_str(names[static_cast<size_t>(choice)]);
+      ->type_name("");
 }
 
 static void
@@ -42,11 +42,13 @@ addRuleList(CLI::App &command, const std::string &flag,
 
 static void addCheckOptions(CLI::App &check, CheckOptions &options) {
   check
-      .add_option("paths", options.paths,
+      .add_option("paths", options.search.paths,
                   "Files and folders; - is standard input (default: .)")
       ->type_name("PATH");
-  addChoice(check, "--format", options.format, {"text", "concise", "json"},
-            "The report's format");
+  addChoice<ReportFormat>(
+      check, "--format", options.format,
+      {"text", "concise", "json", "sarif", "github", "gitlab", "junit"},
+      "The report's format (default: text)");
   check.add_option("--output", options.output, "Write the report to a file")
       ->type_name("FILE");
   check.add_flag("--fix", options.fix, "Apply safe fixes until none is left");
@@ -66,15 +68,39 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
   addRuleList(
       check, "--ignore", [&](const auto &rules) { selection.ignore = rules; },
       "Do not report these rules");
-  addChoice(check, "--fail-on", options.failOn,
-            {severityNames.begin(), severityNames.end()},
-            "The least level that gives exit status 1");
+  addChoice<Severity>(
+      check, "--fail-on", options.failOn,
+      {severityNames.begin(), severityNames.end()},
+      "The least level that gives exit status 1 (default: warning)");
+  CLI::Option *baseline =
+      check
+          .add_option("--baseline", options.baseline,
+                      "Leave out the findings that this file lists")
+          ->type_name("FILE");
+  check
+      .add_option("--write-baseline", options.writeBaseline,
+                  "List every finding in this file, and exit with 0")
+      ->type_name("FILE")
+      ->excludes(baseline);
+  check.add_flag(
+      "--statistics", options.statistics,
+      "Count findings by rule, and slices by what is proved of them");
   check.add_flag("--exit-zero", options.exitZero,
                  "Exit with 0 whatever is found");
   check
-      .add_option("--stdin-filename", options.stdinFilename,
+      .add_option("--stdin-filename", options.search.stdinFilename,
                   "What to call standard input")
       ->type_name("NAME");
+}
+
+static void addSearchOptions(CLI::App &command, CheckOptions &options) {
+  command
+      .add_option("--config", options.config,
+                  "Use this file in place of the nearest .slicewise.json")
+      ->type_name("FILE");
+  command.add_flag(
+      "--force-exclude", options.search.forcesExclude,
+      "Leave out what `exclude` matches, even if it is named outright");
 }
 
 static void addEngineOptions(CLI::App &command, unsigned &workers,
@@ -98,11 +124,12 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
 
 /// Those of mlir-lsp-server.
 static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
-  addChoice(server, "--input-style", options.inputStyle,
-            {"standard", "delimited"},
-            "LSP's framing, or messages between `// -----` lines");
-  addChoice(server, "--log", options.logLevel, {"verbose", "info", "error"},
-            "What to write to standard error");
+  addChoice<lsp::ServerOptions::InputStyle>(
+      server, "--input-style", options.inputStyle, {"standard", "delimited"},
+      "LSP's framing, or messages between `// -----` lines");
+  addChoice<lsp::ServerOptions::LogLevel>(
+      server, "--log", options.logLevel, {"verbose", "info", "error"},
+      "What to write to standard error (default: error)");
   server.add_flag("--pretty", options.isPretty, "Indent the JSON that is sent");
   server.add_flag("--lit-test", options.isLitTest,
                   "Short for --input-style=delimited --pretty --log=verbose");
@@ -121,12 +148,14 @@ static int runCommand(int argc, char **argv,
   CLI::App &upgrade =
       *app.add_subcommand("upgrade", "Rewrite old syntax to MLIR 22's");
   upgrade
-      .add_option("paths", upgrading.paths,
+      .add_option("paths", upgrading.search.paths,
                   "Files and folders; - is standard input")
       ->required()
       ->type_name("PATH");
   upgrade.add_flag("--diff", upgrading.diff,
                    "Print what would change, and write nothing");
+  addSearchOptions(check, checkOptions);
+  addSearchOptions(upgrade, upgrading);
   PreviewOptions previewOptions;
   CLI::App &preview = *app.add_subcommand(
       "preview", "List what MLIR's canonicalizer would do, and write nothing");
@@ -135,8 +164,9 @@ static int runCommand(int argc, char **argv,
                   "A file, or the statement at one of its lines")
       ->required()
       ->type_name("FILE[:LINE]");
-  addChoice(preview, "--format", previewOptions.format, {"text", "json"},
-            "The list's format");
+  addChoice<PreviewOptions::Format>(preview, "--format", previewOptions.format,
+                                    {"text", "json"},
+                                    "The list's format (default: text)");
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -145,6 +175,13 @@ static int runCommand(int argc, char **argv,
       *app.add_subcommand("server", "Speak LSP on standard input and output");
   lsp::ServerOptions serverOptions;
   addServerOptions(server, serverOptions);
+  Artifact artifact{};
+  CLI::App &generate = *app.add_subcommand(
+      "generate", "Print the schema of .slicewise.json, the manual page, or a "
+                  "shell's completions");
+  addChoice<Artifact>(generate, "what", artifact,
+                      {"schema", "man", "bash", "zsh", "fish"}, "What to print")
+      ->required();
   unsigned workers = 0;
   DialectOptions dialectOptions;
   for (CLI::App *command : {&check, &upgrade, &preview, &server})
@@ -157,6 +194,10 @@ static int runCommand(int argc, char **argv,
 
   if (explain)
     return runExplain(ruleName);
+  if (generate) {
+    llvm::outs() << generated(artifact, app);
+    return ExitClean;
+  }
   if (app.get_subcommands().empty()) {
     llvm::errs() << app.help();
     return ExitFailure;
@@ -173,8 +214,8 @@ static int runCommand(int argc, char **argv,
     return runCheck(upgrading, engine);
   if (server)
     return lsp::runServer(engine, serverOptions);
-  if (checkOptions.paths.empty())
-    checkOptions.paths = {"."};
+  if (checkOptions.search.paths.empty())
+    checkOptions.search.paths = {"."};
   return runCheck(checkOptions, engine);
 }
 

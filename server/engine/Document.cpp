@@ -2,43 +2,16 @@
 
 #include "rules/Rule.h"
 #include "text/Expectations.h"
+#include "text/Suppressions.h"
 
-#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace slicewise {
 
-/// Requests to several units, whose responses make one answer.
-struct Document::Query {
-  size_t unanswered = 0;
-  Response sum;
-  Callback<Response> done;
-};
-
-static std::pair<std::uint64_t, std::uint64_t> hashOf(const Unit &unit) {
-  llvm::XXH128_hash_t text =
-      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
-  llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isExcerpt);
-  for (Span span : unit.owned)
-    rest = llvm::hash_combine(rest, span.begin, span.end);
-  return {text.high64, rest};
-}
-
-static void moveToFile(std::vector<Edit> &edits, const OriginMap &origins) {
-  for (Edit &edit : edits)
-    edit.span = origins.toOrigin(edit.span);
-}
-
-static Finding inFile(Finding finding, const OriginMap &origins) {
-  finding.span = origins.toOrigin(finding.span);
-  finding.statement = origins.toOrigin(finding.statement);
-  for (Note &note : finding.notes)
-    note.span = origins.toOrigin(note.span);
-  for (Fix &fix : finding.fixes)
-    moveToFile(fix.edits, origins);
-  return finding;
+Document::Document(Engine &engine, Policy policy)
+    : engine(engine), policy(std::move(policy)),
+      results(engine, [this] { answerWaiters(); }), queries(engine) {
+  results.reset(this->policy.analyzed());
 }
 
 Document::~Document() { abandonCallbacks(); }
@@ -46,72 +19,47 @@ Document::~Document() { abandonCallbacks(); }
 void Document::abandonCallbacks() {
   for (auto &[depth, done] : std::exchange(waiters, {}))
     done(std::nullopt);
-  for (const std::shared_ptr<Query> &query : std::exchange(queries, {}))
-    query->done(std::nullopt);
+  queries.abandon();
 }
 
-void Document::setText(std::string text) {
+void Document::edit(Edit change) {
   abandonCallbacks();
-  source = std::move(text);
-  placements.clear();
-  functions.clear();
-  unitsBelow = {};
-  auto previous = std::exchange(slotsByHash, {});
-  for (const Chunk &chunk : outlineOf(source)) {
-    for (const OutlineItem &item : chunk.items)
-      if (item.kind == OutlineItem::Kind::Function && item.body)
-        functions.push_back(item.span);
-    for (PlacedUnit &placed : unitsOf(source, chunk)) {
-      auto [entry, isNew] = slotsByHash.try_emplace(hashOf(placed.unit));
-      if (isNew) {
-        auto kept = previous.find(entry->first);
-        entry->second = kept != previous.end()
-                            ? kept->second
-                            : std::make_shared<Slot>(
-                                  Slot{std::move(placed.unit), {}, {}, {}});
-        tally(*entry->second, +1);
-      }
-      placements.push_back(
-          {entry->second, std::move(placed.origins), chunk.dump});
-    }
+  Splice splice = source.apply(std::move(change));
+  unseenChange = unseenChange ? unseenChange->then(splice) : splice;
+}
+
+bool Document::setPolicy(Policy newPolicy) {
+  if (newPolicy == policy)
+    return false;
+  abandonCallbacks();
+  if (std::exchange(policy, std::move(newPolicy)).analyzed() !=
+      policy.analyzed()) {
+    results.reset(policy.analyzed());
+    plan = UnitPlan("");
+    unseenChange = Splice{{}, text().size()};
   }
+  return true;
 }
 
-void Document::tally(const Slot &slot, int sign) {
-  for (auto [depth, count] : llvm::enumerate(unitsBelow))
-    if (slot.reached < static_cast<Depth>(depth))
-      count += sign;
+UnitResults &Document::upToDate() {
+  std::optional<Splice> change = std::exchange(unseenChange, std::nullopt);
+  if (!change)
+    return results;
+  Elides elides = [this](std::string_view op) { return engine.elides(op); };
+  auto build = [&](size_t unit) { return plan.build(text(), unit, elides); };
+  bool fits = text().size() <= Tokens::maxTextSize;
+  if (std::optional<size_t> unit =
+          fits ? plan.absorb(text(), *change) : std::nullopt) {
+    results.replace(*unit, build(*unit), *change);
+  } else {
+    plan = UnitPlan(fits ? std::string_view(text()) : "");
+    results.assign(plan.size(), build);
+  }
+  return results;
 }
 
-void Document::request(const std::shared_ptr<Slot> &slot, Depth depth) {
-  slot->requested = depth;
-  // A slot lives only while the document holds it, so `this` is good with it.
-  std::weak_ptr<Slot> weak = slot;
-  auto makeRequest = [this, weak, depth]() -> std::optional<Request> {
-    std::shared_ptr<Slot> wanted = weak.lock();
-    if (!wanted)
-      return std::nullopt;
-    return Request{.unit = wanted->unit, .depth = depth, .rules = rules};
-  };
-  auto finish = [this, weak, depth](Response response) {
-    std::shared_ptr<Slot> wanted = weak.lock();
-    if (!wanted || wanted->reached >= depth)
-      return;
-    tally(*wanted, -1);
-    wanted->reached = depth;
-    wanted->findings = std::move(response.findings);
-    wanted->verdicts = std::move(response.verdicts);
-    tally(*wanted, +1);
-    wanted.reset();
-    answerWaiters();
-  };
-  engine.submit({makeRequest, finish, /*isUrgent=*/depth == Depth::Errors});
-}
-
-void Document::analyze(Depth depth, Callback<std::vector<Finding>> done) {
-  for (const Placement &placement : placements)
-    if (placement.slot->requested < depth)
-      request(placement.slot, depth);
+void Document::await(Depth depth, Callback<std::vector<Finding>> done) {
+  upToDate();
   waiters.emplace_back(depth, std::move(done));
   answerWaiters();
 }
@@ -119,8 +67,9 @@ void Document::analyze(Depth depth, Callback<std::vector<Finding>> done) {
 void Document::answerWaiters() {
   // A callback may add a waiter or change the text, so look afresh each time.
   while (true) {
-    auto ready = llvm::find_if(
-        waiters, [&](const auto &waiter) { return hasReached(waiter.first); });
+    auto ready = llvm::find_if(waiters, [&](const auto &waiter) {
+      return results.countBelow(waiter.first) == 0;
+    });
     if (ready == waiters.end())
       return;
     Callback<std::vector<Finding>> done = std::move(ready->second);
@@ -131,138 +80,136 @@ void Document::answerWaiters() {
 
 std::vector<Finding> Document::findings() const {
   std::vector<Finding> all;
-  for (const Placement &placement : placements) {
-    for (const Finding &finding : placement.slot->findings) {
-      all.push_back(inFile(finding, placement.origins));
-      if (!placement.dump.empty() && finding.rule != "unknown-dialect")
-        all.back().message += " (IR Dump " + placement.dump + ")";
+  if (text().size() > Tokens::maxTextSize)
+    all.push_back({"not-analyzed", Severity::Warning,
+                   "this file was not checked: " + std::string(tooLarge)});
+  for (size_t unit : results.unitsWithFindings()) {
+    const auto &[slot, origins] = results.placements()[unit];
+    for (const Finding &finding : slot->response.findings) {
+      all.push_back(inFile(finding, origins));
+      if (!plan.dumpOf(unit).empty() && finding.rule != "unknown-dialect")
+        all.back().message += " (IR Dump " + plan.dumpOf(unit) + ")";
     }
   }
-  llvm::stable_sort(all, [](const Finding &a, const Finding &b) {
-    return std::tie(a.span.begin, a.severity) <
-           std::tie(b.span.begin, b.severity);
-  });
-  bool hasErrors = llvm::any_of(all, [](const Finding &finding) {
-    return finding.severity == Severity::Error;
-  });
-  Expectations expectations(hasErrors ? source : std::string_view());
-  std::set<std::string> dialectNotes;
-  std::erase_if(all, [&](const Finding &finding) {
-    return finding.rule == "unknown-dialect"
-               ? !dialectNotes.insert(finding.message).second
-               : expectations.announce(finding);
-  });
-  return all;
+  return policy.apply(std::move(all), source,
+                      /*areComplete=*/results.countBelow(Depth::Rewrites) == 0);
 }
 
-std::vector<SliceVerdict> Document::verdicts() const {
-  std::vector<SliceVerdict> all;
-  for (const Placement &placement : placements)
-    for (const SliceVerdict &verdict : placement.slot->verdicts)
-      all.emplace_back(verdict).statement =
-          placement.origins.toOrigin(verdict.statement);
-  return all;
+/// Those that own a part of `place`.
+std::vector<size_t> Document::unitsAt(Span place) {
+  // A cursor may stand at the very end.
+  place.begin = std::min(place.begin, text().size() - 1);
+  place.end = std::max(place.end, place.begin + 1);
+  std::vector<size_t> units;
+  for (auto [unit, placement] : llvm::enumerate(upToDate().placements()))
+    if (llvm::any_of(placement.slot->unit.owned, [&](Span owned) {
+          return placement.origins.toOrigin(owned).overlaps(place);
+        }))
+      units.push_back(unit);
+  return units;
 }
 
-void Document::ask(std::vector<std::pair<const Placement *, Request>> requests,
-                   Callback<Response> done) {
-  if (requests.empty())
-    return done(Response());
-  // A query lives only as long as the text, and so as its placements.
-  std::weak_ptr<Query> weak = queries.emplace_back(
-      std::make_shared<Query>(Query{requests.size(), {}, std::move(done)}));
-  for (auto &[placement, request] : requests) {
-    auto makeRequest = [weak, placement,
-                        request =
-                            std::move(request)]() -> std::optional<Request> {
-      if (weak.expired())
-        return std::nullopt;
-      Request whole = request;
-      if (placement)
-        whole.unit = placement->slot->unit;
-      return whole;
-    };
-    auto finish = [this, weak, placement](Response response) {
-      std::shared_ptr<Query> query = weak.lock();
-      if (!query)
-        return;
-      for (Finding &finding : response.findings)
-        query->sum.findings.push_back(
-            inFile(std::move(finding), placement->origins));
-      for (Step &step : response.steps) {
-        step.span = placement->origins.toOrigin(step.span);
-        query->sum.steps.push_back(std::move(step));
-      }
-      if (placement)
-        moveToFile(response.edits, placement->origins);
-      llvm::append_range(query->sum.edits, response.edits);
-      query->sum.fixCount += response.fixCount;
-      query->sum.text += response.text;
-      llvm::append_range(query->sum.words, response.words);
-      if (--query->unanswered > 0)
-        return;
-      std::erase(queries, query);
-      sortEdits(query->sum.edits);
-      query->done(std::move(query->sum));
-    };
-    engine.submit({makeRequest, finish, /*isUrgent=*/true});
+std::vector<SliceVerdict> Document::verdictsAt(Span place) {
+  std::vector<SliceVerdict> found;
+  for (size_t unit : unitsAt(place)) {
+    const auto &[slot, origins] = results.placements()[unit];
+    for (const SliceVerdict &verdict : slot->response.verdicts)
+      if (Span span = origins.toOrigin(verdict.statement); span.touches(place))
+        found.emplace_back(verdict).statement = span;
   }
+  return found;
 }
 
-void Document::fix(const RuleSet &fixed, bool unsafeFixes,
-                   Callback<FixResult> done) {
-  auto hasFix = [fixed](const Finding &finding) {
-    return !finding.fixes.empty() && fixed.contains(finding.rule);
-  };
+Question Document::questionFor(size_t unit, Request request) const {
+  // These tasks write whole lines again, so they need the constants in them.
+  if (request.task == Task::Fix || request.task == Task::Preview) {
+    PlacedUnit verbatim = plan.build(text(), unit);
+    request.unit = std::move(verbatim.unit);
+    return {std::move(request), std::move(verbatim.origins)};
+  }
+  const auto &[slot, origins] = results.placements()[unit];
+  request.unit = slot->unit;
+  request.crashSites = slot->response.crashSites;
+  return {std::move(request), origins, slot->hash.first};
+}
+
+std::vector<Question> Document::questionsAt(Span place,
+                                            const Request &request) {
+  std::vector<Question> questions;
+  for (size_t unit : unitsAt(place)) {
+    bool isUnreadable =
+        !results.placements()[unit].slot->response.failure.empty();
+    if (isUnreadable && !request.rules.contains("not-analyzed"))
+      continue;
+    Question &question = questions.emplace_back(questionFor(unit, request));
+    question.request.cursor = {question.origins.fromOrigin(place.begin),
+                               question.origins.fromOrigin(place.end)};
+  }
+  return questions;
+}
+
+std::vector<Question> Document::questionsToFix(const RuleSet &fixed,
+                                               bool unsafeFixes) const {
+  Expectations expectations(source);
+  Suppressions suppressions(source);
+  std::vector<Question> questions;
+  for (size_t unit : results.unitsWithFindings()) {
+    const auto &[slot, origins] = results.placements()[unit];
+    Request request{
+        .task = Task::Fix, .rules = fixed, .unsafeFixes = unsafeFixes};
+    bool hasFix = false;
+    for (const Finding &inUnit : slot->response.findings) {
+      Finding finding = inFile(inUnit, origins);
+      // A test's expected errors are not to be repaired.
+      request.unsafeFixes &= !expectations.announce(finding);
+      // The worker heeds the comments that are in the unit.
+      for (Span name : suppressions.namesCovering(finding))
+        if (size_t at = origins.fromOrigin(name.begin);
+            origins.toOrigin({at, at + name.size()}) != name)
+          request.rules.erase(finding.rule);
+      hasFix |= !inUnit.fixes.empty() && request.rules.contains(finding.rule);
+    }
+    if (hasFix)
+      questions.push_back(questionFor(unit, std::move(request)));
+  }
+  return questions;
+}
+
+void Document::fix(RuleSet fixed, bool unsafeFixes, Callback<FixResult> done) {
+  Suppressions suppressions(source);
+  for (const Suppression &suppression : suppressions.all())
+    for (Span name : suppression.rules)
+      if (suppression.isFileWide)
+        fixed.erase(std::string(name.of(text())));
   analyze(Depth::Rewrites, [=, this,
                             done = std::move(done)](const auto &analyzed) {
     if (!analyzed)
       return done(std::nullopt);
-    Expectations expectations(unsafeFixes ? source : std::string_view());
-    std::vector<std::pair<const Placement *, Request>> requests;
-    for (const Placement &placement : placements) {
-      const std::vector<Finding> &found = placement.slot->findings;
-      // A test's expected errors are not to be repaired.
-      bool repairs =
-          unsafeFixes && llvm::none_of(found, [&](const Finding &finding) {
-            return expectations.announce(inFile(finding, placement.origins));
-          });
-      if (llvm::any_of(found, hasFix))
-        requests.emplace_back(
-            &placement,
-            Request{.task = Task::Fix, .rules = fixed, .unsafeFixes = repairs});
-    }
-    ask(std::move(requests), [done](std::optional<Response> sum) {
-      done(sum ? std::optional(FixResult{std::move(sum->edits), sum->fixCount})
-               : std::nullopt);
-    });
+    // No unit knows that a suppression is unused.
+    std::vector<Edit> removals;
+    for (const Finding &finding : *analyzed)
+      if (finding.rule == "unused-ignore" && fixed.contains(finding.rule) &&
+          !finding.fixes.empty())
+        llvm::append_range(removals, finding.fixes.front().edits);
+    queries.ask(
+        questionsToFix(fixed, unsafeFixes),
+        [done, removals](std::optional<Response> sum) {
+          if (!sum)
+            return done(std::nullopt);
+          FixResult result{sum->edits, sum->fixCount};
+          for (const Edit &removal : removals) {
+            auto next = llvm::partition_point(sum->edits, [&](const Edit &e) {
+              return e.span.end <= removal.span.begin;
+            });
+            if (next != sum->edits.end() && next->span.overlaps(removal.span))
+              continue;
+            result.edits.push_back(removal);
+            ++result.fixCount;
+          }
+          sortEdits(result.edits);
+          done(std::move(result));
+        });
   });
-}
-
-/// One for each unit that owns a part of `place`, with that part as its cursor.
-std::vector<std::pair<const Document::Placement *, Request>>
-Document::requestsAt(Span place, const Request &request) const {
-  std::vector<std::pair<const Placement *, Request>> requests;
-  for (const Placement &placement : placements) {
-    std::optional<Span> cursor;
-    for (Span owned : placement.slot->unit.owned) {
-      Span origin = placement.origins.toOrigin(owned);
-      // A cursor may stand at the very end.
-      if (!origin.contains(place.begin) &&
-          (place.begin != source.size() || origin.end != source.size()) &&
-          !origin.overlaps(place))
-        continue;
-      auto inUnit = [&](size_t offset) {
-        return owned.begin + std::clamp(offset, origin.begin, origin.end) -
-               origin.begin;
-      };
-      cursor = {cursor ? cursor->begin : inUnit(place.begin),
-                inUnit(place.end)};
-    }
-    if (cursor)
-      requests.emplace_back(&placement, request).second.cursor = *cursor;
-  }
-  return requests;
 }
 
 void Document::findRefactorings(Span cursor,
@@ -270,38 +217,33 @@ void Document::findRefactorings(Span cursor,
   RuleSet hints{"canonicalize"};
   for (const Rule &rule : allRules())
     if (rule.level == Severity::Hint && rule.check &&
-        !rules.contains(rule.name))
+        !policy.reported.contains(rule.name))
       hints.emplace(rule.name);
-  ask(requestsAt(cursor, {.task = Task::Refactor, .rules = hints}),
-      [done = std::move(done)](std::optional<Response> sum) {
-        done(sum ? std::optional(std::move(sum->findings)) : std::nullopt);
-      });
+  queries.ask(questionsAt(cursor, {.task = Task::Refactor, .rules = hints}),
+              [done = std::move(done)](std::optional<Response> sum) {
+                done(sum ? std::optional(std::move(sum->findings))
+                         : std::nullopt);
+              });
 }
 
 void Document::listOps(Span typed, Callback<Response> done) {
-  ask({{nullptr,
-        {.task = Task::CompleteOp,
-         .unit = Unit::whole(std::string(typed.of(source)))}}},
-      std::move(done));
-}
-
-std::optional<Span> Document::functionAt(size_t offset) const {
-  auto found = llvm::partition_point(
-      functions, [&](Span function) { return function.end <= offset; });
-  return found != functions.end() && found->contains(offset)
-             ? std::optional(*found)
-             : std::nullopt;
+  queries.ask({{{.task = Task::CompleteOp,
+                 .unit = Unit::whole(std::string(typed.of(text())))}}},
+              std::move(done));
 }
 
 void Document::preview(Span place, Callback<Response> done) {
-  ask(requestsAt(place, {.task = Task::Preview, .rules = {"not-analyzed"}}),
+  queries.ask(
+      questionsAt(place, {.task = Task::Preview, .rules = {"not-analyzed"}}),
       [this, done = std::move(done)](std::optional<Response> sum) {
         // Workers finish in any order, and the steps of one function keep
         // theirs.
+        auto startOfFunction = [&](const Step &step) {
+          const OutlineItem *function = functionAt(step.span.begin);
+          return function ? function->span.begin + 1 : 0;
+        };
         if (sum)
-          llvm::stable_sort(sum->steps, [&](const Step &a, const Step &b) {
-            return functionAt(a.span.begin) < functionAt(b.span.begin);
-          });
+          std::ranges::stable_sort(sum->steps, {}, startOfFunction);
         done(std::move(sum));
       });
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "engine/Engine.h"
-
-#include <array>
-#include <map>
+#include "engine/Policy.h"
+#include "engine/Queries.h"
+#include "engine/UnitResults.h"
+#include "text/UnitPlan.h"
 
 namespace slicewise {
 
 struct FixResult {
-  /// Sorted edits of whole lines.
+  /// Sorted.
   std::vector<Edit> edits;
   size_t fixCount = 0;
 };
@@ -17,32 +17,38 @@ struct FixResult {
 /// own text changed are analyzed again.
 ///
 /// A callback runs exactly once: at once, inside Engine::wait, or with nothing
-/// when the text changes or the document goes. It must not destroy the
-/// document.
+/// when the text or the policy changes or the document goes. It must not
+/// destroy the document.
 class Document {
 public:
-  template <typename Result>
-  using Callback = std::function<void(std::optional<Result>)>;
-
-  Document(Engine &engine, RuleSet rules)
-      : engine(engine), rules(std::move(rules)) {}
-  Document(const Document &) = delete;
-  Document &operator=(const Document &) = delete;
+  Document(Engine &engine, Policy policy);
   ~Document();
 
-  const std::string &text() const { return source; }
-  /// At most Tokens::maxTextSize bytes.
-  void setText(std::string text);
+  const std::string &text() const { return source.text(); }
+  const IndexedText &indexedText() const { return source; }
+  void setText(std::string newText) {
+    edit({{0, text().size()}, std::move(newText)});
+  }
+  /// Cheap: the units are brought up to date when they are next needed.
+  void edit(Edit change);
+  /// Returns whether it is another than before.
+  bool setPolicy(Policy newPolicy);
+  const RuleSet &reportedRules() const { return policy.reported; }
 
   /// The findings in the order of the text, once every unit has reached
   /// `depth`.
-  void analyze(Depth depth, Callback<std::vector<Finding>> done);
-  bool hasReached(Depth depth) const {
-    return unitsBelow[static_cast<size_t>(depth)] == 0;
+  void analyze(Depth depth, Callback<std::vector<Finding>> done) {
+    start(depth);
+    await(depth, std::move(done));
   }
-  /// Of the slices in the units that have reached `Depth::Proofs`.
-  std::vector<SliceVerdict> verdicts() const;
-  void fix(const RuleSet &fixed, bool unsafeFixes, Callback<FixResult> done);
+  /// The two halves of `analyze`. Of callbacks that are due, the oldest runs
+  /// first.
+  void start(Depth depth) { upToDate().request(depth); }
+  void await(Depth depth, Callback<std::vector<Finding>> done);
+  size_t unitsBelow(Depth depth) { return upToDate().countBelow(depth); }
+  /// Of the slices at `place` whose units have reached `Depth::Proofs`.
+  std::vector<SliceVerdict> verdictsAt(Span place);
+  void fix(RuleSet fixed, bool unsafeFixes, Callback<FixResult> done);
   /// What the hints that are not selected, and MLIR's canonicalizer, would do
   /// at the cursor.
   void findRefactorings(Span cursor, Callback<std::vector<Finding>> done);
@@ -53,53 +59,39 @@ public:
   void preview(Span place, Callback<Response> done);
   /// Has the unit at the cursor answer a hover or a completion.
   void inspect(Task task, Span cursor, Callback<Response> done) {
-    ask(requestsAt(cursor, {.task = task}), std::move(done));
+    queries.ask(questionsAt(cursor, {.task = task}), std::move(done));
   }
   /// The op names that complete what has been typed.
   void listOps(Span typed, Callback<Response> done);
-  /// Of the function at `offset`, or nothing.
-  std::optional<Span> functionAt(size_t offset) const;
+  /// Stops the work on all of these but `analyze`.
+  void abandonQueries() { queries.abandon(); }
+
+  /// The function with a body at `offset`, or null. Good until the next edit.
+  const OutlineItem *functionAt(size_t offset) {
+    upToDate();
+    return plan.functionAt(offset);
+  }
 
 private:
-  /// The results for one unit text, wherever and however often it occurs.
-  struct Slot {
-    Unit unit;
-    std::optional<Depth> requested;
-    std::optional<Depth> reached;
-    std::vector<Finding> findings;
-    std::vector<SliceVerdict> verdicts;
-  };
-  struct Placement {
-    std::shared_ptr<Slot> slot;
-    OriginMap origins;
-    /// Of its chunk.
-    std::string dump;
-  };
-  struct Query;
-
-  void request(const std::shared_ptr<Slot> &slot, Depth depth);
-  void tally(const Slot &slot, int sign);
+  UnitResults &upToDate();
   void answerWaiters();
   void abandonCallbacks();
   std::vector<Finding> findings() const;
-  std::vector<std::pair<const Placement *, Request>>
-  requestsAt(Span place, const Request &request) const;
-  /// A request without a placement brings its own unit.
-  void ask(std::vector<std::pair<const Placement *, Request>> requests,
-           Callback<Response> done);
+  std::vector<size_t> unitsAt(Span place);
+  Question questionFor(size_t unit, Request request) const;
+  std::vector<Question> questionsAt(Span place, const Request &request);
+  std::vector<Question> questionsToFix(const RuleSet &fixed,
+                                       bool unsafeFixes) const;
 
   Engine &engine;
-  RuleSet rules;
-  std::string source;
-  std::vector<Placement> placements;
-  /// Of those with a body, in order.
-  std::vector<Span> functions;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<Slot>>
-      slotsByHash;
-  /// For each depth, how many slots have not reached it.
-  std::array<size_t, 3> unitsBelow{};
+  Policy policy;
+  IndexedText source;
+  /// What `plan` and `results` do not know of yet.
+  std::optional<Splice> unseenChange;
+  UnitPlan plan{""};
+  UnitResults results;
+  Queries queries;
   std::vector<std::pair<Depth, Callback<std::vector<Finding>>>> waiters;
-  std::vector<std::shared_ptr<Query>> queries;
 };
 
 } // namespace slicewise

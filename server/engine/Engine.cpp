@@ -10,6 +10,13 @@
 namespace slicewise {
 
 struct Engine::Attempts {
+  void finish(Response response) {
+    if (gap)
+      response.findings.push_back(*gap);
+    response.crashSites = crashSites;
+    order.finish(std::move(response));
+  }
+
   Order order;
   std::vector<std::uint64_t> crashSites;
   Depth depth = Depth::Rewrites;
@@ -17,21 +24,37 @@ struct Engine::Attempts {
 };
 
 static Service analysisService(const Dialects &dialects) {
-  return [analyzer = std::make_shared<Analyzer>(dialects)](
-             std::string_view message, Progress &progress) {
-    return encode(analyzer->answer(decodeRequest(message), progress));
-  };
+  auto analyzer = std::make_shared<Analyzer>(dialects);
+  return {[analyzer](std::string_view message, Progress &progress) {
+            return encode(analyzer->answer(decodeRequest(message), progress));
+          },
+          [analyzer] { analyzer->tidyUp(); }};
 }
 
 Engine::Engine(const Dialects &dialects, unsigned workers)
-    : Engine(analysisService(dialects),
-             workers ? workers
-                     : llvm::hardware_concurrency().compute_thread_count(),
-             std::chrono::seconds(10)) {}
+    : pool(analysisService(dialects),
+           workers ? workers
+                   : llvm::hardware_concurrency().compute_thread_count(),
+           Budget()),
+      dialects(&dialects) {}
 
-Engine::Engine(Service service, unsigned workers,
-               WorkerPool::Clock::duration patience)
-    : pool(std::move(service), workers, patience) {}
+Engine::Engine(Service service, unsigned workers, Budget budget)
+    : pool(std::move(service), workers, budget) {}
+
+bool Engine::elides(std::string_view op) const {
+  // No verifier sees an op whose dialect is not loaded.
+  return llvm::is_contained({"arith.constant", "memref.global",
+                             "ml_program.global", "tosa.const"},
+                            op) ||
+         (dialects && !dialects->mayInclude(op.substr(0, op.find('.'))));
+}
+
+void Engine::warmUp() {
+  for (size_t worker = 0; worker < workerCount(); ++worker)
+    submit({[] { return Request{.task = Task::LoadDialects}; },
+            [](const Response &) {}});
+  pool.assignJobs();
+}
 
 void Engine::submit(Order order) {
   auto attempts = std::make_shared<Attempts>();
@@ -40,24 +63,21 @@ void Engine::submit(Order order) {
 }
 
 void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
-  auto makeMessage = [attempts]() -> std::optional<std::string> {
-    std::optional<Request> request = attempts->order.makeRequest();
-    if (!request)
-      return std::nullopt;
-    request->crashSites = attempts->crashSites;
-    request->depth = std::min(request->depth, attempts->depth);
-    return encode(*request);
+  auto makeMessage = [attempts] {
+    Request request = attempts->order.makeRequest();
+    llvm::append_range(request.crashSites, attempts->crashSites);
+    request.depth = std::min(request.depth, attempts->depth);
+    return encode(request);
   };
   auto finish = [this,
                  attempts](const std::variant<std::string, Failure> &outcome) {
     if (const auto *failure = std::get_if<Failure>(&outcome))
       return recover(attempts, *failure);
-    Response response = decodeResponse(std::get<std::string>(outcome));
-    if (attempts->gap)
-      response.findings.push_back(*attempts->gap);
-    attempts->order.finish(std::move(response));
+    attempts->finish(decodeResponse(std::get<std::string>(outcome)));
   };
-  pool.submit({makeMessage, finish}, attempts->order.isUrgent);
+  pool.submit(
+      {makeMessage, finish, attempts->order.owner, attempts->order.subject},
+      attempts->order.isUrgent);
 }
 
 static Finding describeGap(const Unit &unit, const Failure &failure) {
@@ -91,19 +111,14 @@ void Engine::recover(const std::shared_ptr<Attempts> &attempts,
     attempts->crashSites.push_back(failure.site);
     return attempt(attempts);
   }
-  std::optional<Request> request = attempts->order.makeRequest();
-  if (!request)
-    return;
-  if (request->rules.contains("not-analyzed"))
-    attempts->gap = describeGap(request->unit, failure);
+  if (Request request = attempts->order.makeRequest();
+      request.rules.contains("not-analyzed"))
+    attempts->gap = describeGap(request.unit, failure);
   if (failure.depth > Depth::Errors) {
     attempts->depth = static_cast<Depth>(static_cast<int>(failure.depth) - 1);
     return attempt(attempts);
   }
-  Response response{.failure = "MLIR " + failure.what};
-  if (attempts->gap)
-    response.findings.push_back(*attempts->gap);
-  attempts->order.finish(std::move(response));
+  attempts->finish({.failure = "MLIR " + failure.what});
 }
 
 } // namespace slicewise

@@ -11,17 +11,22 @@ class Engine {
 public:
   /// No workers means one for each core. The dialects must outlive the engine.
   Engine(const Dialects &dialects, unsigned workers);
-  Engine(Service service, unsigned workers,
-         WorkerPool::Clock::duration patience);
+  Engine(Service service, unsigned workers, Budget budget);
 
   struct Order {
     /// Asked when a worker is free, so that the queue holds no copies of text.
-    /// Nothing if the request is no longer wanted.
-    std::function<std::optional<Request>()> makeRequest;
+    std::function<Request()> makeRequest;
     std::function<void(Response)> finish;
     bool isUrgent = false;
+    /// See Job.
+    std::optional<std::weak_ptr<void>> owner;
+    std::uint64_t subject = 0;
   };
   void submit(Order order);
+  /// See `Elides`.
+  bool elides(std::string_view op) const;
+  /// Forks the workers while this process is still small.
+  void warmUp();
 
   /// See WorkerPool, which runs the callbacks in here.
   bool wait(int descriptor = -1) { return pool.wait(descriptor); }
@@ -39,6 +44,7 @@ private:
                const Failure &failure);
 
   WorkerPool pool;
+  const Dialects *dialects = nullptr;
 };
 
 } // namespace slicewise

@@ -8,11 +8,18 @@
 
 namespace slicewise {
 
-RuleSet RuleSelection::reported() const {
-  RuleSet rules(extendSelect.begin(), extendSelect.end());
+RuleSet defaultRules() {
+  RuleSet rules;
   for (const Rule &rule : allRules())
-    if (select ? llvm::is_contained(*select, rule.name) : rule.isOnByDefault)
+    if (rule.isOnByDefault)
       rules.emplace(rule.name);
+  return rules;
+}
+
+RuleSet RuleSelection::appliedTo(RuleSet rules) const {
+  if (select)
+    rules = {select->begin(), select->end()};
+  rules.insert(extendSelect.begin(), extendSelect.end());
   for (const std::string &name : ignore)
     rules.erase(name);
   return rules;
@@ -27,17 +34,16 @@ static bool isLitTest(std::string_view text) {
   return false;
 }
 
-RuleSet RuleSelection::fixedIn(std::string_view text) const {
-  RuleSet rules = reported();
+RuleSet RuleSelection::fixedIn(std::string_view text, RuleSet reported) const {
   // In a test, the redundant op is usually the point. And a project may be on
   // an old MLIR on purpose.
   bool isTest = isLitTest(text);
-  std::erase_if(rules, [&](const std::string &name) {
+  std::erase_if(reported, [&](const std::string &name) {
     return (name == "legacy-syntax" ||
             (isTest && findRule(name)->level == Severity::Hint)) &&
            (!select || !llvm::is_contained(*select, name));
   });
-  return rules;
+  return reported;
 }
 
 llvm::Error checkRuleName(std::string_view name) {

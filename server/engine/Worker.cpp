@@ -1,10 +1,12 @@
 #include "engine/Worker.h"
 
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -60,9 +62,20 @@ static std::optional<std::string> receiveMessage(int socket) {
   return message;
 }
 
+static constexpr int outOfMemoryStatus = ENOMEM;
+
+static void limitMemory(size_t bytes) {
+  rlimit limit{};
+  // The sanitizer reserves terabytes.
+  if (LLVM_ADDRESS_SANITIZER_BUILD || getrlimit(RLIMIT_DATA, &limit) != 0)
+    return;
+  limit.rlim_cur = std::min<rlim_t>(bytes, limit.rlim_max);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
 /// `noexcept`, so that no exception unwinds into the copy of the front.
 [[noreturn]] static void serve(const Service &service, int socket, pid_t front,
-                               Progress &progress) noexcept {
+                               size_t memory, Progress &progress) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != front)
     _exit(0);
@@ -76,13 +89,23 @@ static std::optional<std::string> receiveMessage(int socket) {
     dup2(null, stream);
   closefrom(channel + 1);
 
-  while (std::optional<std::string> message = receiveMessage(channel))
-    if (!sendMessage(channel, service(*message, progress)))
+  std::set_new_handler([] { _exit(outOfMemoryStatus); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { _exit(outOfMemoryStatus); });
+  struct mallinfo2 inherited = mallinfo2();
+  constexpr size_t memoryPerByte = 64;
+  while (std::optional<std::string> message = receiveMessage(channel)) {
+    limitMemory(inherited.arena + inherited.hblkhd + memory +
+                memoryPerByte * message->size());
+    if (!sendMessage(channel, service.answer(*message, progress)))
       break;
+    limitMemory(RLIM_INFINITY);
+    service.afterReply();
+  }
   _exit(0);
 }
 
-Worker::Worker(const Service &service) {
+Worker::Worker(const Service &service, size_t memory) {
   auto require = [](bool succeeded) {
     if (!succeeded)
       throw std::system_error(errno, std::generic_category(),
@@ -98,7 +121,7 @@ Worker::Worker(const Service &service) {
   process = fork();
   require(process >= 0);
   if (process == 0)
-    serve(service, ends[1], front, *sharedProgress);
+    serve(service, ends[1], front, memory, *sharedProgress);
   close(ends[1]);
   socket = ends[0];
 }
@@ -112,6 +135,7 @@ Worker::~Worker() {
 bool Worker::send(std::string_view message) {
   sharedProgress->depth = Depth::Errors;
   sharedProgress->site = Progress::noSite;
+  sharedProgress->isCancelled = false;
   return sendMessage(socket, message);
 }
 
@@ -125,9 +149,12 @@ std::string Worker::stop() {
   kill(process, SIGKILL);
   int status = 0;
   RetryAfterSignal(-1, waitpid, std::exchange(process, -1), &status, 0);
-  return WIFSIGNALED(status)
-             ? strsignal(WTERMSIG(status))
-             : "exit status " + std::to_string(WEXITSTATUS(status));
+  if (WIFSIGNALED(status))
+    return "crashed (" + std::string(strsignal(WTERMSIG(status))) + ")";
+  return WEXITSTATUS(status) == outOfMemoryStatus
+             ? "ran out of memory"
+             : "crashed (exit status " + std::to_string(WEXITSTATUS(status)) +
+                   ")";
 }
 
 } // namespace slicewise

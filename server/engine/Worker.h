@@ -8,16 +8,21 @@
 
 namespace slicewise {
 
-/// Runs in the worker, and turns a message into the reply.
-using Service =
-    std::function<std::string(std::string_view message, Progress &)>;
+/// What runs in the worker.
+struct Service {
+  /// Turns a message into the reply.
+  std::function<std::string(std::string_view message, Progress &)> answer;
+  /// For what need not hold up the reply.
+  std::function<void()> afterReply = [] {};
+};
 
 /// A forked process that answers one message at a time, and dies with this
 /// object or this process. Forking is sound because the front has one thread.
 class Worker {
 public:
   /// Throws std::system_error if the system has no process to spare.
-  explicit Worker(const Service &service);
+  /// `memory` is that of a Budget.
+  Worker(const Service &service, size_t memory);
   Worker(const Worker &) = delete;
   Worker &operator=(const Worker &) = delete;
   ~Worker();
@@ -28,9 +33,10 @@ public:
 
   /// Returns false if the worker is dead.
   bool send(std::string_view message);
+  void cancel() { sharedProgress->isCancelled = true; }
   /// Blocks. Nothing if the worker is dead.
   std::optional<std::string> receive() const;
-  /// Ends the process, and says how it ended: "Segmentation fault".
+  /// Ends the process, and says how it ended: "crashed (Aborted)".
   std::string stop();
 
 private:

@@ -18,9 +18,23 @@ struct Failure {
 };
 
 struct Job {
-  /// Asked when a worker is free. Nothing if the job is no longer wanted.
-  std::function<std::optional<std::string>()> makeMessage;
+  bool isWanted() const { return !owner || !owner->expired(); }
+
+  /// Asked when a worker is free.
+  std::function<std::string()> makeMessage;
   std::function<void(std::variant<std::string, Failure>)> finish;
+  /// Once this is gone, the work is stopped and neither callback runs.
+  std::optional<std::weak_ptr<void>> owner;
+  /// Unless it is 0, a worker whose last job had the same is preferred.
+  std::uint64_t subject = 0;
+};
+
+/// What one job may take, besides an allowance for the size of its message.
+struct Budget {
+  /// For one step. Each megabyte adds a second.
+  std::chrono::steady_clock::duration patience = std::chrono::seconds(10);
+  /// Each byte adds 64.
+  size_t memory = size_t{4} << 30;
 };
 
 /// Hands jobs to workers, and replaces those that die or stop getting on. All
@@ -29,12 +43,12 @@ class WorkerPool {
 public:
   using Clock = std::chrono::steady_clock;
 
-  /// `patience` is how long one step of a job may take; a large message adds a
-  /// second for each megabyte.
-  WorkerPool(Service service, unsigned size, Clock::duration patience);
+  WorkerPool(Service service, unsigned size, Budget budget);
 
   /// Urgent jobs go first.
   void submit(Job job, bool isUrgent);
+  /// `wait` does this too.
+  void assignJobs();
   size_t size() const { return seats.size(); }
   bool isIdle() const;
   /// Blocks until a job ends or `descriptor` is readable, and returns whether
@@ -48,13 +62,14 @@ private:
     Clock::duration patience{};
     Clock::time_point lastProgress;
     std::uint64_t steps = 0;
+    std::uint64_t subject = 0;
   };
 
-  void assignJobs();
+  Seat *freeSeatFor(const Job &job);
   static void collect(Seat &seat, bool isReadable);
 
   Service service;
-  Clock::duration patience;
+  Budget budget;
   std::vector<Seat> seats;
   std::deque<Job> urgentJobs;
   std::deque<Job> otherJobs;

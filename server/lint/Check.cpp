@@ -1,12 +1,12 @@
 #include "lint/Check.h"
 
+#include "lint/Baseline.h"
 #include "lint/FileRun.h"
 #include "lint/Files.h"
+#include "lint/Statistics.h"
+#include "lint/Summary.h"
 #include "rules/Rule.h"
-#include "text/Plural.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 #include <list>
@@ -16,108 +16,6 @@ namespace slicewise {
 void printError(llvm::Error error) {
   llvm::errs() << "slicewise: " << printable(llvm::toString(std::move(error)))
                << "\n";
-}
-
-/// Sorted, and each file once however it is named.
-static std::vector<std::string> filesToCheck(const CheckOptions &options,
-                                             bool &failed) {
-  std::vector<std::string> files;
-  for (const std::string &path : options.paths)
-    llvm::append_range(files, findFiles(path, [&](llvm::Error error) {
-                         printError(std::move(error));
-                         failed = true;
-                       }));
-  llvm::sort(files);
-  std::set<std::string> seen;
-  std::erase_if(files, [&](const std::string &path) {
-    llvm::SmallString<128> real;
-    return !seen.insert(llvm::sys::fs::real_path(path, real) ? path
-                                                             : real.str().str())
-                .second;
-  });
-  return files;
-}
-
-static std::vector<FileOutcome> runFiles(const std::vector<std::string> &files,
-                                         const CheckOptions &options,
-                                         Engine &engine) {
-  // Enough to keep the workers busy, without holding every file in memory.
-  const size_t filesAtOnce = 4 * engine.workerCount();
-  std::vector<FileOutcome> outcomes(files.size());
-  std::list<FileRun> running;
-  for (size_t next = 0; next < files.size() || !running.empty();) {
-    if (next < files.size() && running.size() < filesAtOnce) {
-      running.emplace_back(files[next], options, engine, outcomes[next]);
-      ++next;
-    } else {
-      engine.wait();
-    }
-    running.remove_if([](const FileRun &run) { return run.isDone(); });
-  }
-  return outcomes;
-}
-
-static std::string summaryOf(const std::vector<FileOutcome> &outcomes,
-                             const CheckOptions &options) {
-  std::array<size_t, severityNames.size()> counts{};
-  size_t files = 0, changedFiles = 0, fixes = 0, fixable = 0,
-         unsafelyFixable = 0;
-  for (const FileOutcome &outcome : outcomes) {
-    for (const Finding &finding : outcome.checked.findings)
-      ++counts[static_cast<size_t>(finding.severity)];
-    files += outcome.error.empty() || !outcome.checked.findings.empty() ? 1 : 0;
-    fixes += outcome.fixCount;
-    changedFiles += outcome.fixCount > 0 ? 1 : 0;
-    fixable += outcome.fixable;
-    unsafelyFixable += outcome.unsafelyFixable;
-  }
-  std::string changes = options.upgrade ? countOf(changedFiles, "file")
-                                        : countOf(fixes, "finding");
-  if (options.diff)
-    return (options.upgrade ? "Would upgrade " : "Would fix ") + changes + ".";
-  std::vector<std::string> parts;
-  for (auto [count, name] : llvm::zip(counts, severityNames))
-    if (count > 0)
-      parts.push_back(countOf(count, name == "info" ? "note" : name));
-  std::string summary =
-      options.fix ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". "
-                  : "";
-  summary += "Checked " + countOf(files, "file") + ": " +
-             (parts.empty() ? "no findings" : llvm::join(parts, ", ")) + ".";
-  if (options.upgrade)
-    return summary;
-  if (fixable > 0)
-    summary += " --fix would mend " + std::to_string(fixable) + ".";
-  if (unsafelyFixable > 0)
-    summary += " --fix --unsafe-fixes would " +
-               std::string(fixable ? "also " : "") + "repair " +
-               std::to_string(unsafelyFixable) + ".";
-  return summary;
-}
-
-static llvm::Error writeReport(llvm::ArrayRef<CheckedFile> files,
-                               const CheckOptions &options,
-                               llvm::raw_fd_ostream &terminal) {
-  std::error_code error;
-  std::optional<llvm::raw_fd_ostream> file;
-  llvm::raw_fd_ostream &out =
-      options.output.empty() ? terminal : file.emplace(options.output, error);
-  if (!error) {
-    out.enable_colors(out.has_colors() &&
-                      !llvm::sys::Process::GetEnv("NO_COLOR"));
-    static constexpr std::array writers = {writeTextReport, writeConciseReport,
-                                           writeJsonReport};
-    writers[static_cast<size_t>(options.format)](files, out);
-    out.flush();
-    error = out.error();
-    out.clear_error();
-  }
-  if (error)
-    return llvm::createStringError(
-        "cannot write " +
-        (options.output.empty() ? "the report" : options.output) + ": " +
-        error.message());
-  return llvm::Error::success();
 }
 
 CheckOptions upgradeOptions() {
@@ -132,51 +30,178 @@ CheckOptions upgradeOptions() {
   return options;
 }
 
-ExitStatus runCheck(const CheckOptions &options, Engine &engine) {
-  bool failed = false;
-  std::vector<std::string> files = filesToCheck(options, failed);
-  std::vector<FileOutcome> outcomes = runFiles(files, options, engine);
-  std::string summary = summaryOf(outcomes, options);
+namespace {
 
-  bool hasFindings = false;
-  std::vector<CheckedFile> checked;
-  for (FileOutcome &outcome : outcomes) {
-    if (!outcome.error.empty()) {
-      printError(llvm::createStringError(outcome.error));
-      failed = true;
+/// A line on the terminal, once a run has taken a while.
+class ProgressLine {
+public:
+  ~ProgressLine() {
+    if (isShown)
+      llvm::errs() << erase;
+  }
+
+  void update(size_t done, size_t total) {
+    if (!isTerminal || Clock::now() < nextUpdate)
+      return;
+    nextUpdate = Clock::now() + std::chrono::milliseconds(100);
+    isShown = true;
+    llvm::errs() << std::string(erase) + "Checked " + std::to_string(done) +
+                        " of " + std::to_string(total) + " files";
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::string_view erase = "\r\x1b[K";
+
+  bool isTerminal = llvm::errs().is_displayed();
+  bool isShown = false;
+  Clock::time_point nextUpdate = Clock::now() + std::chrono::milliseconds(500);
+};
+
+class CheckRun {
+public:
+  CheckRun(const CheckOptions &options, Engine &engine)
+      : options(options), engine(engine), configurations(options.config) {}
+
+  /// Fails, before any file is touched, if the run cannot be set up.
+  llvm::Expected<ExitStatus> run() {
+    llvm::Expected<Baseline> baseline = options.baseline.empty()
+                                            ? Baseline()
+                                            : Baseline::read(options.baseline);
+    if (!baseline)
+      return baseline.takeError();
+    llvm::Expected<std::vector<FoundFile>> files =
+        findFiles(options.search, configurations,
+                  [&](llvm::Error error) { note(std::move(error)); });
+    if (!files)
+      return files.takeError();
+
+    std::vector<FileOutcome> outcomes = runFiles(*files);
+    size_t accepted = 0;
+    for (FileOutcome &outcome : outcomes)
+      accepted += baseline->subtractFrom(outcome.checked);
+    std::string summary = summaryOf(outcomes, accepted, options);
+    std::vector<CheckedFile> checked;
+    for (FileOutcome &outcome : outcomes) {
+      if (!outcome.checked.error.empty())
+        note(llvm::createStringError(outcome.checked.error));
+      llvm::outs() << outcome.output;
+      checked.push_back(std::move(outcome.checked));
     }
-    llvm::outs() << outcome.output;
-    hasFindings |=
-        llvm::any_of(outcome.checked.findings, [&](const Finding &finding) {
-          return finding.severity <= options.failOn;
+    return conclude(checked, summary);
+  }
+
+private:
+  void note(llvm::Error error) {
+    if (!error)
+      return;
+    printError(std::move(error));
+    hasFailed = true;
+  }
+
+  std::vector<FileOutcome> runFiles(const std::vector<FoundFile> &files) {
+    // Enough to keep the workers busy, without holding every file in memory.
+    const size_t filesAtOnce = 4 * engine.workerCount();
+    std::vector<FileOutcome> outcomes(files.size());
+    std::list<FileRun> running;
+    ProgressLine progress;
+    for (size_t next = 0; next < files.size() || !running.empty();) {
+      if (next < files.size() && running.size() < filesAtOnce) {
+        running.emplace_back(files[next], options, engine, outcomes[next]);
+        ++next;
+      } else {
+        engine.wait();
+      }
+      running.remove_if([](const FileRun &run) { return run.isDone(); });
+      progress.update(next - running.size(), files.size());
+    }
+    return outcomes;
+  }
+
+  ExitStatus conclude(Files files, std::string summary) {
+    llvm::outs().flush();
+    bool writesBaseline = !options.writeBaseline.empty();
+    if (writesBaseline) {
+      note(hasFailed ? llvm::createStringError(
+                           "the baseline was not written, as it would lack "
+                           "what could not be checked")
+                     : Baseline::write(options.writeBaseline, files));
+      if (!hasFailed)
+        summary += " Wrote " + printable(options.writeBaseline) + ".";
+    }
+    if (!(options.diff || writesBaseline) || !options.output.empty())
+      note(writeReport(files));
+    if (options.statistics && options.format != ReportFormat::Json)
+      Statistics(files).write(llvm::errs());
+    if (std::error_code error = llvm::outs().error()) {
+      llvm::outs().clear_error();
+      note(llvm::createStringError("cannot write standard output: " +
+                                   error.message()));
+    }
+    bool readNothing =
+        hasFailed && llvm::all_of(files, [](const CheckedFile &file) {
+          return !file.error.empty();
         });
-    checked.push_back(std::move(outcome.checked));
-  }
-  llvm::outs().flush();
-  bool outputIsTaken =
-      options.fix && llvm::is_contained(files, standardInputPath);
-  if (!options.diff || !options.output.empty()) {
-    if (llvm::Error error = writeReport(
-            checked, options, outputIsTaken ? llvm::errs() : llvm::outs())) {
-      printError(std::move(error));
-      failed = true;
-    }
-  }
-  if (std::error_code error = llvm::outs().error()) {
-    llvm::outs().clear_error();
-    printError(llvm::createStringError("cannot write standard output: " +
-                                       error.message()));
-    failed = true;
-  }
-  bool readNothing =
-      failed && llvm::all_of(outcomes, [](const FileOutcome &outcome) {
-        return !outcome.error.empty();
+    if (options.format != ReportFormat::Json && !readNothing)
+      llvm::errs() << summary << "\n";
+    if (hasFailed)
+      return ExitFailure;
+    bool hasFindings = llvm::any_of(files, [](const CheckedFile &file) {
+      return llvm::any_of(file.findings, [&](const Finding &finding) {
+        return file.fails(finding);
       });
-  if (options.format != ReportFormat::Json && !readNothing)
-    llvm::errs() << summary << "\n";
-  if (failed)
-    return ExitFailure;
-  return hasFindings && !options.exitZero ? ExitFindings : ExitClean;
+    });
+    return hasFindings && !options.exitZero && !writesBaseline ? ExitFindings
+                                                               : ExitClean;
+  }
+
+  llvm::Error writeReport(Files files) const {
+    const std::array writers = {
+        writeTextReport,
+        writeConciseReport,
+        options.statistics ? writeJsonReportWithStatistics : writeJsonReport,
+        writeSarifReport,
+        writeGitHubReport,
+        writeGitLabReport,
+        writeJUnitReport};
+    bool outputIsTaken = options.fix && llvm::is_contained(options.search.paths,
+                                                           standardInputPath);
+    std::error_code error;
+    std::optional<llvm::raw_fd_ostream> file;
+    llvm::raw_fd_ostream &terminal =
+        outputIsTaken ? llvm::errs() : llvm::outs();
+    llvm::raw_fd_ostream &out =
+        options.output.empty() ? terminal : file.emplace(options.output, error);
+    if (!error) {
+      out.enable_colors(out.has_colors() &&
+                        !llvm::sys::Process::GetEnv("NO_COLOR"));
+      writers[static_cast<size_t>(options.format)](files, out);
+      out.flush();
+      error = out.error();
+      out.clear_error();
+    }
+    if (error)
+      return llvm::createStringError(
+          "cannot write " +
+          (options.output.empty() ? "the report" : options.output) + ": " +
+          error.message());
+    return llvm::Error::success();
+  }
+
+  const CheckOptions &options;
+  Engine &engine;
+  Configurations configurations;
+  bool hasFailed = false;
+};
+
+} // namespace
+
+ExitStatus runCheck(const CheckOptions &options, Engine &engine) {
+  llvm::Expected<ExitStatus> status = CheckRun(options, engine).run();
+  if (status)
+    return *status;
+  printError(status.takeError());
+  return ExitFailure;
 }
 
 } // namespace slicewise

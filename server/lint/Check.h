@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/Engine.h"
-#include "engine/RuleSelection.h"
+#include "lint/Discovery.h"
 
 namespace slicewise {
 
@@ -11,21 +11,33 @@ enum ExitStatus : std::uint8_t {
   ExitFailure = 2
 };
 
-enum class ReportFormat : std::uint8_t { Text, Concise, Json };
+enum class ReportFormat : std::uint8_t {
+  Text,
+  Concise,
+  Json,
+  Sarif,
+  GitHub,
+  GitLab,
+  JUnit
+};
 
 struct CheckOptions {
-  std::vector<std::string> paths;
+  Search search;
+  /// In place of the nearest .slicewise.json.
+  std::string config;
   RuleSelection selection;
   ReportFormat format = ReportFormat::Text;
   /// Standard output if empty.
   std::string output;
-  std::string stdinFilename = "<stdin>";
+  std::string baseline;
+  std::string writeBaseline;
+  bool statistics = false;
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;
   /// Fix only old syntax.
   bool upgrade = false;
-  Severity failOn = Severity::Warning;
+  std::optional<Severity> failOn;
   bool exitZero = false;
 };
 

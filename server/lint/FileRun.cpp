@@ -1,6 +1,8 @@
 #include "lint/FileRun.h"
 
+#include "lint/Baseline.h"
 #include "lint/Files.h"
+#include "lint/Statistics.h"
 #include "reading/Bytecode.h"
 #include "text/Diff.h"
 #include "text/Encoding.h"
@@ -11,15 +13,16 @@
 
 namespace slicewise {
 
-FileRun::FileRun(std::string filePath, const CheckOptions &options,
+FileRun::FileRun(const FoundFile &file, const CheckOptions &options,
                  Engine &engine, FileOutcome &outcome)
-    : path(std::move(filePath)), options(options), outcome(outcome),
-      document(engine, options.selection.reported()) {
+    : path(file.path), options(options), outcome(outcome),
+      document(engine, file.configuration->policyWith(options.selection)) {
   outcome.checked.path =
-      path == standardInputPath ? options.stdinFilename : path;
+      path == standardInputPath ? options.search.stdinFilename : path;
+  outcome.checked.failOn = options.failOn.value_or(file.configuration->failOn);
   llvm::Expected<std::string> text = readFile(path);
   if (!text) {
-    outcome.error = llvm::toString(text.takeError());
+    outcome.checked.error = llvm::toString(text.takeError());
     done = true;
     return;
   }
@@ -60,44 +63,69 @@ void FileRun::readText(std::string text) {
       return finish(std::move(text), {*stray});
   }
   document.setText(std::move(text));
-  if (!options.fix && !options.diff) {
+  outcome.fixedRules =
+      options.upgrade ? RuleSet{"legacy-syntax"}
+                      : options.selection.fixedIn(document.text(),
+                                                  document.reportedRules());
+  if (options.fix || options.diff)
+    fix(0);
+  else
     check();
-    return;
-  }
-  document.fix(options.upgrade ? RuleSet{"legacy-syntax"}
-                               : options.selection.fixedIn(document.text()),
-               options.unsafeFixes,
-               [this](const std::optional<FixResult> &result) {
+}
+
+/// Each unit settles on its own, but its fixes may leave a suppression unused.
+void FileRun::fix(unsigned round) {
+  document.fix(outcome.fixedRules, options.unsafeFixes,
+               [=, this](const std::optional<FixResult> &result) {
                  if (!result)
                    return;
-                 applyFixes(*result);
+                 if (!result->edits.empty()) {
+                   if (!original)
+                     original = document.text();
+                   outcome.fixCount += result->fixCount;
+                   document.setText(applyEdits(document.text(), result->edits));
+                   constexpr unsigned mostRounds = 3;
+                   if (round + 1 < mostRounds &&
+                       !document.indexedText().suppressionMarks().empty())
+                     return fix(round + 1);
+                 }
+                 // The report is about the file as it is.
+                 if (original && !deliverFixes(*original))
+                   document.setText(*original);
                  check();
                });
 }
 
-void FileRun::applyFixes(const FixResult &result) {
-  std::string fixed = applyEdits(document.text(), result.edits);
+/// As git writes it, and reads it back.
+static std::string nameInDiff(const std::string &name) {
+  std::string escaped;
+  llvm::raw_string_ostream(escaped).write_escaped(name);
+  if (printable(name) != name ||
+      name.find_first_of("\"\\") != std::string::npos)
+    return "\"" + escaped + "\"\n";
+  // A tab tells git and patch where a name with spaces ends.
+  return name + (llvm::is_contained(name, ' ') ? "\t\n" : "\n");
+}
+
+/// Returns whether the fixed text has taken the old one's place.
+bool FileRun::deliverFixes(const std::string &old) {
+  std::string fixed = mark + document.text();
   if (options.diff) {
-    if (!result.edits.empty()) {
-      std::string name =
-          printable(llvm::sys::path::relative_path(outcome.checked.path));
-      // A tab tells git and patch where a name with spaces ends.
-      std::string end = llvm::is_contained(name, ' ') ? "\t\n" : "\n";
-      outcome.output = "--- a/" + name + end + "+++ b/" + name + end +
-                       unifiedDiff(mark + document.text(), mark + fixed);
-    }
-  } else if (path == standardInputPath) {
-    outcome.output = mark + fixed;
-  } else if (!result.edits.empty()) {
-    if (llvm::Error error =
-            replaceFile(path, mark + document.text(), mark + fixed)) {
-      outcome.error = llvm::toString(std::move(error));
-      return;
-    }
+    std::string name =
+        llvm::sys::path::relative_path(pathInProject(outcome.checked.path))
+            .str();
+    outcome.output = "--- " + nameInDiff("a/" + name) + "+++ " +
+                     nameInDiff("b/" + name) + unifiedDiff(mark + old, fixed);
+    return false;
   }
-  outcome.fixCount = result.fixCount;
-  if (!options.diff && !result.edits.empty())
-    document.setText(std::move(fixed));
+  if (path == standardInputPath) {
+    outcome.output = std::move(fixed);
+  } else if (llvm::Error error = replaceFile(path, mark + old, fixed)) {
+    outcome.checked.error = llvm::toString(std::move(error));
+    outcome.fixCount = 0;
+    return false;
+  }
+  return true;
 }
 
 void FileRun::check() {
@@ -118,18 +146,15 @@ void FileRun::check() {
 }
 
 void FileRun::finish(std::string text, std::vector<Finding> findings) {
-  RuleSet reported = options.selection.reported();
-  RuleSet fixed = options.selection.fixedIn(text);
   std::erase_if(findings, [&](const Finding &finding) {
-    return !reported.contains(finding.rule);
+    return !document.reportedRules().contains(finding.rule);
   });
-  for (Finding &finding : findings) {
-    if (wasBytecode)
+  if (wasBytecode)
+    for (Finding &finding : findings)
       finding.fixes.clear();
-    if (!finding.fixes.empty() && fixed.contains(finding.rule))
-      ++(finding.fixes.front().safe ? outcome.fixable
-                                    : outcome.unsafelyFixable);
-  }
+  outcome.checked.fingerprints = fingerprintsOf(findings, text, document);
+  if (options.statistics)
+    outcome.checked.slices = countSlices(document);
   outcome.checked.text = std::move(text);
   outcome.checked.findings = std::move(findings);
   done = true;

@@ -9,21 +9,17 @@ namespace slicewise {
 struct FileOutcome {
   CheckedFile checked;
   size_t fixCount = 0;
-  /// Of the findings that remain, those that `--fix` would mend, and those that
-  /// also need `--unsafe-fixes`.
-  size_t fixable = 0;
-  size_t unsafelyFixable = 0;
+  /// Those whose fixes `--fix` applies in this file.
+  RuleSet fixedRules;
   /// The diff, or the fixed text of standard input.
   std::string output;
-  /// Why the file could not be read or written.
-  std::string error;
 };
 
 /// Takes one file through reading, fixing, writing and checking. It gets on
 /// while the engine waits.
 class FileRun {
 public:
-  FileRun(std::string path, const CheckOptions &options, Engine &engine,
+  FileRun(const FoundFile &file, const CheckOptions &options, Engine &engine,
           FileOutcome &outcome);
 
   bool isDone() const { return done; }
@@ -31,15 +27,18 @@ public:
 private:
   void readBytecode(std::string bytecode, Engine &engine);
   void readText(std::string text);
-  void finish(std::string text, std::vector<Finding> findings);
-  void applyFixes(const FixResult &result);
+  void fix(unsigned round);
+  bool deliverFixes(const std::string &old);
   void check();
+  void finish(std::string text, std::vector<Finding> findings);
 
   std::string path;
   const CheckOptions &options;
   FileOutcome &outcome;
   /// Kept out of the document, so that it does not count as a column.
   std::string mark;
+  /// Once a fix has changed the document.
+  std::optional<std::string> original;
   /// Of bytes that MLIR accepts, although they are not UTF-8.
   bool hasStrayBytes = false;
   bool wasBytecode = false;

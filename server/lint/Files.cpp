@@ -1,5 +1,6 @@
 #include "lint/Files.h"
 
+#include "config/Configuration.h"
 #include "text/Tokens.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -7,6 +8,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <filesystem>
 #include <unistd.h>
 
 namespace fs = llvm::sys::fs;
@@ -18,43 +20,24 @@ static llvm::Error cannot(llvm::StringRef verb, const std::string &path,
   return llvm::createStringError("cannot " + verb + " " + path + ": " + reason);
 }
 
-std::vector<std::string>
-findFiles(const std::string &path,
-          llvm::function_ref<void(llvm::Error)> complain) {
-  if (path == standardInputPath || !fs::is_directory(path))
-    return {path};
-  std::vector<std::string> files;
-  for (std::vector<std::string> folders{path}; !folders.empty();) {
-    std::string folder = std::move(folders.back());
-    folders.pop_back();
-    std::error_code error;
-    // A link to a folder is not followed, since it may lead in a circle.
-    for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false),
-         end;
-         !error && entry != end; entry.increment(error)) {
-      std::string found =
-          llvm::sys::path::remove_leading_dotslash(entry->path()).str();
-      if (entry->type() == fs::file_type::directory_file)
-        folders.push_back(found);
-      else if ((found.ends_with(".mlir") || found.ends_with(".mlirbc")) &&
-               fs::is_regular_file(found))
-        files.push_back(found);
-    }
-    if (error)
-      complain(cannot("list", folder, error.message()));
-  }
-  return files;
+std::string pathFrom(const std::string &folder, const std::string &path) {
+  return std::filesystem::path(absolutePath(path)).lexically_relative(folder);
+}
+
+std::string pathInProject(const std::string &path) {
+  std::string relative = pathFrom(absolutePath("."), path);
+  return relative.starts_with("../") ? absolutePath(path) : relative;
 }
 
 llvm::Expected<std::string> readFile(const std::string &path) {
   if (uint64_t size = 0;
       !fs::file_size(path, size) && size > Tokens::maxTextSize)
-    return cannot("read", path, "it is larger than the limit of 2 GiB");
+    return cannot("read", path, tooLarge);
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!buffer)
     return cannot("read", path, buffer.getError().message());
   if ((*buffer)->getBufferSize() > Tokens::maxTextSize)
-    return cannot("read", path, "it is larger than the limit of 2 GiB");
+    return cannot("read", path, tooLarge);
   return (*buffer)->getBuffer().str();
 }
 

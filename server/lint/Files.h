@@ -3,18 +3,15 @@
 #include "llvm/Support/Error.h"
 
 #include <string>
-#include <vector>
 
 namespace slicewise {
 
 inline constexpr std::string_view standardInputPath = "-";
 
-/// The .mlir and .mlirbc files under a folder, or the path itself if it is
-/// none. A folder that cannot be listed goes to `complain`, and the search goes
-/// on.
-std::vector<std::string>
-findFiles(const std::string &path,
-          llvm::function_ref<void(llvm::Error)> complain);
+/// Relative to the absolute `folder`.
+std::string pathFrom(const std::string &folder, const std::string &path);
+/// Relative if it is under the working folder, and otherwise absolute.
+std::string pathInProject(const std::string &path);
 
 llvm::Expected<std::string> readFile(const std::string &path);
 

@@ -1,6 +1,7 @@
 #include "lint/Reports.h"
 
 #include "lint/Json.h"
+#include "lint/Statistics.h"
 
 namespace slicewise {
 
@@ -29,15 +30,33 @@ static Json toJson(const Finding &finding, const std::string &path,
           {"fixes", std::move(fixes)}};
 }
 
-void writeJsonReport(llvm::ArrayRef<CheckedFile> files,
-                     llvm::raw_ostream &out) {
+static Json toJson(Files files) {
   Json findings = Json::array();
   for (const CheckedFile &file : files) {
     LineIndex lines(file.text);
     for (const Finding &finding : file.findings)
       findings.push_back(toJson(finding, file.path, lines));
   }
-  writeJson({{"version", 1}, {"findings", std::move(findings)}}, out);
+  return {{"version", 1}, {"findings", std::move(findings)}};
+}
+
+void writeJsonReport(Files files, llvm::raw_ostream &out) {
+  writeJson(toJson(files), out);
+}
+
+void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out) {
+  Statistics statistics(files);
+  Json rules = Json::object();
+  for (const auto &[rule, count] : statistics.findingsByRule)
+    rules[rule] = count;
+  Json report = toJson(files);
+  report["statistics"] = {{"rules", rules},
+                          {"slices",
+                           {{"inside", statistics.slices.inside},
+                            {"outside", statistics.slices.outside},
+                            {"unknown", statistics.slices.unknown},
+                            {"notAnalyzed", statistics.slices.notAnalyzed}}}};
+  writeJson(report, out);
 }
 
 } // namespace slicewise

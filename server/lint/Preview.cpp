@@ -92,7 +92,7 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
     return ExitFailure;
   }
 
-  Document document(engine, RuleSelection().reported());
+  Document document(engine, {defaultRules()});
   document.setText(*text);
   Response response;
   size_t errors = 0;

@@ -20,9 +20,11 @@ std::string printable(std::string_view text) {
     at += character.size();
     if (character == "\t" || character == "\n")
       shown += ' ';
+    else if (llvm::sys::unicode::columnWidthUTF8(character) < 0 ||
+             (character == "[" && shown.ends_with("##")))
+      shown += "\uFFFD";
     else
-      shown += llvm::sys::unicode::columnWidthUTF8(character) < 0 ? "\uFFFD"
-                                                                  : character;
+      shown += character;
   }
   return shown;
 }
@@ -67,8 +69,12 @@ private:
   void writeLine(Span span, std::string_view label, Colors color,
                  std::string_view message) {
     Position position = lines.positionOf(span.begin, ColumnUnit::CodePoint);
-    paint(llvm::formatv("{0}:{1}:{2}: ", printable(file.path),
-                        position.line + 1, position.column + 1)
+    // A CI runner takes a line that starts with `::` as a command.
+    std::string path = printable(file.path);
+    if (llvm::StringRef(path).ltrim().starts_with(":"))
+      path.insert(0, "./");
+    paint(llvm::formatv("{0}:{1}:{2}: ", path, position.line + 1,
+                        position.column + 1)
               .str(),
           Colors::SAVEDCOLOR);
     paint(std::string(label) + ": ", color);
@@ -108,8 +114,7 @@ private:
 
 } // namespace
 
-void writeTextReport(llvm::ArrayRef<CheckedFile> files,
-                     llvm::raw_ostream &out) {
+void writeTextReport(Files files, llvm::raw_ostream &out) {
   for (const CheckedFile &file : files) {
     TextWriter writer(file, out);
     for (const Finding &finding : file.findings) {
@@ -119,8 +124,7 @@ void writeTextReport(llvm::ArrayRef<CheckedFile> files,
   }
 }
 
-void writeConciseReport(llvm::ArrayRef<CheckedFile> files,
-                        llvm::raw_ostream &out) {
+void writeConciseReport(Files files, llvm::raw_ostream &out) {
   for (const CheckedFile &file : files) {
     TextWriter writer(file, out);
     for (const Finding &finding : file.findings)

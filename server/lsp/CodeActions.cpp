@@ -1,5 +1,7 @@
 #include "lsp/CodeActions.h"
 
+#include "text/Suppressions.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,6 +23,8 @@ struct Gathering {
                        *action.getAsObject()->get("edit");
           }))
         quickFixes.push_back(std::move(action));
+    for (json::Value &action : ignores)
+      quickFixes.push_back(std::move(action));
     done(isStale ? std::nullopt
                  : std::optional<json::Value>(std::move(quickFixes)));
   }
@@ -28,6 +32,8 @@ struct Gathering {
   Answer done;
   json::Array quickFixes;
   json::Array others;
+  /// They come last, since they mend nothing.
+  json::Array ignores;
   int sources = 1;
   bool isStale = false;
 };
@@ -63,6 +69,30 @@ std::vector<Fix> fixesInEditor(const Finding &finding, std::string_view text) {
   return fixes;
 }
 
+void addQuickFixes(OpenFile &file, const std::vector<Finding> &findings,
+                   Span cursor, Gathering &gathering) {
+  std::vector<const Finding *> here;
+  for (const Finding &finding : findings)
+    if (finding.statement.touches(cursor) || finding.span.touches(cursor))
+      here.push_back(&finding);
+  Suppressions suppressions(file.document().indexedText());
+  for (const Finding *finding : here) {
+    auto add = [&](json::Array &actions, const Fix &fix) {
+      json::Object action = actionOf(file, fix, quickFixKind);
+      action["diagnostics"] = json::Array{file.diagnosticOf(*finding)};
+      action["isPreferred"] = fix.safe;
+      actions.push_back(std::move(action));
+    };
+    for (const Fix &fix : fixesInEditor(*finding, file.document().text()))
+      add(gathering.quickFixes, fix);
+    std::string which = here.size() > 1 ? " (" + finding->rule + ")" : "";
+    if (finding->rule != "unused-ignore")
+      add(gathering.ignores, {"Ignore this finding" + which,
+                              /*safe=*/false,
+                              {suppressions.editToIgnore(*finding)}});
+  }
+}
+
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
@@ -86,18 +116,7 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
     document.analyze(
         Depth::Rewrites,
         gather.operator()<Findings>([=, &file](const Findings &findings) {
-          for (const Finding &finding : findings) {
-            if (!finding.statement.touches(cursor) &&
-                !finding.span.touches(cursor))
-              continue;
-            for (const Fix &fix :
-                 fixesInEditor(finding, file.document().text())) {
-              json::Object action = actionOf(file, fix, quickFixKind);
-              action["diagnostics"] = json::Array{file.diagnosticOf(finding)};
-              action["isPreferred"] = fix.safe;
-              gathering->quickFixes.push_back(std::move(action));
-            }
-          }
+          addQuickFixes(file, findings, cursor, *gathering);
         }));
   if (params.only.empty() || asksFor(params, refactorKind))
     document.findRefactorings(
@@ -108,27 +127,34 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
               gathering->others.push_back(actionOf(file, fix, refactorKind));
         }));
   // It takes too long to work out at every move of the cursor.
-  std::optional<Span> function = document.functionAt(cursor.begin);
-  bool isOnHeader = function && params.only.empty() &&
-                    cursor.begin <= endOfLine(document.text(), function->begin);
+  const OutlineItem *function = document.functionAt(cursor.begin);
+  bool isOnHeader =
+      function && params.only.empty() &&
+      cursor.begin <= endOfLine(document.text(), function->span.begin);
   if (function && (isOnHeader || asksFor(params, canonicalizeKind)))
     document.preview(
-        *function,
+        function->span,
         gather.operator()<Response>([=, &file](const Response &result) {
           if (!result.edits.empty())
             gathering->others.push_back(
                 actionOf(file, {"Canonicalize function", false, result.edits},
                          canonicalizeKind));
         }));
-  if (asksFor(params, fixAllKind))
+  auto offerFixing = [&](llvm::StringRef kind, const char *title,
+                         RuleSet rules) {
     document.fix(
-        selection.fixedIn(document.text()), /*unsafeFixes=*/false,
+        std::move(rules), /*unsafeFixes=*/false,
         gather.operator()<FixResult>([=, &file](const FixResult &result) {
           if (!result.edits.empty())
             gathering->others.push_back(
-                actionOf(file, {"Apply all safe fixes", true, result.edits},
-                         fixAllKind));
+                actionOf(file, {title, true, result.edits}, kind));
         }));
+  };
+  if (asksFor(params, fixAllKind))
+    offerFixing(fixAllKind, "Apply all safe fixes",
+                selection.fixedIn(document.text(), document.reportedRules()));
+  if (asksFor(params, upgradeKind))
+    offerFixing(upgradeKind, "Upgrade to MLIR 22 syntax", {"legacy-syntax"});
   gathering->finishSource(/*isCurrent=*/true);
 }
 

@@ -10,6 +10,7 @@ inline constexpr llvm::StringLiteral refactorKind = "refactor.rewrite";
 inline constexpr llvm::StringLiteral canonicalizeKind =
     "refactor.rewrite.canonicalize";
 inline constexpr llvm::StringLiteral fixAllKind = "source.fixAll.slicewise";
+inline constexpr llvm::StringLiteral upgradeKind = "source.upgrade.slicewise";
 
 /// Gathers the actions for the file's current text. `done` gets nothing if the
 /// text changes first.

@@ -9,8 +9,8 @@ namespace slicewise::lsp {
 
 /// Passes on that the text has changed, or else converts the result.
 template <typename Result, typename Convert>
-static Document::Callback<Result> thenAnswer(const Answer &answer,
-                                             const Convert &convert) {
+static Callback<Result> thenAnswer(const Answer &answer,
+                                   const Convert &convert) {
   return [=](const std::optional<Result> &result) {
     answer(result ? std::optional<json::Value>(convert(*result))
                   : std::nullopt);
@@ -26,7 +26,8 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
     size_t token = names.syntax.tokens.indexAt(offset);
     const Statement &statement = names.tree[names.tree.nodeAt(token)].statement;
     std::string text = response.text;
-    for (const SliceVerdict &slice : file.document().verdicts())
+    for (const SliceVerdict &slice :
+         file.document().verdictsAt({offset, offset}))
       if (slice.statement.contains(offset) && token <= statement.name)
         text += "\n\n---\n\n" + hoverOf(slice, file.client.wantsImages);
     return json::Object{
@@ -75,10 +76,8 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
       Depth::Rewrites,
       thenAnswer<std::vector<Finding>>(answer, [&file, shown](const auto &) {
         json::Array hints;
-        for (const SliceVerdict &slice : file.document().verdicts()) {
-          if (std::string label =
-                  shown.touches(slice.statement) ? summaryOf(slice) : "";
-              !label.empty())
+        for (const SliceVerdict &slice : file.document().verdictsAt(shown)) {
+          if (std::string label = summaryOf(slice); !label.empty())
             hints.push_back(json::Object{
                 {"position", jsonOf(file.positionOf(slice.statement.end))},
                 {"label", label},
@@ -95,7 +94,7 @@ void pullDiagnostics(OpenFile &file, const PlaceParams &,
   file.document().analyze(
       depth,
       thenAnswer<std::vector<Finding>>(answer, [&file](const auto &findings) {
-        file.hasPartialPull = !file.document().hasReached(Depth::Rewrites);
+        file.hasOutdatedPull = file.document().unitsBelow(Depth::Rewrites) > 0;
         return json::Object{{"kind", "full"},
                             {"items", file.diagnosticsOf(findings)}};
       }));
@@ -103,13 +102,16 @@ void pullDiagnostics(OpenFile &file, const PlaceParams &,
 
 void previewAt(OpenFile &file, const PlaceParams &params,
                const Answer &answer) {
-  std::optional<Span> place = Span{0, file.document().text().size()};
-  if (params.position)
-    place = file.document().functionAt(file.offsetOf(params));
-  if (!place)
-    return answer(file.previewOf({}));
+  Span place{0, file.document().text().size()};
+  if (params.position) {
+    const OutlineItem *function =
+        file.document().functionAt(file.offsetOf(params));
+    if (!function)
+      return answer(file.previewOf({}));
+    place = function->span;
+  }
   file.document().preview(
-      *place, thenAnswer<Response>(answer, [&file](const Response &response) {
+      place, thenAnswer<Response>(answer, [&file](const Response &response) {
         return file.previewOf(response);
       }));
 }

@@ -4,47 +4,33 @@
 
 namespace slicewise::lsp {
 
-static Span spanIn(const LineIndex &lines, Range range, ColumnUnit columns) {
-  size_t begin = lines.offsetOf(range.start, columns);
-  return {begin, std::max(begin, lines.offsetOf(range.end, columns))};
-}
-
 OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
-                   Engine &engine, RuleSet rules)
+                   Engine &engine)
     : client(client), uri(opened.uri), version(opened.version),
-      draft(Draft{opened.text, opened.version}),
-      analyzed(engine, std::move(rules)) {}
+      analyzed(engine, {}) {
+  analyzed.setText(opened.text);
+}
 
 void OpenFile::change(const DidChangeParams &params) {
-  if (!draft)
-    draft = Draft{analyzed.text(), version};
-  draft->version = params.textDocument.version;
-  for (const ContentChange &change : params.contentChanges) {
-    Span span = change.range ? spanIn(LineIndex(draft->text), *change.range,
-                                      client.columns)
-                             : Span{0, draft->text.size()};
-    draft->text.replace(span.begin, span.size(), change.text);
-  }
-}
-
-bool OpenFile::flush() {
-  if (!draft)
-    return false;
   lazyNames.reset();
-  analyzed.setText(std::move(draft->text));
-  version = draft->version;
-  draft.reset();
-  lines = LineIndex(analyzed.text());
-  return true;
+  needsAnalysis = true;
+  version = params.textDocument.version;
+  for (const ContentChange &change : params.contentChanges)
+    analyzed.edit(
+        {change.range ? spanOf(*change.range) : Span{0, analyzed.text().size()},
+         change.text});
 }
 
 Span OpenFile::spanOf(Range range) const {
-  return spanIn(lines, range, client.columns);
+  size_t begin = lines().offsetOf(range.start, client.columns);
+  return {begin, std::max(begin, lines().offsetOf(range.end, client.columns))};
 }
 
 const Names &OpenFile::names() {
   if (!lazyNames)
-    lazyNames.emplace(analyzed.text());
+    lazyNames.emplace(analyzed.text().size() <= Tokens::maxTextSize
+                          ? std::string_view(analyzed.text())
+                          : "");
   return *lazyNames;
 }
 

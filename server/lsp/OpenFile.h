@@ -7,30 +7,27 @@
 namespace slicewise::lsp {
 
 /// Takes a request's result, or nothing if the text has changed first.
-using Answer = Document::Callback<json::Value>;
+using Answer = Callback<json::Value>;
 
 /// A document as the editor sees it: with a URI, a version, and positions in
 /// the unit that the client counts in.
 class OpenFile {
 public:
   OpenFile(const TextDocument &opened, const InitializeParams &client,
-           Engine &engine, RuleSet rules);
+           Engine &engine);
 
   void change(const DidChangeParams &params);
-  /// Hands the changes so far to the document, which is not done for each
-  /// keystroke. Returns whether there were any.
-  bool flush();
 
-  // All of these are about the text as last flushed.
   Document &document() { return analyzed; }
   /// Built on first use.
   const Names &names();
   Span spanOf(Range range) const;
   size_t offsetOf(const PlaceParams &params) const {
-    return lines.offsetOf(params.position.value_or(Position()), client.columns);
+    return lines().offsetOf(params.position.value_or(Position()),
+                            client.columns);
   }
   Position positionOf(size_t offset) const {
-    return lines.positionOf(offset, client.columns);
+    return lines().positionOf(offset, client.columns);
   }
   json::Value locationOf(Span span) const;
   json::Value rangeOf(Span span) const;
@@ -41,19 +38,16 @@ public:
 
   json::Value previewOf(const Response &response) const;
 
-  const InitializeParams client;
-  /// The client has pulled diagnostics before they were complete.
-  bool hasPartialPull = false;
+  const InitializeParams &client;
+  const std::string uri;
+  bool needsAnalysis = true;
+  /// The client must be told to pull the diagnostics again.
+  bool hasOutdatedPull = false;
 
 private:
-  std::string uri;
+  const LineIndex &lines() const { return analyzed.indexedText().lines(); }
+
   int64_t version;
-  struct Draft {
-    std::string text;
-    int64_t version;
-  };
-  std::optional<Draft> draft;
-  LineIndex lines{""};
   Document analyzed;
   std::optional<Names> lazyNames;
 };

@@ -1,6 +1,7 @@
 #include "lsp/Protocol.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/LSP/Protocol.h"
 
 namespace slicewise::lsp {
 
@@ -33,7 +34,26 @@ bool fromJSON(const json::Value &value, Range &range, json::Path path) {
 
 bool fromJSON(const json::Value &, NoParams &, json::Path) { return true; }
 
-bool fromJSON(const json::Value &value, InitializeParams &params, json::Path) {
+static bool readSelection(const json::Value &settings, RuleSelection &selection,
+                          json::Path path) {
+  auto read = [&](llvm::StringLiteral key, auto &names) {
+    const json::Value *list = find(settings, {key});
+    return !list || list->getAsNull() ||
+           fromJSON(*list, names, path.field(key));
+  };
+  return read("select", selection.select) &&
+         read("extendSelect", selection.extendSelect) &&
+         read("ignore", selection.ignore);
+}
+
+bool fromJSON(const json::Value &value, SettingsParams &params,
+              json::Path path) {
+  const json::Value *section = find(value, {"settings", "slicewise"});
+  return !section || readSelection(*section, params.selection.emplace(), path);
+}
+
+bool fromJSON(const json::Value &value, InitializeParams &params,
+              json::Path path) {
   const json::Value *encodings =
       find(value, {"capabilities", "general", "positionEncodings"});
   if (encodings && encodings->getAsArray() &&
@@ -55,7 +75,16 @@ bool fromJSON(const json::Value &value, InitializeParams &params, json::Path) {
                 "hierarchicalDocumentSymbolSupport"});
   params.supportsPrepareRename =
       supports({"capabilities", "textDocument", "rename", "prepareSupport"});
-  return true;
+  params.supportsWatching =
+      supports({"capabilities", "workspace", "didChangeWatchedFiles",
+                "dynamicRegistration"});
+  params.supportsProgress =
+      supports({"capabilities", "window", "workDoneProgress"});
+  if (const json::Value *root = find(value, {"rootUri"}))
+    params.rootUri = root->getAsString().value_or("");
+  const json::Value *options = find(value, {"initializationOptions"});
+  return !options || readSelection(*options, params.selection,
+                                   path.field("initializationOptions"));
 }
 
 bool fromJSON(const json::Value &value, TextDocument &document,
@@ -123,6 +152,12 @@ bool fromJSON(const json::Value &value, QueryParams &params, json::Path path) {
 
 json::Value jsonOf(Position position) {
   return json::Object{{"line", position.line}, {"character", position.column}};
+}
+
+std::optional<std::string> pathOf(const std::string &uri) {
+  std::optional<llvm::lsp::URIForFile> place =
+      llvm::expectedToOptional(llvm::lsp::URIForFile::fromURI(uri));
+  return place ? std::optional(place->file().str()) : std::nullopt;
 }
 
 std::string validText(std::string_view text) {

@@ -3,6 +3,7 @@
 // The parts of LSP 3.17 that the server reads. LLVM's own structs count columns
 // in bytes and refuse URIs of other schemes than `file`.
 
+#include "engine/RuleSelection.h"
 #include "text/Lines.h"
 
 #include "llvm/Support/JSON.h"
@@ -27,6 +28,17 @@ struct InitializeParams {
   bool supportsRefresh = false;
   /// The initialization option `svgHover`.
   bool wantsImages = false;
+  bool supportsWatching = false;
+  bool supportsProgress = false;
+  /// Of the first workspace folder, or empty.
+  std::string rootUri;
+  /// From the initialization options.
+  RuleSelection selection;
+};
+
+struct SettingsParams {
+  /// Nothing if the settings have no section `slicewise`.
+  std::optional<RuleSelection> selection;
 };
 
 /// Each notification fills in the fields that it has.
@@ -76,10 +88,14 @@ struct QueryParams {
 };
 
 json::Value jsonOf(Position position);
+/// Nothing unless the scheme is `file`.
+std::optional<std::string> pathOf(const std::string &uri);
 /// A message may quote a part of a character.
 std::string validText(std::string_view text);
 
 bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
+bool fromJSON(const json::Value &value, SettingsParams &params,
+              json::Path path);
 bool fromJSON(const json::Value &value, CancelParams &params, json::Path path);
 bool fromJSON(const json::Value &value, QueryParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);

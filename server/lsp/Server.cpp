@@ -1,9 +1,10 @@
 #include "lsp/Server.h"
 
 #include "lsp/CodeActions.h"
-#include "lsp/FrameInput.h"
+
 #include "lsp/Insight.h"
 #include "lsp/Navigation.h"
+#include "lsp/Workspace.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -30,9 +31,10 @@ json::Value capabilitiesFor(const InitializeParams &client) {
        client.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
       {"textDocumentSync",
        json::Object{{"openClose", true}, {"change", incrementalSync}}},
-      {"codeActionProvider", json::Object{{"codeActionKinds",
-                                           {quickFixKind, refactorKind,
-                                            canonicalizeKind, fixAllKind}}}},
+      {"codeActionProvider",
+       json::Object{{"codeActionKinds",
+                     {quickFixKind, refactorKind, canonicalizeKind, fixAllKind,
+                      upgradeKind}}}},
       {"completionProvider",
        json::Object{{"triggerCharacters", {".", "%", "^", "@", "!", "#"}}}},
       {"definitionProvider", true},
@@ -60,7 +62,13 @@ public:
   Server(Engine &engine, const ServerOptions &options)
       : engine(engine),
         isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
-        transport(makeInput(), llvm::outs(), options.isPretty) {
+        connection(isDelimited, options.isPretty) {
+    llvm::lsp::MessageHandler &handler = connection.handlers();
+    handler.notification("initialized", this, &Server::onInitialized);
+    handler.notification("workspace/didChangeConfiguration", this,
+                         &Server::onSettings);
+    handler.notification("workspace/didChangeWatchedFiles", this,
+                         &Server::onWatchedFiles);
     handler.method("initialize", this, &Server::onInitialize);
     handler.method("shutdown", this, &Server::onShutdown);
     handler.notification("$/cancelRequest", this, &Server::onCancel);
@@ -100,29 +108,20 @@ public:
   }
 
   int run() {
-    llvm::consumeError(transport.run(handler));
-    files.clear();
+    engine.warmUp();
+    connection.serve([this] { return workUntilInput(); },
+                     [this] { finishScriptedWork(); });
+    workspace.reset();
     llvm::outs().clear_error();
     return wasShutDown ? 0 : 1;
   }
 
 private:
-  std::unique_ptr<FrameInput> makeInput() {
-    auto made = std::make_unique<FrameInput>(
-        STDIN_FILENO, isDelimited ? llvm::lsp::Delimited : llvm::lsp::Standard,
-        [this] { return workUntilInput(); },
-        [this](json::Value id, llvm::Error error) {
-          transport.reply(std::move(id), std::move(error));
-        });
-    frames = made.get();
-    return made;
-  }
-
   /// For the current request: answers with the result, or that the text has
   /// changed meanwhile, unless the client has cancelled it by then.
   Answer answerTo(Reply reply) {
     auto pending = pendingReplies.emplace(
-        pendingReplies.end(), frames->currentId(), std::move(reply));
+        pendingReplies.end(), connection.currentId(), std::move(reply));
     return [this, pending](std::optional<json::Value> result) {
       if (pending->second && result)
         pending->second(std::move(*result));
@@ -138,61 +137,46 @@ private:
       if (reply && id == params.id)
         std::exchange(reply, nullptr)(
             refusal(ErrorCode::RequestCancelled, "the request was cancelled"));
+    if (workspace && llvm::none_of(pendingReplies, [](const auto &pending) {
+          return static_cast<bool>(pending.second);
+        }))
+      for (OpenFile &file : workspace->files())
+        file.document().abandonQueries();
   }
 
   /// Analyses start only when no message is waiting, so a burst of keystrokes
-  /// costs one. A test's script gets all its answers before the next message.
+  /// costs one.
   bool workUntilInput() {
-    pollfd input{STDIN_FILENO, POLLIN, 0};
-    if (!isDelimited && poll(&input, 1, 0) > 0)
+    if (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 0) > 0)
       return true;
-    for (auto &[uri, file] : files)
-      catchUp(file);
-    if (isDelimited)
-      engine.waitUntilIdle();
-    return isDelimited || engine.wait(STDIN_FILENO);
+    if (workspace)
+      workspace->catchUp();
+    return engine.wait(STDIN_FILENO);
   }
 
-  void catchUp(OpenFile &file) {
-    if (!file.flush())
+  /// A test's script gets all its answers before its next message is read.
+  void finishScriptedWork() {
+    if (!isDelimited || !workspace)
       return;
-    for (Depth depth : {Depth::Errors, Depth::Rewrites})
-      file.document().analyze(
-          depth, [this, &file, depth](const auto &findings) {
-            if (findings)
-              announce(file, *findings, /*areAll=*/depth == Depth::Rewrites);
-          });
-  }
-
-  void announce(OpenFile &file, const std::vector<Finding> &findings,
-                bool areAll) {
-    if (file.client.pullsDiagnostics) {
-      if (areAll && std::exchange(file.hasPartialPull, false))
-        askToPullAgain(nullptr, ++lastRequestId);
-    } else if (areAll ||
-               (!isDelimited && !file.document().hasReached(Depth::Rewrites))) {
-      transport.notify("textDocument/publishDiagnostics",
-                       file.publicationOf(findings));
-    }
+    workspace->catchUp();
+    engine.waitUntilIdle();
   }
 
   llvm::Error checkIsServing() const {
-    if (!client)
-      return refusal(ErrorCode::ServerNotInitialized,
-                     "the server is not initialized");
-    return wasShutDown ? refusal(ErrorCode::InvalidRequest,
-                                 "the server has been shut down")
-                       : llvm::Error::success();
+    if (wasShutDown)
+      return refusal(ErrorCode::InvalidRequest,
+                     "the server has been shut down");
+    return workspace ? llvm::Error::success()
+                     : refusal(ErrorCode::ServerNotInitialized,
+                               "the server is not initialized");
   }
 
   llvm::Expected<OpenFile &> fileOf(const TextDocument &document) {
     if (llvm::Error error = checkIsServing())
       return error;
-    auto found = files.find(document.uri);
-    if (found == files.end())
-      return refusal(ErrorCode::InvalidParams, document.uri + " is not open");
-    catchUp(found->second);
-    return found->second;
+    if (OpenFile *file = workspace->find(document.uri))
+      return *file;
+    return refusal(ErrorCode::InvalidParams, document.uri + " is not open");
   }
 
   template <auto Compute>
@@ -216,54 +200,70 @@ private:
   }
 
   void onInitialize(const InitializeParams &params, Reply reply) {
-    client = params;
+    if (workspace || wasShutDown)
+      return reply(refusal(ErrorCode::InvalidRequest,
+                           "the server is already initialized"));
+    workspace = std::make_unique<Workspace>(engine, connection, params,
+                                            /*publishesTwice=*/!isDelimited);
     reply(json::Object{
         {"serverInfo",
          json::Object{{"name", "slicewise"}, {"version", SLICEWISE_VERSION}}},
         {"capabilities", capabilitiesFor(params)}});
   }
 
+  void onInitialized(const NoParams &) {
+    if (workspace)
+      workspace->watchConfigurations();
+  }
+
   void onShutdown(const NoParams &, Reply reply) {
+    if (llvm::Error error = checkIsServing())
+      return reply(std::move(error));
     wasShutDown = true;
-    files.clear();
+    connection.forgetCalls();
+    workspace.reset();
     reply(nullptr);
   }
 
+  void onSettings(const SettingsParams &params) {
+    if (workspace && params.selection)
+      workspace->setOverrides(*params.selection);
+  }
+
+  void onWatchedFiles(const NoParams &) {
+    if (workspace)
+      workspace->reloadConfigurations();
+  }
+
   void onOpen(const DocumentParams &params) {
-    if (!client || wasShutDown)
-      return;
-    files.erase(params.textDocument.uri);
-    files.try_emplace(params.textDocument.uri, params.textDocument, *client,
-                      engine, selection.reported());
+    if (workspace)
+      workspace->open(params.textDocument);
   }
 
   void onChange(const DidChangeParams &params) {
-    if (auto found = files.find(params.textDocument.uri); found != files.end())
-      found->second.change(params);
+    if (workspace)
+      workspace->change(params);
   }
 
   void onClose(const DocumentParams &params) {
-    if (files.erase(params.textDocument.uri))
-      transport.notify("textDocument/publishDiagnostics",
-                       json::Object{{"uri", params.textDocument.uri},
-                                    {"diagnostics", json::Array()}});
+    if (workspace)
+      workspace->close(params.textDocument.uri);
   }
 
   void onCodeAction(const CodeActionParams &params, Reply reply) {
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    findCodeActions(*file, params, selection, answerTo(std::move(reply)));
+    findCodeActions(*file, params, workspace->overrides(),
+                    answerTo(std::move(reply)));
   }
 
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {
     if (llvm::Error error = checkIsServing())
       return reply(std::move(error));
     json::Array symbols;
-    for (auto &[uri, file] : files) {
-      catchUp(file);
+    for (OpenFile &file : workspace->files())
       addWorkspaceSymbols(file, params.query, symbols);
-    }
     reply(std::move(symbols));
   }
 
@@ -288,12 +288,11 @@ private:
   void onConvertFromBytecode(const TextDocument &params, Reply reply) {
     if (llvm::Error error = checkIsServing())
       return reply(std::move(error));
-    llvm::Expected<llvm::lsp::URIForFile> place =
-        llvm::lsp::URIForFile::fromURI(params.uri);
-    if (!place)
+    std::optional<std::string> path = pathOf(params.uri);
+    if (!path)
       return reply(
-          refusal(ErrorCode::InvalidParams, llvm::toString(place.takeError())));
-    auto content = llvm::MemoryBuffer::getFile(place->file());
+          refusal(ErrorCode::InvalidParams, params.uri + " names no file"));
+    auto content = llvm::MemoryBuffer::getFile(*path);
     if (!content)
       return reply(
           refusal(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
@@ -310,22 +309,11 @@ private:
 
   Engine &engine;
   bool isDelimited;
-  /// The transport owns it.
-  FrameInput *frames = nullptr;
-  llvm::lsp::JSONTransport transport;
-  llvm::lsp::MessageHandler handler{transport};
-  llvm::lsp::OutgoingRequest<std::nullptr_t> askToPullAgain =
-      handler.outgoingRequest<std::nullptr_t, NoParams>(
-          "workspace/diagnostic/refresh",
-          [](const json::Value &, llvm::Expected<NoParams> reply) {
-            llvm::consumeError(reply.takeError());
-          });
-  int64_t lastRequestId = 0;
+  Connection connection;
   std::list<std::pair<json::Value, Reply>> pendingReplies;
-  RuleSelection selection;
-  std::optional<InitializeParams> client;
   bool wasShutDown = false;
-  std::map<std::string, OpenFile> files;
+  /// From `initialize` to `shutdown`.
+  std::unique_ptr<Workspace> workspace;
 };
 
 } // namespace

@@ -15,10 +15,10 @@ using testing::HasSubstr;
 /// Stands in for the analysis: one finding, with whatever `act` returns.
 static Service
 serviceThat(std::function<std::string(const Request &, Progress &)> act) {
-  return [act = std::move(act)](std::string_view message, Progress &progress) {
+  return {[act = std::move(act)](std::string_view message, Progress &progress) {
     return encode(Response{{Finding{
         .rule = "syntax", .message = act(decodeRequest(message), progress)}}});
-  };
+  }};
 }
 
 static std::vector<std::string> messagesOf(Document &document, Engine &engine) {
@@ -31,10 +31,10 @@ static std::vector<std::string> messagesOf(Document &document, Engine &engine) {
   return messages;
 }
 
-static std::vector<std::string>
-messagesOf(Service service, WorkerPool::Clock::duration patience = 60s) {
-  Engine engine(std::move(service), 1, patience);
-  Document document(engine, {"not-analyzed"});
+static std::vector<std::string> messagesOf(Service service,
+                                           Budget budget = {60s}) {
+  Engine engine(std::move(service), 1, budget);
+  Document document(engine, {{"syntax", "not-analyzed"}});
   document.setText("x.op\n");
   return messagesOf(document, engine);
 }
@@ -68,7 +68,7 @@ TEST(Engine, AWorkerThatHangsIsStopped) {
                            pause();
                            return "";
                          }),
-                         10ms),
+                         {10ms}),
               ElementsAre(HasSubstr("took more than")));
 }
 
@@ -76,8 +76,8 @@ TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {
   Engine engine(serviceThat([count = 0](const Request &, Progress &) mutable {
                   return "run " + std::to_string(++count);
                 }),
-                1, 60s);
-  Document document(engine, {});
+                1, {60s});
+  Document document(engine, {{"syntax"}});
   document.setText("x.func @a() { x.one }\nx.func @b() { x.two }\n");
   EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 1", "run 2"));
   document.setText("\nx.func @a() { x.other }\nx.func @b() { x.two }\n");

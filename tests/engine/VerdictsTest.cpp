@@ -22,7 +22,8 @@ func.func @f(%t: tensor<20xf32>, %o: index) {
   document.analyze(Depth::Proofs, [](const auto &) {});
   engine.waitUntilIdle();
 
-  std::vector<SliceVerdict> verdicts = document.verdicts();
+  std::vector<SliceVerdict> verdicts =
+      document.verdictsAt({0, document.text().size()});
   ASSERT_EQ(verdicts.size(), 3U);
   EXPECT_TRUE(verdicts[0].statement.of(document.text()).starts_with("%inside"));
   EXPECT_EQ(verdicts[0].verdict, Verdict::Inside);

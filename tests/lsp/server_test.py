@@ -59,7 +59,8 @@ class ServerTest(unittest.TestCase):
 
     def test_quick_fix_is_offered_anywhere_in_its_statement(self):
         editor = self.start(WHOLE, {"workspace": {"workspaceEdit": {"documentChanges": True}}})
-        [action] = editor.actions(span(1, 50, 50))
+        action, ignore = editor.actions(span(1, 50, 50))
+        self.assertEqual((ignore["title"], ignore["isPreferred"]), ("Ignore this finding", False))
         self.assertEqual((action["title"], action["kind"]), ("Fold full-size subview", "quickfix"))
         [change] = action["edit"]["documentChanges"]
         self.assertEqual(change["textDocument"], {"uri": URI, "version": 1})
@@ -107,7 +108,7 @@ class ServerTest(unittest.TestCase):
         editor.send(editor.action_request(span(1, 9, 9)),
                     {"method": "$/cancelRequest", "params": {"id": editor.last_id}})
         self.assertEqual(editor.wait(lambda message: "id" in message)["error"]["code"], -32800)
-        self.assertEqual(len(editor.actions(span(1, 9, 9))), 1)
+        self.assertEqual(len(editor.actions(span(1, 9, 9))), 2)
 
     def test_diagnostics_can_be_pulled(self):
         editor = self.start(WHOLE, {"textDocument": {"diagnostic": {}}})

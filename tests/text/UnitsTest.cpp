@@ -1,4 +1,4 @@
-#include "text/Units.h"
+#include "text/UnitPlan.h"
 
 #include <gtest/gtest.h>
 
@@ -19,7 +19,12 @@ module @m {
 )";
 
 static std::vector<PlacedUnit> unitsIn(std::string_view text) {
-  return unitsOf(text, outlineOf(text).front());
+  UnitPlan plan(text);
+  std::vector<PlacedUnit> units;
+  units.reserve(plan.size());
+  for (size_t unit = 0; unit < plan.size(); ++unit)
+    units.push_back(plan.build(text, unit));
+  return units;
 }
 
 TEST(Units, AFunctionComesWithWhatItNeedsAndNoMore) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "text/Splice.h"
+#include "text/Units.h"
+
+namespace slicewise {
+
+/// The outline of a file, and which units it makes. Every statement is owned
+/// by exactly one of them.
+class UnitPlan {
+public:
+  explicit UnitPlan(std::string_view text);
+
+  size_t size() const { return entries.size(); }
+  PlacedUnit build(std::string_view text, size_t unit,
+                   const Elides &elides = {}) const;
+  /// The pass that dumped the unit's chunk, or empty.
+  const std::string &dumpOf(size_t unit) const {
+    return chunks[entries[unit].chunk].dump;
+  }
+  /// The function with a body that is at `offset`, or null.
+  const OutlineItem *functionAt(size_t offset) const;
+
+  /// Follows a change that stays in one function's body and cannot alter how
+  /// anything else is read, and returns that function's unit. After any other
+  /// change it returns nothing, and the plan is of no more use.
+  std::optional<size_t> absorb(std::string_view newText, Splice change);
+
+private:
+  struct Entry {
+    size_t chunk;
+    /// Nothing for the unit of the chunk's other statements.
+    std::optional<size_t> function;
+  };
+  struct Function {
+    OutlineItem *item;
+    size_t unit;
+  };
+  const Function *find(size_t offset) const;
+
+  std::vector<Chunk> chunks;
+  /// One for each chunk.
+  std::vector<Definitions> definitions;
+  std::vector<Entry> entries;
+  /// In the order of the text.
+  std::vector<Function> functions;
+};
+
+} // namespace slicewise

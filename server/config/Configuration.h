@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/Policy.h"
+#include "engine/RuleSelection.h"
+
+namespace slicewise {
+
+inline constexpr llvm::StringLiteral configurationName = ".slicewise.json";
+
+/// What a `.slicewise.json` says, or else the defaults.
+struct Configuration {
+  /// Flags, and an editor's settings, win over the file.
+  Policy policyWith(const RuleSelection &overrides) const {
+    return {overrides.appliedTo(selection.appliedTo(defaultRules())),
+            severities};
+  }
+  /// Whether a pattern matches the file or folder, or a folder that it is in.
+  bool excludes(const std::string &path) const;
+  bool hasExtension(llvm::StringRef path) const;
+
+  /// Absolute. The patterns of `exclude` start here.
+  std::string folder;
+  RuleSelection selection;
+  std::map<std::string, Severity, std::less<>> severities;
+  Severity failOn = Severity::Warning;
+  std::vector<std::string> exclude;
+  /// Each with its dot.
+  std::vector<std::string> extensions{".mlir", ".mlirbc"};
+};
+
+/// Finds the configuration of each file, and reads each only once.
+class Configurations {
+public:
+  /// With a path, that file holds everywhere.
+  explicit Configurations(std::string onlyFile = {})
+      : onlyFile(std::move(onlyFile)) {}
+
+  /// The nearest in the folder or above it. It lives as long as this object.
+  llvm::Expected<const Configuration &> ofFolder(const std::string &folder);
+  llvm::Expected<const Configuration &> ofFile(const std::string &path);
+
+private:
+  std::string onlyFile;
+  std::map<std::string, std::shared_ptr<const Configuration>> byFolder;
+};
+
+/// Without `.` and `..`. Links are not resolved.
+std::string absolutePath(llvm::StringRef path);
+
+} // namespace slicewise

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "config/Configuration.h"
+
+namespace slicewise {
+
+/// An error names the line and column, and for a misspelt name the nearest one.
+llvm::Expected<Configuration> readConfiguration(const std::string &path);
+
+/// The JSON Schema of the file.
+std::string configurationSchema();
+
+} // namespace slicewise

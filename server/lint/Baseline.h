@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/Document.h"
+#include "lint/Reports.h"
+
+namespace slicewise {
+
+/// One for each finding, in their order. It goes by the rule, the function's
+/// name and the statement's tokens, and by how many like it came before, so it
+/// survives moved lines, new spacing and renumbered values. Baselines store
+/// them, so how they are made must never change. The document is empty if
+/// the text could not be read.
+std::vector<std::string> fingerprintsOf(const std::vector<Finding> &findings,
+                                        std::string_view text,
+                                        Document &document);
+
+/// The findings that a team has accepted for now.
+class Baseline {
+public:
+  static llvm::Expected<Baseline> read(const std::string &path);
+  static llvm::Error write(const std::string &path,
+                           llvm::ArrayRef<CheckedFile> files);
+
+  /// Returns how many findings it took away.
+  size_t subtractFrom(CheckedFile &file) const;
+
+private:
+  /// The paths in the file start here.
+  std::string folder;
+  std::set<std::pair<std::string, std::string>> pathsAndFingerprints;
+};
+
+} // namespace slicewise

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "config/Configuration.h"
+
+namespace slicewise {
+
+struct FoundFile {
+  std::string path;
+  const Configuration *configuration;
+};
+
+struct Search {
+  std::vector<std::string> paths;
+  /// What standard input goes by.
+  std::string stdinFilename = "<stdin>";
+  /// Whether `exclude` also holds for the paths that are named outright.
+  bool forcesExclude = false;
+};
+
+/// The files that are named, and those in the folders that are neither
+/// excluded nor ignored by git: sorted, and each once however it is named. A
+/// bad configuration ends the search. A folder that cannot be listed goes to
+/// `complain`, and the search goes on.
+llvm::Expected<std::vector<FoundFile>>
+findFiles(const Search &search, Configurations &configurations,
+          llvm::function_ref<void(llvm::Error)> complain);
+
+} // namespace slicewise

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "lsp/Connection.h"
+
+#include <chrono>
+
+namespace slicewise::lsp {
+
+/// Shows the client how far the analysis is, once it has taken a while.
+class WorkProgress {
+public:
+  explicit WorkProgress(Connection &connection) : connection(connection) {}
+
+  /// To be called often, with the number of units that are not finished.
+  void update(size_t remaining);
+
+private:
+  using Clock = std::chrono::steady_clock;
+  enum class State : std::uint8_t { Idle, Working, Asked, Shown };
+
+  void send(json::Object value);
+
+  Connection &connection;
+  State state = State::Idle;
+  Clock::time_point since;
+  int64_t token = 0;
+  size_t total = 0;
+  size_t percentage = 0;
+};
+
+} // namespace slicewise::lsp

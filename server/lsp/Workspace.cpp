@@ -1,0 +1,146 @@
+#include "lsp/Workspace.h"
+
+#include "config/Configuration.h"
+
+namespace slicewise::lsp {
+
+Workspace::Workspace(Engine &engine, Connection &connection,
+                     InitializeParams params, bool publishesTwice)
+    : engine(engine), connection(connection), client(std::move(params)),
+      publishesTwice(publishesTwice) {
+  setOverrides(client.selection);
+}
+
+void Workspace::open(const TextDocument &document) {
+  byUri.erase(document.uri);
+  byUri.try_emplace(document.uri, document, client, engine);
+}
+
+void Workspace::change(const DidChangeParams &params) {
+  if (auto found = byUri.find(params.textDocument.uri); found != byUri.end())
+    found->second.change(params);
+}
+
+void Workspace::close(const std::string &uri) {
+  configurationErrorByUri.erase(uri);
+  if (byUri.erase(uri))
+    connection.notify(
+        "textDocument/publishDiagnostics",
+        json::Object{{"uri", uri}, {"diagnostics", json::Array()}});
+}
+
+OpenFile *Workspace::find(const std::string &uri) {
+  auto found = byUri.find(uri);
+  if (found == byUri.end())
+    return nullptr;
+  catchUp(found->second);
+  return &found->second;
+}
+
+void Workspace::showError(const std::string &message) {
+  constexpr int error = 1;
+  connection.notify(
+      "window/showMessage",
+      json::Object{{"type", error},
+                   {"message", validText("slicewise: " + message)}});
+}
+
+void Workspace::watchConfigurations() {
+  if (!client.supportsWatching)
+    return;
+  json::Object watcher{{"globPattern", "**/" + configurationName.str()}};
+  json::Object registration{
+      {"id", "configuration"},
+      {"method", "workspace/didChangeWatchedFiles"},
+      {"registerOptions",
+       json::Object{{"watchers", json::Array{std::move(watcher)}}}}};
+  connection.call(
+      "client/registerCapability",
+      json::Object{{"registrations", json::Array{std::move(registration)}}});
+}
+
+void Workspace::reloadConfigurations() {
+  for (OpenFile &file : files()) {
+    if (configure(file)) {
+      file.needsAnalysis = true;
+      file.hasOutdatedPull = client.supportsRefresh;
+    }
+  }
+}
+
+void Workspace::setOverrides(RuleSelection selection) {
+  auto isUnknown = [&](const std::string &name) {
+    std::string error = llvm::toString(checkRuleName(name));
+    if (!error.empty())
+      showError("in the settings: " + error);
+    return !error.empty();
+  };
+  if (selection.select)
+    std::erase_if(*selection.select, isUnknown);
+  std::erase_if(selection.extendSelect, isUnknown);
+  std::erase_if(selection.ignore, isUnknown);
+  editorsSelection = std::move(selection);
+  reloadConfigurations();
+}
+
+/// Returns whether the file's policy has changed. A text that is no file goes
+/// by the workspace's folder, and a bad configuration counts as none.
+bool Workspace::configure(OpenFile &file) {
+  Configurations configurations;
+  std::optional<std::string> path = pathOf(file.uri);
+  std::optional<std::string> root = pathOf(client.rootUri);
+  const Configuration defaults;
+  llvm::Expected<const Configuration &> found =
+      path   ? configurations.ofFile(*path)
+      : root ? configurations.ofFolder(*root)
+             : defaults;
+  Policy policy = (found ? *found : defaults).policyWith(editorsSelection);
+  std::string error = llvm::toString(found.takeError());
+  if (!error.empty() &&
+      !llvm::is_contained(llvm::make_second_range(configurationErrorByUri),
+                          error))
+    showError(error);
+  configurationErrorByUri[file.uri] = error;
+  return file.document().setPolicy(std::move(policy));
+}
+
+void Workspace::catchUp() {
+  size_t remaining = 0;
+  for (OpenFile &file : files()) {
+    catchUp(file);
+    remaining += file.document().unitsBelow(Depth::Errors) +
+                 file.document().unitsBelow(Depth::Rewrites);
+  }
+  if (client.supportsProgress)
+    progress.update(remaining);
+}
+
+void Workspace::catchUp(OpenFile &file) {
+  if (!std::exchange(file.needsAnalysis, false))
+    return;
+  // Not every client watches files, and none those above its workspace.
+  configure(file);
+  // The proofs wait for the errors, whose parse they can then take over.
+  file.document().analyze(Depth::Errors, [this, &file](const auto &errors) {
+    if (!errors)
+      return;
+    if (publishesTwice && file.document().unitsBelow(Depth::Rewrites) > 0)
+      announce(file, *errors, /*areAll=*/false);
+    file.document().start(Depth::Rewrites);
+  });
+  file.document().await(Depth::Rewrites, [this, &file](const auto &all) {
+    if (all)
+      announce(file, *all, /*areAll=*/true);
+  });
+}
+
+void Workspace::announce(OpenFile &file, const std::vector<Finding> &findings,
+                         bool areAll) {
+  if (!client.pullsDiagnostics)
+    connection.notify("textDocument/publishDiagnostics",
+                      file.publicationOf(findings));
+  else if (areAll && std::exchange(file.hasOutdatedPull, false))
+    connection.call("workspace/diagnostic/refresh", nullptr);
+}
+
+} // namespace slicewise::lsp

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "lsp/OpenFile.h"
+#include "lsp/WorkProgress.h"
+
+namespace slicewise::lsp {
+
+/// The open files. It keeps their diagnostics up to date with their texts, the
+/// editor's settings and the files of configuration.
+class Workspace {
+public:
+  /// Without `publishesTwice`, errors wait for the other findings.
+  Workspace(Engine &engine, Connection &connection, InitializeParams client,
+            bool publishesTwice);
+
+  void open(const TextDocument &document);
+  void change(const DidChangeParams &params);
+  void close(const std::string &uri);
+  /// Null unless it is open.
+  OpenFile *find(const std::string &uri);
+  auto files() { return llvm::make_second_range(byUri); }
+
+  void watchConfigurations();
+  void reloadConfigurations();
+  /// Leaves out the names that are no rule's, and tells the user.
+  void setOverrides(RuleSelection selection);
+  const RuleSelection &overrides() const { return editorsSelection; }
+
+  /// Starts on what has changed, and shows how far the work is.
+  void catchUp();
+
+private:
+  void catchUp(OpenFile &file);
+  bool configure(OpenFile &file);
+  void announce(OpenFile &file, const std::vector<Finding> &findings,
+                bool areAll);
+  void showError(const std::string &message);
+
+  Engine &engine;
+  Connection &connection;
+  const InitializeParams client;
+  bool publishesTwice;
+  RuleSelection editorsSelection;
+  WorkProgress progress{connection};
+  /// What is wrong with a configuration is said once, not at each keystroke.
+  std::map<std::string, std::string> configurationErrorByUri;
+  std::map<std::string, OpenFile> byUri;
+};
+
+} // namespace slicewise::lsp

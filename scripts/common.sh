@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
-  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev)
+  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
@@ -32,7 +32,7 @@ require_packages() {
 explain_requirements() {
   cat >&2 <<EOF
 slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
-compiler, nlohmann_json, CLI11, dtl, and LLVM and MLIR 22 as shared libraries.
+compiler, nlohmann_json, CLI11, dtl, pugixml, and LLVM and MLIR 22 as shared libraries.
 On Debian these are: ${build_packages[*]}
 To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
 EOF
@@ -53,7 +53,7 @@ configure() {
 # build_targets NAME... installs, configures and builds, silently if all is up to date.
 build_targets() {
   local packages=("${build_packages[@]}")
-  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev)
+  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
   require_packages "${packages[@]}" || return
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
     configure || return

@@ -9,7 +9,6 @@ if(NOT TARGET GTest::gmock OR NOT Python3_FOUND OR NOT LIT_PROGRAM)
   return()
 endif()
 
-enable_testing()
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *Test.cpp)
@@ -17,7 +16,7 @@ add_executable(unit-tests ${unit_tests})
 target_link_libraries(unit-tests PRIVATE slicewise-engine GTest::gmock GTest::gtest_main)
 # The tests' own speed does not matter, and their build's does.
 target_compile_options(unit-tests PRIVATE -O0)
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 add_library(toy-plugin MODULE dialects/Inputs/ToyPlugin.cpp)
 target_link_libraries(toy-plugin PRIVATE MLIR LLVM)
@@ -36,4 +35,6 @@ foreach(test IN LISTS lit_tests)
     --param build=${PROJECT_BINARY_DIR} --param llvm_bin=${LLVM_TOOLS_BINARY_DIR} --param cxx=${CMAKE_CXX_COMPILER}
     ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 endforeach()
-include(editors/Tests.cmake OPTIONAL)
+
+include(editors/Tests.cmake)
+include(fuzz/Fuzzers.cmake)

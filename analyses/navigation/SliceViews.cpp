@@ -57,10 +57,10 @@ static std::string barOf(const CoveredRange &range) {
 namespace {
 /// One dimension, in pixels.
 struct Axis {
-  explicit Axis(const CoveredRange &range)
+  Axis(const CoveredRange &range, double longest)
       : range(range),
         low(static_cast<double>(std::min<int64_t>(range.begin, 0))) {
-    constexpr double longest = 280;
+
     constexpr double largestCell = 16;
     double elements = std::max(
         1.0, static_cast<double>(std::max(range.end, range.extent)) - low);
@@ -104,7 +104,7 @@ static std::string svgOf(const Axis &rows, const Axis &columns) {
     addBox(down.begin, down.end, across.begin, across.end, R"(fill="#e5484d")");
   addBox(rows.inBase(down.begin), rows.inBase(down.end),
          columns.inBase(across.begin), columns.inBase(across.end),
-         R"(fill="#3e8fe0")");
+         R"(fill="#3e8fe0" fill-opacity="0.7")");
   addBox(0, down.extent, 0, across.extent, R"(fill="none" stroke="#888")");
   constexpr double smallestCell = 5;
   std::string grid;
@@ -130,17 +130,23 @@ std::string hoverOf(const SliceVerdict &slice, bool withImage) {
   llvm::ArrayRef<CoveredRange> shown =
       llvm::ArrayRef(slice.dimensions).take_back(2);
   withImage &= isKnown(shown.front()) && isKnown(shown.back());
-  text += "| Dimension | Within | Extent | |\n|---|---|---|---|\n";
+  // An editor gives a hover some 250 pixels, and does not pad a table's cells.
+  constexpr double height = 128;
+  constexpr double width = 320;
+  if (withImage)
+    text += "![The slice on its base](data:image/svg+xml;base64," +
+            llvm::encodeBase64(svgOf(
+                Axis(shown.size() == 2 ? shown.front() : CoveredRange{0, 1, 1},
+                     height),
+                Axis(shown.back(), width))) +
+            ")\n\n| Dimension\u2003 | Within\u2003\u2003\u2003 | Extent | |\n";
+  else
+    text += "| Dimension | Within | Extent | |\n";
+  text += "|---|---|---|---|\n";
   for (auto [dim, range] : llvm::enumerate(slice.dimensions))
     text += llvm::formatv("| {0}{1} | {2} | {3} | {4} |\n", dim,
                           range.isDropped ? " (dropped)" : "", spell(range),
                           spell(range.extent), withImage ? "" : barOf(range));
-  if (withImage)
-    text += "\n![The slice on its base](data:image/svg+xml;base64," +
-            llvm::encodeBase64(svgOf(
-                Axis(shown.size() == 2 ? shown.front() : CoveredRange{0, 1, 1}),
-                Axis(shown.back()))) +
-            ")\n";
   return text;
 }
 

@@ -17,7 +17,8 @@ using namespace mlir;
 namespace slicewise {
 
 llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
-                                           const std::string &bytecode) {
+                                           const std::string &bytecode,
+                                           bool withLocations) {
   FirstError error(context);
   // Resources are read in place, and so need an aligned copy.
   constexpr llvm::Align page = llvm::Align::Constant<4096>();
@@ -36,7 +37,9 @@ llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
     // MLIR prints aliases and resources only for an op that has no parent.
     OwningOpRef<Operation *> op = &ops.front();
     op.get()->remove();
-    op.get()->print(out);
+    AsmState state(*op, OpPrintingFlags().enableDebugInfo(withLocations),
+                   nullptr, &resources);
+    op.get()->print(out, state);
   }
   return text;
 }

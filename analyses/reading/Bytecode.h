@@ -14,7 +14,8 @@ inline bool isBytecode(std::string_view content) {
 
 /// The text that mlir-opt would print, also of IR that does not verify.
 llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context,
-                                           const std::string &bytecode);
+                                           const std::string &bytecode,
+                                           bool withLocations);
 
 /// Fails, with the first error, unless MLIR accepts the text as it is.
 llvm::Expected<std::string> bytecodeOfText(mlir::MLIRContext &context,

@@ -4,7 +4,9 @@
 #include "reading/OldSyntax.h"
 #include "reading/Recovery.h"
 #include "reading/StandIns.h"
+#include "reading/Verification.h"
 #include "text/Nearest.h"
+#include "text/Nesting.h"
 
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/StringSet.h"
@@ -14,18 +16,18 @@ using namespace mlir;
 namespace slicewise {
 
 ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
-    : source(unit), syntax(unit.text),
-      parse(std::make_unique<Parse>(context,
-                                    MappedText::fromEdits(unit.text, {}))) {
-  bool needsRecovery = !parse->module() || mayHideOldSyntax(syntax.tokens);
+    : source(unit), syntax(unit.text), tooDeepAt(findTooDeep(syntax)),
+      parse(std::make_unique<Parse>(
+          context, MappedText::fromEdits(
+                       tooDeepAt ? "?" : std::string_view(unit.text), {}))) {
+  bool needsRecovery =
+      !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax.tokens));
   std::vector<Span> undefinedNames =
       needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
   sourceMap.emplace(syntax, *parse);
   if (module()) {
-    module().getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      if (unit.owns(map().nameSpan(op).begin))
-        owned.push_back(op);
-    });
+    for (Operation &op : *module().getBody())
+      sortByOwner(&op);
     if (needsRecovery)
       connectStandIns();
     for (Span use : undefinedNames)
@@ -35,6 +37,29 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
     return !unit.owns(error.span.begin);
   });
   findForeignDialects(context);
+}
+
+const Rejections &ParsedUnit::rejections() const {
+  if (!lazyRejections)
+    lazyRejections = verifyEachOp(*this);
+  return *lazyRejections;
+}
+
+void ParsedUnit::sortByOwner(Operation *root) {
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!source.owns(map().nameSpan(op).begin)) {
+      borrowed.insert(op);
+      return WalkResult::advance();
+    }
+    if (!source.owned.front().contains(map().statementSpan(op))) {
+      owned.push_back(op);
+      return WalkResult::advance();
+    }
+    // To look up the place of each op in a long function is slow.
+    op->walk<WalkOrder::PreOrder>(
+        [&](Operation *nested) { owned.push_back(nested); });
+    return WalkResult::skip();
+  });
 }
 
 /// Returns the names that have no definition.

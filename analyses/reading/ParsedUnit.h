@@ -5,6 +5,9 @@
 
 namespace slicewise {
 
+/// What MLIR's verifiers say against each op of a unit.
+using Rejections = llvm::DenseMap<mlir::Operation *, Problem>;
+
 /// A unit as IR, which need not verify. Old syntax is read as it stands, and
 /// what is foreign or broken becomes a stand-in. The unit must outlive it.
 class ParsedUnit {
@@ -15,6 +18,14 @@ public:
   const SourceMap &map() const { return *sourceMap; }
   /// Null if nothing could be read.
   mlir::ModuleOp module() const { return parse->module(); }
+
+  /// Verifies on first use.
+  const Rejections &rejections() const;
+  bool owns(mlir::Operation *op) const {
+    return op != module() && !borrowed.contains(op);
+  }
+  /// Of the first bracket that is nested too deep for the text to be parsed.
+  std::optional<Span> tooDeep() const { return tooDeepAt; }
 
   // All of these are about the text that the unit owns, and in its order.
   llvm::ArrayRef<mlir::Operation *> ownedOps() const { return owned; }
@@ -28,15 +39,20 @@ public:
 
 private:
   std::vector<Span> parseWithRecovery(mlir::MLIRContext &context);
+  void sortByOwner(mlir::Operation *op);
   void connectStandIns();
   void reportUndefined(Span use);
   void findForeignDialects(mlir::MLIRContext &context);
 
   const Unit &source;
   Syntax syntax;
+  std::optional<Span> tooDeepAt;
   std::unique_ptr<Parse> parse;
   std::optional<SourceMap> sourceMap;
   std::vector<mlir::Operation *> owned;
+  /// The others, of which there are few.
+  llvm::DenseSet<mlir::Operation *> borrowed;
+  mutable std::optional<Rejections> lazyRejections;
   std::vector<Problem> errors;
   std::vector<std::pair<Span, std::string>> dialects;
   std::vector<Edit> upgradeEdits;

@@ -30,9 +30,7 @@ public:
   }
 
 private:
-  bool isOwned(Operation *op) const {
-    return op != unit.module() && unit.unit().owns(map.nameSpan(op).begin);
-  }
+  bool isOwned(Operation *op) const { return unit.owns(op); }
 
   /// A verifier names an op only by its location, so each gets its own.
   void giveEachOpItsOwnLocation() {

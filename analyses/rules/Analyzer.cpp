@@ -6,6 +6,8 @@
 #include "rules/FixAll.h"
 #include "rules/Preview.h"
 
+#include <malloc.h>
+
 namespace slicewise {
 
 namespace {
@@ -38,8 +40,13 @@ Analyzer::Analyzer(const Dialects &dialects) : dialects(dialects) {}
 Analyzer::~Analyzer() = default;
 
 void Analyzer::tidyUp() {
-  if (state)
-    state->outdated.reset();
+  if (!state || !state->outdated)
+    return;
+  constexpr size_t longText = size_t{1} << 18;
+  bool wasLong = state->outdated->unit.text.size() > longText;
+  state->outdated.reset();
+  if (wasLong)
+    malloc_trim(0);
 }
 
 static Response check(const Request &request, const ParsedUnit &parsed,
@@ -61,6 +68,16 @@ static Response check(const Request &request, const ParsedUnit &parsed,
   return response;
 }
 
+static Response withOwnErrorsOnly(Response response) {
+  std::erase_if(response.findings, [](const Finding &finding) {
+    llvm::StringRef message = finding.message;
+    return finding.severity != Severity::Error ||
+           message.contains("undeclared SSA value") ||
+           message.contains("undefined block");
+  });
+  return response;
+}
+
 static Response responseOf(llvm::Expected<std::string> text) {
   if (!text)
     return {.failure = llvm::toString(text.takeError())};
@@ -77,17 +94,23 @@ Response Analyzer::answer(const Request &request, Progress &progress) {
       return {.failure = llvm::toString(context.takeError())};
     state = std::make_unique<State>(State{std::move(*context), {}, 0});
   }
-  state->bytesRead += request.unit.text.size();
+  bool isReadAgain = state->latest && state->latest->unit == request.unit;
+  state->bytesRead += isReadAgain ? 0 : request.unit.text.size();
   switch (request.task) {
   case Task::Check:
   case Task::Refactor:
     return check(request, state->read(request.unit), state->upstream, progress);
+  case Task::CheckPassage:
+    return withOwnErrorsOnly(
+        check(request, state->read(request.unit), state->upstream, progress));
   case Task::Fix:
     return fixAll(request, *state->context, state->upstream, progress);
   case Task::Preview:
     return preview(request, *state->context, state->upstream, progress);
   case Task::Disassemble:
-    return responseOf(textOfBytecode(*state->context, request.unit.text));
+  case Task::DisassembleInFull:
+    return responseOf(textOfBytecode(*state->context, request.unit.text,
+                                     request.task == Task::DisassembleInFull));
   case Task::Assemble:
     return responseOf(bytecodeOfText(*state->context, request.unit.text));
   case Task::Hover:

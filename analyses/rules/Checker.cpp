@@ -10,13 +10,11 @@ namespace slicewise {
 
 Checker::Checker(const ParsedUnit &parsed, const Request &request,
                  unsigned round, Upstream &upstream, Progress &progress)
-    : map(parsed.map()), upstream(upstream), model(map, rejections),
+    : map(parsed.map()), upstream(upstream), model(map, parsed.rejections()),
       parsed(parsed), request(request), round(round), progress(progress),
-      dryRun(map) {}
+      dryRun(map), rejections(parsed.rejections()) {}
 
 std::deque<Report> Checker::run() {
-  verify();
-
   progress.depth = std::min(request.depth, Depth::Proofs);
   for (Operation *op : parsed.ownedOps())
     runRules(op, /*isDryRun=*/false);

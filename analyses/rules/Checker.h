@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reading/Verification.h"
+#include "reading/ParsedUnit.h"
 #include "rewriting/DryRun.h"
 #include "rewriting/Upstream.h"
 #include "rules/ReadingFindings.h"
@@ -29,8 +29,7 @@ public:
           Upstream &upstream, Progress &progress);
 
   std::deque<Report> run();
-  /// In place of `run`, for a caller that goes through the ops itself.
-  void verify() { rejections = verifyEachOp(parsed); }
+  /// For a caller that goes through the ops itself.
   void turnTo(mlir::Operation *op);
 
   /// What MLIR's verifier says against the op, or null.
@@ -100,7 +99,7 @@ private:
   unsigned round;
   Progress &progress;
   DryRun dryRun;
-  Rejections rejections;
+  const Rejections &rejections;
 
   const Rule *currentRule = nullptr;
   mlir::Operation *currentOp = nullptr;

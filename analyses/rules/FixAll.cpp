@@ -66,7 +66,7 @@ private:
     std::vector<const Proposal *> chosen;
     for (const Report &report : current->reports) {
       if (report.proposals.empty() ||
-          !request.rules.contains(report.finding.rule) ||
+          !request.fixed.contains(report.finding.rule) ||
           !suppressions.namesCovering(report.finding).empty())
         continue;
       const Proposal &preferred = report.proposals.front();

@@ -96,7 +96,7 @@ private:
     ParsedUnit parsed(context, unit);
     const SourceMap &map = parsed.map();
     Checker checker(parsed, request, history.size(), upstream, progress);
-    checker.verify();
+
     for (Operation *op : parsed.ownedOps()) {
       Span name = map.nameSpan(op);
       if (!focus.contains(name.begin) || !checker.isWellFormed(op))

@@ -1,5 +1,7 @@
 #include "rules/ReadingFindings.h"
 
+#include "text/Nesting.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 namespace slicewise {
@@ -56,7 +58,16 @@ void reportReading(const ParsedUnit &parsed,
                       dialect));
   if (!parsed.upgrades().empty())
     reportOldSyntax(parsed, layoutEdits, reports);
-  if (!parsed.module()) {
+  if (std::optional<Span> bracket = parsed.tooDeep()) {
+    size_t start = parsed.unit().owned.front().begin;
+    const Tokens &tokens = parsed.map().syntax().tokens;
+    add(reports, "not-analyzed", Severity::Warning,
+        parsed.unit().owns(bracket->begin) ? *bracket
+                                           : tokens.span(tokens.indexAt(start)),
+        llvm::formatv("this code was not checked: its brackets nest deeper "
+                      "than the limit of {0}",
+                      maxNesting));
+  } else if (!parsed.module()) {
     const Tokens &tokens = parsed.map().syntax().tokens;
     add(reports, "not-analyzed", Severity::Warning,
         tokens.span(tokens.indexAt(parsed.unit().owned.front().begin)),

@@ -21,6 +21,9 @@ enum class Depth : std::uint8_t {
 
 enum class Task : std::uint8_t {
   Check,
+  /// The errors of a few statements that hold whatever the rest of their
+  /// function is.
+  CheckPassage,
   /// Apply fixes until none is left.
   Fix,
   /// The findings of the statement at the cursor, under every rule.
@@ -29,6 +32,8 @@ enum class Task : std::uint8_t {
   Preview,
   /// The unit's text is bytecode, to be printed.
   Disassemble,
+  /// The same with locations, so that the text can be saved again.
+  DisassembleInFull,
   /// The unit's text is a whole file, to be written as bytecode.
   Assemble,
   Hover,
@@ -45,8 +50,10 @@ struct Request {
   Task task = Task::Check;
   Unit unit;
   Depth depth = Depth::Rewrites;
-  /// The rules to report, or to fix.
+  /// The rules to run.
   RuleSet rules;
+  /// Those of them whose fixes `Task::Fix` applies.
+  RuleSet fixed;
   bool unsafeFixes = false;
   Span cursor;
   /// Where MLIR's rewrites brought down an earlier attempt at this request.

@@ -170,19 +170,40 @@ std::vector<Chunk> outlineOf(std::string_view text) {
   return chunks;
 }
 
-bool reoutlineBody(std::string_view text, OutlineItem &function) {
-  std::vector<Chunk> alone = outlineOf(function.span.of(text));
-  if (alone.size() != 1 || alone.front().items.size() != 1)
-    return false;
-  OutlineItem &fresh = alone.front().items.front();
-  Splice intoFile{{}, function.span.begin};
+static Span statementsAround(const Syntax &syntax, Span body, Span changed) {
+  const Tokens &tokens = syntax.tokens;
+  Span lines{body.begin + 1, body.end + 1};
+  for (size_t index = tokens.indexAt(body.begin);
+       tokens[index].begin < body.end; index = syntax.brackets.after(index)) {
+    if (!tokens[index].startsLine || !surelyStartsStatement(tokens, index))
+      continue;
+    size_t start = startOfLine(tokens.text(), tokens[index].begin);
+    if (start > changed.end)
+      return {lines.begin, start};
+    if (start <= changed.begin)
+      lines.begin = start;
+  }
+  return lines;
+}
+
+std::optional<Span> reoutlineBody(std::string_view text, OutlineItem &function,
+                                  Span changed) {
+  Syntax syntax(function.span.of(text));
+  std::vector<OutlineItem> items =
+      ChunkOutliner(syntax).outline({0, syntax.tokens.size()});
+  if (items.size() != 1)
+    return std::nullopt;
+  OutlineItem &fresh = items.front();
+  size_t base = function.span.begin;
+  Splice intoFile{{}, base};
   if (!fresh.sealed || intoFile.moved(*fresh.sealed) != function.sealed ||
       intoFile.moved(fresh.span) != function.span ||
       fresh.name != function.name)
-    return false;
+    return std::nullopt;
   function.bodyMentions = std::move(fresh.bodyMentions);
   function.constants = std::move(fresh.constants);
-  return true;
+  return intoFile.moved(statementsAround(
+      syntax, *fresh.sealed, {changed.begin - base, changed.end - base}));
 }
 
 } // namespace slicewise

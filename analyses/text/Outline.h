@@ -51,7 +51,9 @@ struct Chunk {
 std::vector<Chunk> outlineOf(std::string_view text);
 
 /// Reads again a function whose sealed lines have changed, and whose spans have
-/// been moved to fit. Returns false if it is no longer sealed.
-bool reoutlineBody(std::string_view text, OutlineItem &function);
+/// been moved to fit. Returns the lines of the statements of its body that hold
+/// `changed`, or nothing if it is no longer sealed.
+std::optional<Span> reoutlineBody(std::string_view text, OutlineItem &function,
+                                  Span changed);
 
 } // namespace slicewise

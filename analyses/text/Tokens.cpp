@@ -5,14 +5,26 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
+#include <array>
 
 namespace slicewise {
 namespace {
 
-bool continuesWord(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$';
-}
-bool continuesName(char c) { return continuesWord(c) || c == '-'; }
+constexpr auto wordCharacters = [] {
+  std::array<bool, 256> table{};
+  for (unsigned char c : std::string_view(
+           "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"))
+    table[c] = true;
+  return table;
+}();
+
+// Not functions, so that the loops which take them inline them.
+constexpr auto continuesWord = [](char c) {
+  return wordCharacters[static_cast<unsigned char>(c)];
+};
+constexpr auto continuesName = [](char c) {
+  return continuesWord(c) || c == '-';
+};
 
 /// A longer run of dashes is decoration, which mlir-opt cannot split at either.
 bool isChunkMarker(std::string_view comment) {
@@ -160,6 +172,10 @@ private:
 } // namespace
 
 Tokens::Tokens(std::string_view text) : source(text) {
+  // Few texts have more, and pages that are never written cost nothing.
+  constexpr size_t bytesPerToken = 3;
+  constexpr size_t mostReserved = size_t{1} << 22;
+  tokens.reserve(std::min(text.size() / bytesPerToken + 1, mostReserved));
   Lexer lexer(text);
   do
     tokens.push_back(lexer.next());

@@ -2,6 +2,7 @@
 
 #include "text/Span.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -67,14 +68,16 @@ public:
     return (*this)[index].kind == kind;
   }
   bool is(size_t index, std::string_view expected) const {
-    return spelling(index) == expected;
+    const Token &token = (*this)[index];
+    return token.end - token.begin == expected.size() &&
+           spelling(index) == expected;
   }
   /// Whether the token is one of these punctuation characters.
   bool isOneOf(size_t index, std::string_view characters) const {
     const Token &token = (*this)[index];
     return token.kind == TokenKind::Punctuation &&
            token.end - token.begin == 1 &&
-           characters.find(source[token.begin]) != std::string_view::npos;
+           std::ranges::count(characters, source[token.begin]) > 0;
   }
   /// The first token that ends after `offset`.
   size_t indexAt(size_t offset) const;

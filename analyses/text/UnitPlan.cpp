@@ -38,8 +38,8 @@ const OutlineItem *UnitPlan::functionAt(size_t offset) const {
   return function ? function->item : nullptr;
 }
 
-std::optional<size_t> UnitPlan::absorb(std::string_view newText,
-                                       Splice change) {
+std::optional<UnitPlan::Passage> UnitPlan::absorb(std::string_view newText,
+                                                  Splice change) {
   const Function *function = find(change.replaced.begin);
   std::optional<Span> sealed = function ? function->item->sealed : std::nullopt;
   if (!sealed || change.replaced.begin <= sealed->begin ||
@@ -55,8 +55,15 @@ std::optional<size_t> UnitPlan::absorb(std::string_view newText,
           item.sealed = change.moved(*item.sealed);
       }
   }
-  return reoutlineBody(newText, *function->item) ? std::optional(function->unit)
-                                                 : std::nullopt;
+  std::optional<Span> lines =
+      reoutlineBody(newText, *function->item, change.written());
+  return lines ? std::optional(Passage{function->unit, *lines}) : std::nullopt;
+}
+
+PlacedUnit UnitPlan::build(std::string_view text, Passage passage) const {
+  auto [chunk, function] = entries[passage.unit];
+  return buildUnit(text, chunks[chunk], definitions[chunk], function, {},
+                   passage.lines);
 }
 
 } // namespace slicewise

@@ -21,10 +21,17 @@ public:
   /// The function with a body that is at `offset`, or null.
   const OutlineItem *functionAt(size_t offset) const;
 
+  /// Some whole statements of a function's body.
+  struct Passage {
+    size_t unit;
+    Span lines;
+  };
   /// Follows a change that stays in one function's body and cannot alter how
-  /// anything else is read, and returns that function's unit. After any other
-  /// change it returns nothing, and the plan is of no more use.
-  std::optional<size_t> absorb(std::string_view newText, Splice change);
+  /// anything else is read, and returns what it touched. After any other change
+  /// it returns nothing, and the plan is of no more use.
+  std::optional<Passage> absorb(std::string_view newText, Splice change);
+  /// The function's unit without its other statements.
+  PlacedUnit build(std::string_view text, Passage passage) const;
 
 private:
   struct Entry {

@@ -1,6 +1,7 @@
 #include "text/Units.h"
 
 #include "text/Diff.h"
+#include "text/Lines.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -35,7 +36,7 @@ public:
     }
   }
 
-  PlacedUnit build() {
+  PlacedUnit build(std::optional<Span> passage) {
     while (!aliasesToVisit.empty()) {
       size_t alias = aliasesToVisit.back();
       aliasesToVisit.pop_back();
@@ -61,6 +62,8 @@ public:
           mapped.substitute({end, end}, "^empty:\n");
       } else if (item.body && !owned) {
         appendSignature(item, *item.body);
+      } else if (item.body && passage) {
+        appendPassage(item, *item.body, *passage);
       } else {
         append(item.span, owned, item.constants);
       }
@@ -116,12 +119,23 @@ private:
       mapped.substitute({span.end, span.end}, "\n");
   }
 
+  static std::string elidedOp() {
+    return " \"" + std::string(elidedBodyName) + "\"() : () -> () ";
+  }
+
+  void appendPassage(const OutlineItem &function, Span body, Span passage) {
+    append(headerOf(function), /*owned=*/false);
+    append(passage, /*owned=*/true);
+    // The block's terminator may be among what is left out.
+    if (passage.end < startOfLine(text, body.end))
+      mapped.substitute({passage.end, body.end}, elidedOp());
+    append(footerOf(function), /*owned=*/false);
+  }
+
   void appendSignature(const OutlineItem &function, Span body) {
     mapped.copy(text, headerOf(function));
     Span footer = footerOf(function);
-    mapped.substitute(body, " \"" + std::string(elidedBodyName) +
-                                "\"() : () -> () " +
-                                (footer.size() == 0 ? "}" : ""));
+    mapped.substitute(body, elidedOp() + (footer.size() == 0 ? "}" : ""));
     append(footer, /*owned=*/false);
   }
 
@@ -184,7 +198,8 @@ std::optional<size_t> Definitions::find(std::optional<size_t> container,
 
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
                      const Definitions &definitions,
-                     std::optional<size_t> function, const Elides &elides) {
+                     std::optional<size_t> function, const Elides &elides,
+                     std::optional<Span> passage) {
   UnitBuilder builder(text, chunk, definitions, elides);
   if (function)
     builder.own(*function);
@@ -192,7 +207,7 @@ PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
     for (auto [index, item] : llvm::enumerate(chunk.items))
       if (!item.isUnit())
         builder.own(index);
-  PlacedUnit placed = builder.build();
+  PlacedUnit placed = builder.build(passage);
   placed.unit.isExcerpt = !chunk.dump.empty();
   return placed;
 }

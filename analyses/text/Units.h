@@ -54,9 +54,11 @@ private:
 };
 
 /// The unit of the chunk's item `function`, or else of all its items that are
-/// no units themselves.
+/// no units themselves. With a `passage`, only those lines of the body are in
+/// it.
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
                      const Definitions &definitions,
-                     std::optional<size_t> function, const Elides &elides);
+                     std::optional<size_t> function, const Elides &elides,
+                     std::optional<Span> passage = {});
 
 } // namespace slicewise

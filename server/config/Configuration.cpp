@@ -21,6 +21,14 @@ std::string absolutePath(StringRef relative) {
   return absolute.str().str();
 }
 
+Policy Configuration::policyWith(const RuleSelection &overrides) const {
+  Policy policy{overrides.appliedTo(selection.appliedTo(defaultRules())),
+                severities};
+  policy.ignored.insert(selection.ignore.begin(), selection.ignore.end());
+  policy.ignored.insert(overrides.ignore.begin(), overrides.ignore.end());
+  return policy;
+}
+
 /// Both are names between slashes, and `**` stands for any number of them.
 static bool matchesStart(StringRef pattern, StringRef names) {
   if (pattern.empty())

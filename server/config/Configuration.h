@@ -10,10 +10,7 @@ inline constexpr llvm::StringLiteral configurationName = ".slicewise.json";
 /// What a `.slicewise.json` says, or else the defaults.
 struct Configuration {
   /// Flags, and an editor's settings, win over the file.
-  Policy policyWith(const RuleSelection &overrides) const {
-    return {overrides.appliedTo(selection.appliedTo(defaultRules())),
-            severities};
-  }
+  Policy policyWith(const RuleSelection &overrides) const;
   /// Whether a pattern matches the file or folder, or a folder that it is in.
   bool excludes(const std::string &path) const;
   bool hasExtension(llvm::StringRef path) const;

@@ -8,6 +8,12 @@
 
 namespace slicewise {
 
+static Finding ofDump(Finding finding, const std::string &dump) {
+  if (!dump.empty() && finding.rule != "unknown-dialect")
+    finding.message += " (IR Dump " + dump + ")";
+  return finding;
+}
+
 Document::Document(Engine &engine, Policy policy)
     : engine(engine), policy(std::move(policy)),
       results(engine, [this] { answerWaiters(); }), queries(engine) {
@@ -17,8 +23,10 @@ Document::Document(Engine &engine, Policy policy)
 Document::~Document() { abandonCallbacks(); }
 
 void Document::abandonCallbacks() {
-  for (auto &[depth, done] : std::exchange(waiters, {}))
-    done(std::nullopt);
+  passage.reset();
+  errorsOfPassage.clear();
+  for (const Waiter &waiter : std::exchange(waiters, {}))
+    waiter.done(std::nullopt);
   queries.abandon();
 }
 
@@ -48,19 +56,64 @@ UnitResults &Document::upToDate() {
   Elides elides = [this](std::string_view op) { return engine.elides(op); };
   auto build = [&](size_t unit) { return plan.build(text(), unit, elides); };
   bool fits = text().size() <= Tokens::maxTextSize;
-  if (std::optional<size_t> unit =
+  if (std::optional<UnitPlan::Passage> touched =
           fits ? plan.absorb(text(), *change) : std::nullopt) {
-    results.replace(*unit, build(*unit), *change);
+    if (isWorthALook(*touched))
+      passage = touched;
+    results.replace(touched->unit, build(touched->unit), *change);
   } else {
     plan = UnitPlan(fits ? std::string_view(text()) : "");
     results.assign(plan.size(), build);
+    modernUnit.reset();
   }
   return results;
 }
 
 void Document::await(Depth depth, Callback<std::vector<Finding>> done) {
   upToDate();
-  waiters.emplace_back(depth, std::move(done));
+  waiters.push_back({depth, std::move(done)});
+  answerWaiters();
+}
+
+/// By what was known of the unit before the edit.
+bool Document::isWorthALook(UnitPlan::Passage touched) {
+  constexpr size_t longFunction = size_t{1} << 17;
+  const UnitResults::Slot &slot = *results.placements()[touched.unit].slot;
+  // Old syntax elsewhere in a function excuses some of its errors.
+  if (slot.reached)
+    modernUnit =
+        llvm::is_contained(llvm::map_range(slot.response.findings,
+                                           std::mem_fn(&Finding::rule)),
+                           "legacy-syntax")
+            ? std::nullopt
+            : std::optional(touched.unit);
+  return slot.unit.text.size() >
+             std::max(longFunction, 4 * touched.lines.size()) &&
+         modernUnit == touched.unit &&
+         results.countBelow(Depth::Errors) <= (slot.reached ? 0 : 1);
+}
+
+void Document::awaitFirstErrors(Callback<std::vector<Finding>> done) {
+  upToDate();
+  if (std::optional<UnitPlan::Passage> touched =
+          std::exchange(passage, std::nullopt)) {
+    PlacedUnit placed = plan.build(text(), *touched);
+    Request request{.task = Task::CheckPassage,
+                    .unit = std::move(placed.unit),
+                    .depth = Depth::Errors,
+                    .rules = policy.reported};
+    queries.ask({{std::move(request), std::move(placed.origins)}},
+                [this, dump = plan.dumpOf(touched->unit)](
+                    std::optional<Response> response) {
+                  if (!response)
+                    return;
+                  for (Finding &error : response->findings)
+                    if (error.severity == Severity::Error)
+                      errorsOfPassage.push_back(ofDump(std::move(error), dump));
+                  answerWaiters();
+                });
+  }
+  waiters.push_back({Depth::Errors, std::move(done), /*takesPassage=*/true});
   answerWaiters();
 }
 
@@ -68,11 +121,12 @@ void Document::answerWaiters() {
   // A callback may add a waiter or change the text, so look afresh each time.
   while (true) {
     auto ready = llvm::find_if(waiters, [&](const auto &waiter) {
-      return results.countBelow(waiter.first) == 0;
+      return results.countBelow(waiter.depth) == 0 ||
+             (waiter.takesPassage && !errorsOfPassage.empty());
     });
     if (ready == waiters.end())
       return;
-    Callback<std::vector<Finding>> done = std::move(ready->second);
+    Callback<std::vector<Finding>> done = std::move(ready->done);
     waiters.erase(ready);
     done(findings());
   }
@@ -85,12 +139,11 @@ std::vector<Finding> Document::findings() const {
                    "this file was not checked: " + std::string(tooLarge)});
   for (size_t unit : results.unitsWithFindings()) {
     const auto &[slot, origins] = results.placements()[unit];
-    for (const Finding &finding : slot->response.findings) {
-      all.push_back(inFile(finding, origins));
-      if (!plan.dumpOf(unit).empty() && finding.rule != "unknown-dialect")
-        all.back().message += " (IR Dump " + plan.dumpOf(unit) + ")";
-    }
+    for (const Finding &finding : slot->response.findings)
+      all.push_back(ofDump(inFile(finding, origins), plan.dumpOf(unit)));
   }
+  if (results.countBelow(Depth::Errors) > 0)
+    llvm::append_range(all, errorsOfPassage);
   return policy.apply(std::move(all), source,
                       /*areComplete=*/results.countBelow(Depth::Rewrites) == 0);
 }
@@ -155,8 +208,10 @@ std::vector<Question> Document::questionsToFix(const RuleSet &fixed,
   std::vector<Question> questions;
   for (size_t unit : results.unitsWithFindings()) {
     const auto &[slot, origins] = results.placements()[unit];
-    Request request{
-        .task = Task::Fix, .rules = fixed, .unsafeFixes = unsafeFixes};
+    Request request{.task = Task::Fix,
+                    .rules = policy.analyzed(),
+                    .fixed = fixed,
+                    .unsafeFixes = unsafeFixes};
     bool hasFix = false;
     for (const Finding &inUnit : slot->response.findings) {
       Finding finding = inFile(inUnit, origins);
@@ -166,8 +221,8 @@ std::vector<Question> Document::questionsToFix(const RuleSet &fixed,
       for (Span name : suppressions.namesCovering(finding))
         if (size_t at = origins.fromOrigin(name.begin);
             origins.toOrigin({at, at + name.size()}) != name)
-          request.rules.erase(finding.rule);
-      hasFix |= !inUnit.fixes.empty() && request.rules.contains(finding.rule);
+          request.fixed.erase(finding.rule);
+      hasFix |= !inUnit.fixes.empty() && request.fixed.contains(finding.rule);
     }
     if (hasFix)
       questions.push_back(questionFor(unit, std::move(request)));

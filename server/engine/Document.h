@@ -45,6 +45,9 @@ public:
   /// first.
   void start(Depth depth) { upToDate().request(depth); }
   void await(Depth depth, Callback<std::vector<Finding>> done);
+  /// Like `await` for errors. But after an edit in a long function, it calls
+  /// back as soon as the edited statements show an error on their own.
+  void awaitFirstErrors(Callback<std::vector<Finding>> done);
   size_t unitsBelow(Depth depth) { return upToDate().countBelow(depth); }
   /// Of the slices at `place` whose units have reached `Depth::Proofs`.
   std::vector<SliceVerdict> verdictsAt(Span place);
@@ -74,6 +77,7 @@ public:
 
 private:
   UnitResults &upToDate();
+  bool isWorthALook(UnitPlan::Passage touched);
   void answerWaiters();
   void abandonCallbacks();
   std::vector<Finding> findings() const;
@@ -91,7 +95,17 @@ private:
   UnitPlan plan{""};
   UnitResults results;
   Queries queries;
-  std::vector<std::pair<Depth, Callback<std::vector<Finding>>>> waiters;
+  /// What the last edit touched, if that is worth a look of its own.
+  std::optional<UnitPlan::Passage> passage;
+  std::vector<Finding> errorsOfPassage;
+  /// The unit being edited, if it had no old syntax when it was last read.
+  std::optional<size_t> modernUnit;
+  struct Waiter {
+    Depth depth;
+    Callback<std::vector<Finding>> done;
+    bool takesPassage = false;
+  };
+  std::vector<Waiter> waiters;
 };
 
 } // namespace slicewise

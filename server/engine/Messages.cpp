@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRange, begin, end, extent, isDropped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SliceVerdict, statement, verdict, dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pattern, summary, outcome, span, diff)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, owned, isExcerpt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules, fixed,
                                    unsafeFixes, cursor, crashSites)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, verdicts, steps, edits,
                                    fixCount, text, words, failure)

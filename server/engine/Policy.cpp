@@ -12,12 +12,24 @@ namespace slicewise {
 
 static constexpr std::string_view unusedIgnore = "unused-ignore";
 
-RuleSet Policy::analyzed() const {
+/// Those whose suppressions can be told to be unused.
+static RuleSet judgedRules(const RuleSet &reported) {
   // On its own, that rule would have nothing to go by.
-  bool isAlone = reported.size() == 1 && reported.contains(unusedIgnore);
-  RuleSet rules = isAlone ? defaultRules() : reported;
+  return reported.size() == 1 && reported.contains(unusedIgnore)
+             ? defaultRules()
+             : reported;
+}
+
+RuleSet Policy::analyzed() const {
+  RuleSet rules = judgedRules(reported);
   // These cost nothing, and an upgrade or an unused suppression goes by them.
   rules.insert({"syntax", "not-analyzed", "legacy-syntax"});
+  // An ignored hint must not come back under the name of the most general one.
+  if (rules.contains("canonicalize"))
+    for (const Rule &rule : allRules())
+      if (rule.level == Severity::Hint && rule.isOnByDefault &&
+          ignored.contains(rule.name))
+        rules.emplace(rule.name);
   return rules;
 }
 
@@ -27,9 +39,8 @@ static Finding unusedFinding(const Suppression &suppression,
           suppression.comment, suppression.comment};
 }
 
-/// Says nothing of a rule that did not run.
 static void addUnused(const Suppressions &suppressions,
-                      const std::set<Span> &used, const RuleSet &analyzed,
+                      const std::set<Span> &used, const RuleSet &judged,
                       std::string_view text, std::vector<Finding> &findings) {
   for (const Suppression &suppression : suppressions.all()) {
     std::vector<Span> idle;
@@ -40,7 +51,7 @@ static void addUnused(const Suppressions &suppressions,
         findings.push_back(
             unusedFinding(suppression, llvm::toString(std::move(error))));
         findings.back().span = name;
-      } else if (!used.contains(name) && analyzed.contains(name.of(text)) &&
+      } else if (!used.contains(name) && judged.contains(name.of(text)) &&
                  name.of(text) != unusedIgnore) {
         idle.push_back(name);
         idleNames.push_back(name.of(text));
@@ -94,7 +105,7 @@ std::vector<Finding> Policy::apply(std::vector<Finding> findings,
         return finding.rule == "syntax" || finding.rule == "not-analyzed";
       })) {
     std::vector<Finding> unused;
-    addUnused(suppressions, used, analyzed(), source.text(), unused);
+    addUnused(suppressions, used, judgedRules(reported), source.text(), unused);
     llvm::copy_if(unused, std::back_inserter(findings),
                   std::not_fn(isSuppressed));
     if (!unused.empty())

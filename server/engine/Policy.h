@@ -12,6 +12,8 @@ struct Policy {
   RuleSet reported;
   /// In place of the rules' own levels.
   std::map<std::string, Severity, std::less<>> severities;
+  /// Those that were turned off by name.
+  RuleSet ignored;
 
   /// The rules that have to run for it.
   RuleSet analyzed() const;

@@ -26,10 +26,11 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
     size_t token = names.syntax.tokens.indexAt(offset);
     const Statement &statement = names.tree[names.tree.nodeAt(token)].statement;
     std::string text = response.text;
+    // An editor cuts a hover short, so the picture comes first.
     for (const SliceVerdict &slice :
          file.document().verdictsAt({offset, offset}))
       if (slice.statement.contains(offset) && token <= statement.name)
-        text += "\n\n---\n\n" + hoverOf(slice, file.client.wantsImages);
+        text.insert(0, hoverOf(slice, file.client.wantsImages) + "\n\n---\n\n");
     return json::Object{
         {"contents",
          json::Object{{"kind", "markdown"}, {"value", validText(text)}}},
@@ -89,15 +90,17 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
 
 void pullDiagnostics(OpenFile &file, const PlaceParams &,
                      const Answer &answer) {
-  // A client that can be told to ask again gets the errors first.
-  Depth depth = file.client.supportsRefresh ? Depth::Errors : Depth::Rewrites;
-  file.document().analyze(
-      depth,
+  auto report =
       thenAnswer<std::vector<Finding>>(answer, [&file](const auto &findings) {
         file.hasOutdatedPull = file.document().unitsBelow(Depth::Rewrites) > 0;
         return json::Object{{"kind", "full"},
                             {"items", file.diagnosticsOf(findings)}};
-      }));
+      });
+  // A client that can be told to ask again gets the errors first.
+  if (file.client.supportsRefresh)
+    file.document().awaitFirstErrors(report);
+  else
+    file.document().analyze(Depth::Rewrites, report);
 }
 
 void previewAt(OpenFile &file, const PlaceParams &params,

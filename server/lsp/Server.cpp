@@ -204,7 +204,7 @@ private:
       return reply(refusal(ErrorCode::InvalidRequest,
                            "the server is already initialized"));
     workspace = std::make_unique<Workspace>(engine, connection, params,
-                                            /*publishesTwice=*/!isDelimited);
+                                            /*publishesEarly=*/!isDelimited);
     reply(json::Object{
         {"serverInfo",
          json::Object{{"name", "slicewise"}, {"version", SLICEWISE_VERSION}}},
@@ -297,7 +297,8 @@ private:
       return reply(
           refusal(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
                                                 content.getError().message()));
-    convert(Task::Disassemble, (*content)->getBuffer().str(), std::move(reply));
+    convert(Task::DisassembleInFull, (*content)->getBuffer().str(),
+            std::move(reply));
   }
 
   void onConvertToBytecode(const TextDocument &params, Reply reply) {

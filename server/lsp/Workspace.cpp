@@ -5,9 +5,9 @@
 namespace slicewise::lsp {
 
 Workspace::Workspace(Engine &engine, Connection &connection,
-                     InitializeParams params, bool publishesTwice)
+                     InitializeParams params, bool publishesEarly)
     : engine(engine), connection(connection), client(std::move(params)),
-      publishesTwice(publishesTwice) {
+      publishesEarly(publishesEarly) {
   setOverrides(client.selection);
 }
 
@@ -120,26 +120,30 @@ void Workspace::catchUp(OpenFile &file) {
     return;
   // Not every client watches files, and none those above its workspace.
   configure(file);
+  if (publishesEarly)
+    file.document().awaitFirstErrors([this, &file](const auto &errors) {
+      if (errors && file.document().unitsBelow(Depth::Errors) > 0)
+        announce(file, *errors);
+    });
   // The proofs wait for the errors, whose parse they can then take over.
   file.document().analyze(Depth::Errors, [this, &file](const auto &errors) {
     if (!errors)
       return;
-    if (publishesTwice && file.document().unitsBelow(Depth::Rewrites) > 0)
-      announce(file, *errors, /*areAll=*/false);
+    if (publishesEarly && file.document().unitsBelow(Depth::Rewrites) > 0)
+      announce(file, *errors);
     file.document().start(Depth::Rewrites);
   });
   file.document().await(Depth::Rewrites, [this, &file](const auto &all) {
     if (all)
-      announce(file, *all, /*areAll=*/true);
+      announce(file, *all);
   });
 }
 
-void Workspace::announce(OpenFile &file, const std::vector<Finding> &findings,
-                         bool areAll) {
+void Workspace::announce(OpenFile &file, const std::vector<Finding> &findings) {
   if (!client.pullsDiagnostics)
     connection.notify("textDocument/publishDiagnostics",
                       file.publicationOf(findings));
-  else if (areAll && std::exchange(file.hasOutdatedPull, false))
+  else if (std::exchange(file.hasOutdatedPull, false))
     connection.call("workspace/diagnostic/refresh", nullptr);
 }
 

@@ -9,9 +9,9 @@ namespace slicewise::lsp {
 /// editor's settings and the files of configuration.
 class Workspace {
 public:
-  /// Without `publishesTwice`, errors wait for the other findings.
+  /// Without `publishesEarly`, errors wait for the other findings.
   Workspace(Engine &engine, Connection &connection, InitializeParams client,
-            bool publishesTwice);
+            bool publishesEarly);
 
   void open(const TextDocument &document);
   void change(const DidChangeParams &params);
@@ -32,14 +32,13 @@ public:
 private:
   void catchUp(OpenFile &file);
   bool configure(OpenFile &file);
-  void announce(OpenFile &file, const std::vector<Finding> &findings,
-                bool areAll);
+  void announce(OpenFile &file, const std::vector<Finding> &findings);
   void showError(const std::string &message);
 
   Engine &engine;
   Connection &connection;
   const InitializeParams client;
-  bool publishesTwice;
+  bool publishesEarly;
   RuleSelection editorsSelection;
   WorkProgress progress{connection};
   /// What is wrong with a configuration is said once, not at each keystroke.

@@ -168,7 +168,9 @@ class NavigationTest(unittest.TestCase):
             path = Path(folder, "a b.mlirbc")
             path.write_bytes(bytecode)
             text = editor.request("mlir/convertFromBytecode", {"uri": path.as_uri()})["result"]["output"]
-        self.assertEqual(text.strip(), subprocess.check_output(["mlir-opt"], input=VALID, text=True).strip())
+            printed = subprocess.check_output(["mlir-opt", "--mlir-print-debuginfo", path], text=True)
+        self.assertEqual(text.strip(), printed.strip())
+        self.assertIn("loc(", text)
         editor.change({"text": FOREIGN})
         self.assertIn("line 1", editor.request("mlir/convertToBytecode", {"uri": URI})["error"]["message"])
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { root, slicewise } from "./codeServer";
-import { sharedWindow, windowSize } from "./workbench";
+import { sharedWindow } from "./workbench";
 
 const kernel = fs.readFileSync(path.join(root, "examples/kernel.mlir"), "utf8");
 const tiles = `func.func @sum(%image: tensor<8x20xf32>, %zero: tensor<4x8xf32>) -> tensor<4x8xf32> {
@@ -70,19 +70,16 @@ test("shows an error, and applies a quick fix", async ({ ui }) => {
 });
 
 test("draws a slice in its hover", async ({ ui }) => {
-  // A hover may take a quarter of the editor's height, and scrolls beyond that.
-  await ui.page.setViewportSize({ ...windowSize, height: 1600 });
   await ui.open("tiles.mlir");
   await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
   for (const colorScheme of ["light", "dark"] as const) {
     await ui.page.emulateMedia({ colorScheme });
     await expect(ui.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`)).toBeVisible();
-    const picture = (await ui.hover(6, 7, "Proved to go outside its base.")).locator("img");
+    const picture = (await ui.hover(6, 22, "Proved to go outside its base.")).locator("img");
     await expect(picture).toBeInViewport({ ratio: 1 });
     await expect(picture).not.toHaveJSProperty("naturalWidth", 0);
     await ui.photograph(`hover-${colorScheme}`);
   }
-  await ui.page.setViewportSize(windowSize);
 });
 
 test("follows the settings for rules and hints", async ({ ui, server }) => {

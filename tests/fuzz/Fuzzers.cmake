@@ -1,0 +1,13 @@
+# Without SLICEWISE_FUZZERS they are only compiled, which gives clang-tidy their flags.
+add_custom_target(fuzzers)
+foreach(name Outline StandIns OldSpellings Frames)
+  set(sources ${CMAKE_CURRENT_LIST_DIR}/${name}Fuzzer.cpp ${CMAKE_CURRENT_LIST_DIR}/Entry.cpp)
+  if(SLICEWISE_FUZZERS)
+    add_executable(${name}Fuzzer ${sources})
+    target_link_options(${name}Fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}Fuzzer OBJECT ${sources})
+  endif()
+  target_link_libraries(${name}Fuzzer PRIVATE slicewise-lsp)
+  add_dependencies(fuzzers ${name}Fuzzer)
+endforeach()

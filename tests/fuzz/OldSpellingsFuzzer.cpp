@@ -1,0 +1,16 @@
+// The edits of an upgrade are in order and in the text.
+
+#include "Fuzzer.h"
+
+#include "reading/OldSyntax.h"
+
+using namespace slicewise;
+
+void fuzz(std::string_view input) {
+  size_t end = 0;
+  for (const Edit &edit : upgradeOldSyntax(Syntax(input))) {
+    require(end <= edit.span.begin && edit.span.begin <= edit.span.end);
+    end = edit.span.end;
+  }
+  require(end <= input.size());
+}

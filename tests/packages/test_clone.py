@@ -1,0 +1,17 @@
+"""An install from a fresh clone of the last commit."""
+
+import shutil
+
+from packages import ROOT, PackageTest, new_folder
+
+
+class CloneTest(PackageTest):
+    def test_install_checks_and_fixes(self):
+        clone, prefix = new_folder(), new_folder()
+        self.expect(0, "git", "clone", ROOT.as_uri(), clone)
+        # Seen at the checkout's path, the clone gets the checkout's objects from ccache.
+        in_clone = ["bwrap", "--dev-bind", "/", "/", "--bind", clone, ROOT, "--chdir", ROOT]
+        self.expect(0, *in_clone, "scripts/run", "--version")
+        self.expect(0, *in_clone, "cmake", "--install", "build", "--prefix", prefix)
+        shutil.rmtree(clone)
+        self.assert_checks_and_fixes("bwrap", "--dev-bind", "/", "/", "--tmpfs", ROOT, prefix / "bin/slicewise")

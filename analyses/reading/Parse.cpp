@@ -1,5 +1,7 @@
 #include "reading/Parse.h"
 
+#include "text/LargeConstants.h"
+
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
@@ -31,8 +33,12 @@ Parse::Parse(MLIRContext &context, MappedText text, ErrorObserver observe)
   FallbackAsmResourceMap resources;
   ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
   OwningOpRef<ModuleOp> parsed = ModuleOp::create(UnknownLoc::get(&context));
+  // Behind a dialect's attribute, as a constant's stand-in is one, the parser
+  // reports a stray character but goes on.
   if (succeeded(parseAsmSourceFile(sources, parsed->getBody(), config,
-                                   &parserState))) {
+                                   &parserState)) &&
+      (problems.empty() ||
+       !StringRef(input.text).contains(elidedConstantName))) {
     root = std::move(parsed);
     problems.clear();
   } else if (problems.empty()) {

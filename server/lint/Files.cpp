@@ -3,6 +3,7 @@
 #include "config/Configuration.h"
 #include "text/Tokens.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -30,15 +31,33 @@ std::string pathInProject(const std::string &path) {
 }
 
 llvm::Expected<std::string> readFile(const std::string &path) {
-  if (uint64_t size = 0;
-      !fs::file_size(path, size) && size > Tokens::maxTextSize)
+  uint64_t size = 0;
+  if (path != standardInputPath && !fs::file_size(path, size) &&
+      size > Tokens::maxTextSize)
     return cannot("read", path, tooLarge);
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    return cannot("read", path, buffer.getError().message());
-  if ((*buffer)->getBufferSize() > Tokens::maxTextSize)
-    return cannot("read", path, tooLarge);
-  return (*buffer)->getBuffer().str();
+  llvm::Expected<fs::file_t> file = path == standardInputPath
+                                        ? fs::getStdinHandle()
+                                        : fs::openNativeFileForRead(path);
+  if (!file)
+    return cannot("read", path, llvm::toString(file.takeError()));
+  llvm::scope_exit closer([&] {
+    if (path != standardInputPath)
+      close(*file);
+  });
+  // A pipe has no size to ask for, and may never end.
+  std::string content;
+  content.reserve(size);
+  while (true) {
+    char bytes[1 << 16];
+    llvm::Expected<size_t> count = fs::readNativeFile(*file, bytes);
+    if (!count)
+      return cannot("read", path, llvm::toString(count.takeError()));
+    if (*count == 0)
+      return content;
+    if (content.size() + *count > Tokens::maxTextSize)
+      return cannot("read", path, tooLarge);
+    content.append(bytes, *count);
+  }
 }
 
 static std::error_code fill(int descriptor, std::string_view content,

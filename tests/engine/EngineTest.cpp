@@ -72,6 +72,34 @@ TEST(Engine, AWorkerThatHangsIsStopped) {
               ElementsAre(HasSubstr("took more than")));
 }
 
+TEST(Engine, AWorkerHasACapOnItsMemory) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    GTEST_SKIP() << "the sanitizer needs more than any cap";
+  EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &) {
+                           return std::string(size_t{256} << 20, 'x');
+                         }),
+                         {60s, size_t{64} << 20}),
+              ElementsAre(HasSubstr("ran out of memory")));
+}
+
+TEST(Engine, AnEditStopsTheWorkOnTheOldText) {
+  Engine engine(serviceThat([runs = 0](const Request &request,
+                                       Progress &progress) mutable {
+                  while (request.unit.text == "x.old\n" &&
+                         !progress.isCancelled)
+                    usleep(1000);
+                  return "run " + std::to_string(++runs);
+                }),
+                1, {60s});
+  Document document(engine, {{"syntax"}});
+  document.setText("x.old\n");
+  document.start(Depth::Rewrites);
+  engine.wait();
+  document.setText("x.new\n");
+  // A new worker would count from 1.
+  EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 2"));
+}
+
 TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {
   Engine engine(serviceThat([count = 0](const Request &, Progress &) mutable {
                   return "run " + std::to_string(++count);

@@ -64,3 +64,27 @@ TEST(Units, AnEditInOneBodyLeavesTheOtherUnits) {
   EXPECT_EQ(before[1].unit.text, after[1].unit.text);
   EXPECT_EQ(before[2].unit.text, after[2].unit.text);
 }
+
+static std::optional<std::string> passageAfter(std::string_view inserted,
+                                               std::string_view before) {
+  std::string text = "func.func @f(%x: i1) {\n  x.one\n  x.two {\n    x.in\n  "
+                     "}\n  x.three\n}\n";
+  UnitPlan plan(text);
+  size_t at = text.find(before);
+  text.insert(at, inserted);
+  std::optional<UnitPlan::Passage> passage =
+      plan.absorb(text, {{at, at}, inserted.size()});
+  return passage ? std::optional(std::string(passage->lines.of(text)))
+                 : std::nullopt;
+}
+
+TEST(Units, AnEditInABodyTouchesItsStatementAlone) {
+  EXPECT_EQ(passageAfter("[]", "\n  }"), "  x.two {\n    x.in[]\n  }\n");
+}
+
+TEST(Units, AnEditThatMayReachFurtherIsNotAbsorbed) {
+  for (std::string_view inserted :
+       {"[", "}", "} {", "{-#", "// -----\n", "x.func @g()\n"})
+    EXPECT_EQ(passageAfter(inserted, "x.three"), std::nullopt) << inserted;
+  EXPECT_EQ(passageAfter("2", ") {"), std::nullopt);
+}

@@ -71,18 +71,26 @@ class Editor:
 
     def diagnostics(self) -> list[Json]:
         """The last that are published for the newest text."""
+        return self.publications()[-1]
+
+    def publications(self) -> list[list[Json]]:
+        """All that are published for the newest text, from now until it is analyzed."""
         self.last_id += 1
         self.send(self.action_request(span(0, 0, 0), ["quickfix"]))
-        latest: list[Json] = []
+        published: list[list[Json]] = []
 
         def is_answer(message: Json) -> bool:
-            if message.get("method") == "textDocument/publishDiagnostics":
-                latest[:] = [message["params"]]
+            if self.is_publication(message):
+                published.append(message["params"]["diagnostics"])
             return bool(message.get("id") == self.last_id)
 
         self.wait(is_answer)
-        assert latest[0]["version"] == self.version
-        return list(latest[0]["diagnostics"])
+        return published
+
+    def is_publication(self, message: Json) -> bool:
+        """Of the newest text."""
+        return bool(message.get("method") == "textDocument/publishDiagnostics"
+                    and message["params"].get("version") == self.version)
 
     def action_request(self, place: Json, only: list[str] | None = None) -> Json:
         params = {"textDocument": {"uri": self.uri}, "range": place, "context": {"diagnostics": [], "only": only}}

@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["PYTHONPATH"] = os.path.join(source, "tools")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment.update({name: os.environ[name] for name in ("SEED", "PROGRAMS") if name in os.environ})
 config.substitutions += [
     ("%check-rules", f"{sys.executable} {source}/tools/check_rules.py %s %t"),
     ("%python", sys.executable),

@@ -54,7 +54,7 @@ std::vector<Command> commandsOf(const CLI::App &program) {
       for (const std::string &name : known->get_lnames())
         option.flags.push_back("--" + name);
       if (known->get_expected_min() > 0)
-        option.value = StringRef(known->get_type_name()).trim(':');
+        option.value = known->get_type_name();
       option.help = known->get_description();
     }
   }
@@ -70,7 +70,9 @@ std::string escaped(StringRef text, StringRef special) {
 
 std::string manualPage(const CLI::App &program) {
   auto entry = [](const std::string &term, StringRef text) {
-    return formatv(".TP\n{0}\n\\&{1}\n", term, escaped(text, "\\-")).str();
+    std::string plain = escaped(text, "\\-");
+    std::erase(plain, '`');
+    return formatv(".TP\n{0}\n\\&{1}\n", term, plain).str();
   };
   std::string page =
       ".TH SLICEWISE 1 \"\" \"slicewise " SLICEWISE_VERSION "\"\n"
@@ -83,9 +85,9 @@ std::string manualPage(const CLI::App &program) {
   for (const Command &command : commandsOf(program)) {
     page += formatv(".SS {0}\n{1}.\n", command.name, command.help);
     for (const Option &option : command.options)
-      page += entry(formatv("\\fB{0}\\fR \\fI{1}\\fR",
+      page += entry(formatv("\\fB{0}\\fR{1}\\fI{2}\\fR",
                             escaped(llvm::join(option.flags, ", "), "-"),
-                            option.value),
+                            option.flags.empty() ? "" : " ", option.value),
                     option.help);
   }
   page += ".SH RULES\n";
@@ -124,20 +126,22 @@ std::string bashCompletions(const std::vector<Command> &commands) {
     others.insert(
         0, formatv("      {0}:-*) words=\"{1}\" ;;\n", command.name, flags));
   }
-  // Without words, the shell completes file names.
-  return "_slicewise() {\n  local words=\"\" typed=${2##*,}\n"
-         "  case ${COMP_WORDS[1]}:$3 in\n" +
-         values + "    *) case ${COMP_WORDS[1]}:$2 in\n" + others +
+  // Bash makes a word of the `=` in `--flag=value`.
+  return "_slicewise() {\n  local words=\"\" word=${2#=} flag=$3\n"
+         "  [[ $flag != = ]] || flag=${COMP_WORDS[COMP_CWORD - 2]}\n"
+         "  local typed=${word##*,}\n  case ${COMP_WORDS[1]}:$flag in\n" +
+         values + "    *) case ${COMP_WORDS[1]}:$word in\n" + others +
          "    esac ;;\n  esac\n  ((COMP_CWORD > 1)) || words=\"" + names +
          "--help --version\"\n"
-         "  mapfile -t COMPREPLY < <(compgen -P \"${2%\"$typed\"}\" "
+         "  [[ -n $words ]] || compopt -o default\n"
+         "  mapfile -t COMPREPLY < <(compgen -P \"${word%\"$typed\"}\" "
          "-W \"$words\" -- \"$typed\")\n"
-         "}\ncomplete -o default -F _slicewise slicewise\n";
+         "}\ncomplete -F _slicewise slicewise\n";
 }
 
 std::string zshCompletions(const std::vector<Command> &commands) {
   auto quoted = [](StringRef help) { return escaped(help, "\"`$[]:"); };
-  std::string list;
+  std::string list = " --help --version";
   std::string cases;
   for (const Command &command : commands) {
     list += formatv(" \"{0}:{1}\"", command.name, quoted(command.help));
@@ -151,8 +155,11 @@ std::string zshCompletions(const std::vector<Command> &commands) {
       if (option.flags.empty())
         cases += " \"*:argument:" + action + "\"";
       for (const std::string &flag : option.flags)
-        cases += formatv(" \\\n    \"{0}[{1}]{2}\"", flag, quoted(option.help),
-                         option.value.empty() ? "" : ":value:" + action);
+        cases +=
+            formatv(" \\\n    \"*{0}{1}[{2}]{3}\"", flag,
+                    option.value.empty() || !flag.starts_with("--") ? "" : "=",
+                    quoted(option.help),
+                    option.value.empty() ? "" : ":value:" + action);
     }
     cases += " ;;\n";
   }
@@ -164,7 +171,8 @@ std::string zshCompletions(const std::vector<Command> &commands) {
 }
 
 std::string fishCompletions(const std::vector<Command> &commands) {
-  std::string script;
+  std::string script =
+      "complete -c slicewise -n __fish_use_subcommand -l help -l version\n";
   for (const Command &command : commands) {
     script += formatv("complete -c slicewise -f -n __fish_use_subcommand -a "
                       "{0} -d '{1}'\n",
@@ -175,7 +183,9 @@ std::string fishCompletions(const std::vector<Command> &commands) {
       for (StringRef flag : option.flags)
         script +=
             (flag.starts_with("--") ? " -l " : " -s ") + flag.ltrim('-').str();
-      if (!option.value.empty())
+      if (option.value == "RULES")
+        script += " -x -a '(__fish_append , " + option.words() + ")'";
+      else if (!option.value.empty())
         script +=
             option.takesPath() ? " -r" : " -x -a '" + option.words() + "'";
       script += " -d '" + escaped(option.help, "'") + "'\n";

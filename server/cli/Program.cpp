@@ -6,6 +6,8 @@
 #include "lint/Preview.h"
 #include "lsp/Server.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <CLI/CLI.hpp>
 
 namespace slicewise {
@@ -23,8 +25,8 @@ addChoice(CLI::App &command, const std::string &flag, auto &choice,
                                        names.begin());
           },
           help)
-      ->check(CLI::IsMember(names))
-      ->type_name("");
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name("{" + llvm::join(names, ",") + "}");
 }
 
 static void

@@ -10,7 +10,7 @@ import unittest
 from editor import Editor
 from project import FAULTY, FOLDABLE, ProjectTest
 
-SEED = int(os.environ.get("SLICEWISE_SEED", 1))
+SEED = int(os.environ.get("SEED", 1))
 WEIGHTS = '  %w = arith.constant dense<"0x' + "0000803f" * 1024 + '"> : tensor<1024xf32>\n'
 START = """#twice = affine_map<(i) -> (2 * i)>
 !row = tensor<8xf32>

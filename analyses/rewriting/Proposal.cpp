@@ -46,22 +46,31 @@ std::vector<Operation *> Batch::opsLeftUnused() const {
     return change <= 0 && value.hasNUses(-change);
   };
   llvm::SetVector<Operation *, std::vector<Operation *>> unused;
+  // The uses in a statement's regions are counted with that statement.
+  auto isCounted = [&](Operation *op) {
+    while (op && !writes.contains(op) && !unused.contains(op))
+      op = op->getParentOp();
+    return op != nullptr;
+  };
   DenseSet<Value> waiting(pending.begin(), pending.end());
   pending.assign(waiting.begin(), waiting.end());
   while (!pending.empty()) {
     waiting.erase(pending.back());
     Operation *op = pending.pop_back_val().getDefiningOp();
-    if (!op || writes.contains(op) || !map.isWritten(op) ||
+    if (!op || isCounted(op) || !map.isWritten(op) ||
         !llvm::all_of(op->getResults(), isUnused) || !isMemoryEffectFree(op) ||
         // A loop without effects may still never end.
         (op->getNumRegions() > 0 && !isPure(op)) || !unused.insert(op))
       continue;
-    op->walk([&](Operation *nested) {
+    op->walk<WalkOrder::PreOrder>([&](Operation *nested) {
+      if (nested != op && unused.contains(nested))
+        return WalkResult::skip();
       for (Value operand : nested->getOperands()) {
         --changes[operand];
         if (waiting.insert(operand).second)
           pending.push_back(operand);
       }
+      return WalkResult::advance();
     });
   }
   return unused.takeVector();

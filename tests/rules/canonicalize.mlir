@@ -64,3 +64,24 @@ func.func @misread(%m: !whole) -> !part {
   %v = memref.subview %m[0, 0, 0] [%one, 3, 1] [1, 1, 1] : !whole to !part
   return %v : !part
 }
+
+// -----
+// The old generic goes and the new one still captures both constants, however often its body names them.
+// FIXED-LABEL: @captured
+// FIXED-NEXT: %two = arith.constant 2.0
+// FIXED-NEXT: %three = arith.constant 3.0
+func.func @captured(%in: tensor<?xf32>, %out: tensor<?xf32>) -> tensor<4xf32> {
+  %two = arith.constant 2.0 : f32
+  %three = arith.constant 3.0 : f32
+  %g = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%in : tensor<?xf32>) outs(%out : tensor<?xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    %a = arith.mulf %x, %two : f32
+    %b = arith.addf %a, %three : f32
+    linalg.yield %b : f32
+  } -> tensor<?xf32>
+  // CHECK: [[@LINE+2]]: hint canonicalize {{.*}} replace tensor.cast with linalg.generic
+  // CHECK-NEXT: {{^}}  safe fix: Canonicalize
+  %r = tensor.cast %g : tensor<?xf32> to tensor<4xf32>
+  return %r : tensor<4xf32>
+}

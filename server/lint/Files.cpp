@@ -1,6 +1,6 @@
 #include "lint/Files.h"
 
-#include "config/Configuration.h"
+#include "config/Discovery.h"
 #include "text/Tokens.h"
 
 #include "llvm/ADT/ScopeExit.h"

@@ -6,8 +6,6 @@
 
 namespace slicewise {
 
-inline constexpr std::string_view standardInputPath = "-";
-
 /// Relative to the absolute `folder`.
 std::string pathFrom(const std::string &folder, const std::string &path);
 /// Relative if it is under the working folder, and otherwise absolute.

@@ -22,8 +22,9 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
   auto convert = [&file, offset](const Response &response) -> json::Value {
     if (response.text.empty())
       return nullptr;
-    const Names &names = file.names();
-    size_t token = names.syntax.tokens.indexAt(offset);
+    NamesInPart part = file.namesAround(offset);
+    const Names &names = part.names;
+    size_t token = names.syntax.tokens.indexAt(offset - part.begin);
     const Statement &statement = names.tree[names.tree.nodeAt(token)].statement;
     std::string text = response.text;
     // An editor cuts a hover short, so the picture comes first.
@@ -34,7 +35,7 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
     return json::Object{
         {"contents",
          json::Object{{"kind", "markdown"}, {"value", validText(text)}}},
-        {"range", file.rangeOf(names.syntax.tokens.span(token))}};
+        {"range", file.rangeOf(part.inFile(names.syntax.tokens.span(token)))}};
   };
   file.document().inspect(Task::Hover, {offset, offset},
                           thenAnswer<Response>(answer, convert));
@@ -43,7 +44,10 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
 void completeAt(OpenFile &file, const PlaceParams &params,
                 const Answer &answer) {
   using ItemKind = llvm::lsp::CompletionItemKind;
-  Completions found = completionsAt(file.names(), file.offsetOf(params));
+  size_t offset = file.offsetOf(params);
+  NamesInPart part = file.namesAround(offset);
+  Completions found = completionsAt(part.names, offset - part.begin);
+  found.typed = part.inFile(found.typed);
   auto convert = [&file, found](const Response &response) {
     static constexpr ItemKind kinds[] = {ItemKind::Variable, ItemKind::Function,
                                          ItemKind::Class, ItemKind::Field,

@@ -7,29 +7,41 @@ namespace slicewise::lsp {
 using llvm::lsp::SymbolKind;
 static constexpr size_t none = Names::none;
 
-static size_t definitionToken(OpenFile &file, const PlaceParams &params) {
-  return file.names().definitionOf(file.names().nameAt(file.offsetOf(params)));
-}
+namespace {
+struct Mention {
+  Span span;
+  bool isDefinition;
+};
+} // namespace
 
-static std::vector<size_t> occurrencesAt(OpenFile &file,
-                                         const PlaceParams &params) {
-  size_t definition = definitionToken(file, params);
-  return definition == none ? std::vector<size_t>()
-                            : file.names().occurrencesOf(definition);
+/// Of the name at the cursor.
+static std::vector<Mention> mentionsAt(OpenFile &file,
+                                       const PlaceParams &params) {
+  size_t offset = file.offsetOf(params);
+  NamesInPart part = file.namesAround(offset);
+  size_t definition =
+      part.names.definitionOf(part.names.nameAt(offset - part.begin));
+  std::vector<Mention> mentions;
+  if (definition != none)
+    for (size_t token : part.names.occurrencesOf(definition))
+      mentions.push_back(
+          {part.inFile(part.names.spanOf(token)), token == definition});
+  return mentions;
 }
 
 json::Value definitionAt(OpenFile &file, const PlaceParams &params) {
-  size_t definition = definitionToken(file, params);
-  return definition == none
-             ? json::Array()
-             : json::Array{file.locationOf(file.names().spanOf(definition))};
+  json::Array locations;
+  for (auto [span, isDefinition] : mentionsAt(file, params))
+    if (isDefinition)
+      locations.push_back(file.locationOf(span));
+  return locations;
 }
 
 json::Value referencesAt(OpenFile &file, const PlaceParams &params) {
   json::Array locations;
-  for (size_t token : occurrencesAt(file, params))
-    if (params.includeDeclaration || file.names().definitionOf(token) != token)
-      locations.push_back(file.locationOf(file.names().spanOf(token)));
+  for (auto [span, isDefinition] : mentionsAt(file, params))
+    if (params.includeDeclaration || !isDefinition)
+      locations.push_back(file.locationOf(span));
   return locations;
 }
 
@@ -37,10 +49,9 @@ json::Value highlightsAt(OpenFile &file, const PlaceParams &params) {
   constexpr int read = 2;
   constexpr int write = 3;
   json::Array highlights;
-  for (size_t token : occurrencesAt(file, params))
-    highlights.push_back(json::Object{
-        {"range", file.rangeOf(file.names().spanOf(token))},
-        {"kind", file.names().definitionOf(token) == token ? write : read}});
+  for (auto [span, isDefinition] : mentionsAt(file, params))
+    highlights.push_back(json::Object{{"range", file.rangeOf(span)},
+                                      {"kind", isDefinition ? write : read}});
   return highlights;
 }
 
@@ -51,7 +62,8 @@ json::Value renameRangeAt(OpenFile &file, const PlaceParams &params) {
 
 llvm::Expected<json::Value> renameAt(OpenFile &file,
                                      const PlaceParams &params) {
-  size_t definition = definitionToken(file, params);
+  size_t definition =
+      file.names().definitionOf(file.names().nameAt(file.offsetOf(params)));
   if (definition == none)
     return llvm::createStringError(
         "there is no name here whose definition is in this file");
@@ -84,7 +96,7 @@ static json::Object describeSymbol(const Names &names, size_t node,
   else if (names.syntax.isFunctionLike(statement))
     kind = SymbolKind::Function;
   return json::Object{
-      {"name", std::string(withoutQuotes(names.syntax.tokens.spelling(token)))},
+      {"name", validText(withoutQuotes(names.syntax.tokens.spelling(token)))},
       {"kind", static_cast<int>(kind)}};
 }
 

@@ -13,6 +13,7 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
 
 void OpenFile::change(const DidChangeParams &params) {
   lazyNames.reset();
+  namesOfFunction.reset();
   needsAnalysis = true;
   version = params.textDocument.version;
   for (const ContentChange &change : params.contentChanges)
@@ -32,6 +33,25 @@ const Names &OpenFile::names() {
                           ? std::string_view(analyzed.text())
                           : "");
   return *lazyNames;
+}
+
+NamesInPart OpenFile::namesAround(size_t offset) {
+  const OutlineItem *function = analyzed.functionAt(offset);
+  if (!function || !function->sealed)
+    return {names(), 0};
+  std::string_view text = function->span.of(analyzed.text());
+  const Names &local =
+      namesOfFunction &&
+              namesOfFunction->syntax.tokens.text().begin() == text.begin()
+          ? *namesOfFunction
+          : namesOfFunction.emplace(text);
+  const Tokens &tokens = local.syntax.tokens;
+  size_t at = offset - function->span.begin;
+  for (size_t token : {tokens.indexAt(at - 1), tokens.indexAt(at)})
+    if (tokens.span(token).touches({at, at}) &&
+        tokens.spelling(token).find_first_of("@#!\"") == 0)
+      return {names(), 0};
+  return {local, function->span.begin};
 }
 
 json::Value OpenFile::rangeOf(Span span) const {

@@ -9,6 +9,16 @@ namespace slicewise::lsp {
 /// Takes a request's result, or nothing if the text has changed first.
 using Answer = Callback<json::Value>;
 
+/// The names of a part of a file.
+struct NamesInPart {
+  Span inFile(Span span) const {
+    return {begin + span.begin, begin + span.end};
+  }
+
+  const Names &names;
+  size_t begin;
+};
+
 /// A document as the editor sees it: with a URI, a version, and positions in
 /// the unit that the client counts in.
 class OpenFile {
@@ -21,6 +31,9 @@ public:
   Document &document() { return analyzed; }
   /// Built on first use.
   const Names &names();
+  /// Those of the function there, unless the word there may be defined
+  /// elsewhere. Good until the next call.
+  NamesInPart namesAround(size_t offset);
   Span spanOf(Range range) const;
   size_t offsetOf(const PlaceParams &params) const {
     return lines().offsetOf(params.position.value_or(Position()),
@@ -50,6 +63,7 @@ private:
   int64_t version;
   Document analyzed;
   std::optional<Names> lazyNames;
+  std::optional<Names> namesOfFunction;
 };
 
 } // namespace slicewise::lsp

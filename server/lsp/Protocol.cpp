@@ -80,8 +80,16 @@ bool fromJSON(const json::Value &value, InitializeParams &params,
                 "dynamicRegistration"});
   params.supportsProgress =
       supports({"capabilities", "window", "workDoneProgress"});
-  if (const json::Value *root = find(value, {"rootUri"}))
-    params.rootUri = root->getAsString().value_or("");
+  auto addFolder = [&](const json::Value *uri) {
+    if (uri && uri->getAsString())
+      params.folderUris.emplace_back(uri->getAsString().value_or(""));
+  };
+  if (const json::Value *folders = find(value, {"workspaceFolders"});
+      folders && folders->getAsArray())
+    for (const json::Value &folder : *folders->getAsArray())
+      addFolder(find(folder, {"uri"}));
+  if (params.folderUris.empty())
+    addFolder(find(value, {"rootUri"}));
   const json::Value *options = find(value, {"initializationOptions"});
   return !options || readSelection(*options, params.selection,
                                    path.field("initializationOptions"));

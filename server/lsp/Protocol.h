@@ -30,8 +30,8 @@ struct InitializeParams {
   bool wantsImages = false;
   bool supportsWatching = false;
   bool supportsProgress = false;
-  /// Of the first workspace folder, or empty.
-  std::string rootUri;
+  /// Of the workspace.
+  std::vector<std::string> folderUris;
   /// From the initialization options.
   RuleSelection selection;
 };

@@ -261,10 +261,7 @@ private:
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {
     if (llvm::Error error = checkIsServing())
       return reply(std::move(error));
-    json::Array symbols;
-    for (OpenFile &file : workspace->files())
-      addWorkspaceSymbols(file, params.query, symbols);
-    reply(std::move(symbols));
+    reply(workspace->symbolsLike(params.query));
   }
 
   void convert(Task task, std::string content, Reply reply) {

@@ -1,6 +1,7 @@
 #include "lsp/Workspace.h"
 
 #include "config/Configuration.h"
+#include "lsp/Navigation.h"
 
 namespace slicewise::lsp {
 
@@ -35,6 +36,17 @@ OpenFile *Workspace::find(const std::string &uri) {
     return nullptr;
   catchUp(found->second);
   return &found->second;
+}
+
+json::Array Workspace::symbolsLike(llvm::StringRef query) {
+  json::Array symbols;
+  std::set<std::string> openPaths;
+  for (OpenFile &file : files()) {
+    addWorkspaceSymbols(file, query, symbols);
+    openPaths.insert(pathOf(file.uri).value_or(""));
+  }
+  index.addMatches(query, openPaths, symbols);
+  return symbols;
 }
 
 void Workspace::showError(const std::string &message) {
@@ -84,11 +96,13 @@ void Workspace::setOverrides(RuleSelection selection) {
 }
 
 /// Returns whether the file's policy has changed. A text that is no file goes
-/// by the workspace's folder, and a bad configuration counts as none.
+/// by the first folder, and a bad configuration counts as none.
 bool Workspace::configure(OpenFile &file) {
   Configurations configurations;
   std::optional<std::string> path = pathOf(file.uri);
-  std::optional<std::string> root = pathOf(client.rootUri);
+  std::optional<std::string> root = client.folderUris.empty()
+                                        ? std::nullopt
+                                        : pathOf(client.folderUris.front());
   const Configuration defaults;
   llvm::Expected<const Configuration &> found =
       path   ? configurations.ofFile(*path)

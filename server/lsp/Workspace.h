@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lsp/OpenFile.h"
+#include "lsp/SymbolIndex.h"
 #include "lsp/WorkProgress.h"
 
 namespace slicewise::lsp {
@@ -19,6 +19,7 @@ public:
   /// Null unless it is open.
   OpenFile *find(const std::string &uri);
   auto files() { return llvm::make_second_range(byUri); }
+  json::Array symbolsLike(llvm::StringRef query);
 
   void watchConfigurations();
   void reloadConfigurations();
@@ -41,6 +42,7 @@ private:
   bool publishesEarly;
   RuleSelection editorsSelection;
   WorkProgress progress{connection};
+  SymbolIndex index{client, engine};
   /// What is wrong with a configuration is said once, not at each keystroke.
   std::map<std::string, std::string> configurationErrorByUri;
   std::map<std::string, OpenFile> byUri;

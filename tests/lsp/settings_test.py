@@ -12,7 +12,8 @@ def is_method(name):
 
 class SettingsTest(ProjectTest):
     def start(self, text, capabilities=None, options=None):
-        editor = Editor(capabilities, uri=(self.root / "sub folder/a.mlir").as_uri(), options=options)
+        editor = Editor(capabilities, uri=(self.root / "sub folder/a.mlir").as_uri(), options=options,
+                        root=self.root.as_uri())
         self.addCleanup(editor.close)
         editor.notify("initialized", {})
         editor.open(text)
@@ -81,6 +82,20 @@ class SettingsTest(ProjectTest):
         editor = self.start(old, options={"ignore": ["legacy-syntax"]})
         [action] = editor.actions(span(0, 0, 0), ["source.upgrade"])
         self.assertEqual(self.applied(old, editor, action), "func." + old)
+
+    def test_workspace_symbols_are_those_of_open_texts_and_of_files_on_disk(self):
+        self.write({".slicewise.json": '{"exclude": ["gen"]}', "gen/x.mlir": FAULTY, "b c.mlir": FAULTY,
+                    "sub folder/a.mlir": FAULTY})
+        editor = self.start(FOLDABLE)
+
+        def symbols(query):
+            return [(symbol["name"], symbol["location"]["uri"])
+                    for symbol in editor.request("workspace/symbol", {"query": query})["result"]]
+
+        closed = (self.root / "b c.mlir").as_uri()
+        self.assertEqual(symbols("F"), [("foldable", editor.uri), ("faulty", closed)])
+        self.write({"b c.mlir": FAULTY.replace("@faulty", "@renamed")})
+        self.assertEqual(symbols("name"), [("renamed", closed)])
 
     def test_nothing_is_completed_in_a_comment(self):
         editor = self.start("func.func @f() {\n  %a = x.op : // note\n}\n")

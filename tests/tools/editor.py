@@ -15,12 +15,12 @@ def span(line: int, start: int, end: int) -> Json:
 
 class Editor:
     def __init__(self, capabilities: Json = None, flags: tuple[str, ...] = (),
-                 program: str = "slicewise-lsp", uri: str = URI, options: Json = None) -> None:
+                 program: str = "slicewise-lsp", uri: str = URI, options: Json = None, root: Json = None) -> None:
         self.process = subprocess.Popen([program, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri = uri
         self.last_id = 0
         self.version = 0
-        params = {"capabilities": capabilities or {}, "initializationOptions": options}
+        params = {"capabilities": capabilities or {}, "initializationOptions": options, "rootUri": root}
         self.capabilities = self.request("initialize", params)["result"]["capabilities"]
 
     def close(self) -> int:

@@ -1,6 +1,4 @@
-#include "lint/Discovery.h"
-
-#include "lint/Files.h"
+#include "config/Discovery.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

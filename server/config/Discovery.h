@@ -4,6 +4,8 @@
 
 namespace slicewise {
 
+inline constexpr std::string_view standardInputPath = "-";
+
 struct FoundFile {
   std::string path;
   const Configuration *configuration;

@@ -89,6 +89,8 @@ public:
   Upstream &upstream;
   Model model;
   std::vector<SliceVerdict> verdicts;
+  /// The last op that the canonicalizer was seen to leave as it is.
+  mlir::Operation *lastCanonicalOp = nullptr;
 
 private:
   void runRules(mlir::Operation *op, bool isDryRun);

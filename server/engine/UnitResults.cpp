@@ -50,9 +50,13 @@ void UnitResults::place(size_t unit, PlacedUnit built, const Slots &previous) {
   std::shared_ptr<Slot> &slot = slots[hash];
   if (!slot) {
     auto kept = previous.find(hash);
-    slot = kept != previous.end()
-               ? kept->second
-               : std::make_shared<Slot>(Slot{std::move(built.unit), hash});
+    if (kept != previous.end()) {
+      slot = kept->second;
+    } else {
+      slot = std::make_shared<Slot>();
+      slot->unit = std::move(built.unit);
+      slot->hash = hash;
+    }
     slot->units.clear();
     tally(*slot, +1);
     if (slot->requested < Depth::Rewrites)

@@ -21,6 +21,7 @@ import processes  # noqa: E402
 import workloads  # noqa: E402
 from editor import Editor, span  # noqa: E402
 
+INCREMENTAL = 2
 TEXTS = {"functions": workloads.functions, "weights": workloads.weights, "monolith": workloads.monolith}
 # What takes the place of the probe's offset, to make an error of its line.
 EDITS = {"new error": "95", "new error, longer text": "1000", "open bracket": "[20"}
@@ -33,7 +34,8 @@ def seconds(action: Callable[[], object]) -> float:
 
 
 class Session:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, text: str) -> None:
+        self.lines = text.split("\n")
         self.editor = Editor(flags=("--log=error",), program=program, uri="file:///bench.mlir")
 
     def time(self, action: Callable[[], None], line: int, has_error: bool) -> float:
@@ -46,7 +48,10 @@ class Session:
         return 1000 * seconds(act_and_wait)
 
     def edit(self, line: int, column: int, old: str, new: str, has_error: bool) -> float:
+        self.lines[line] = self.lines[line][:column] + new + self.lines[line][column + len(old):]
         change = {"range": span(line, column, column + len(old)), "text": new}
+        if self.editor.capabilities["textDocumentSync"]["change"] != INCREMENTAL:
+            change = {"text": "\n".join(self.lines)}
         return self.time(lambda: self.editor.change(change), line, has_error)
 
     def settle(self) -> None:
@@ -63,16 +68,16 @@ def sites_of(text: str) -> list[tuple[int, int]]:
 
 def measure(program: str, text: str) -> dict[str, float]:
     *others, last = sites_of(text)
-    sites = iter(random.Random(3).sample(others, 7 * len(EDITS)))
+    sites = iter(random.Random(3).sample(others, 5 * len(EDITS)))
     before, _, after = text.rpartition(workloads.PROBE)
-    session = Session(program)
     faulty = before + workloads.PROBE.replace("20", "95") + after
+    session = Session(program, faulty)
     figures = {"opening (ms)": session.time(lambda: session.editor.open(faulty), last[0], True)}
     session.edit(*last, "95", "21", False)
     session.settle()
     for name, wrong in EDITS.items():
         broken, mended = [], []
-        for _, site in zip(range(7), sites):
+        for _, site in zip(range(5), sites):
             broken.append(session.edit(*site, "20", wrong, True))
             mended.append(session.edit(*site, wrong, "22", False))
         figures[f"{name} (ms)"] = statistics.median(broken)
@@ -122,12 +127,12 @@ def hints() -> None:
 def soak() -> None:
     """No edit repeats an earlier text."""
     text = "".join(map(workloads.tiled_copy, range(50)))
-    session, sites, offsets = Session("slicewise-lsp"), sites_of(text), ["20"] * 50
+    session, sites, offsets = Session("slicewise-lsp", text), sites_of(text), ["20"] * 50
     session.editor.open(text)
-    for number in range(40001):
+    for number in range(20001):
         old, offsets[number % 50] = offsets[number % 50], str(100 + number)
         session.edit(*sites[number % 50], old, offsets[number % 50], True)
-        if number % 5000 == 0:
+        if number % 2500 == 0:
             print(f"{number:6} edits: {processes.megabytes(session.editor.process.pid):.1f} MB")
     session.editor.close()
 

@@ -18,10 +18,15 @@ static bool isWorthADryRun(Operation *op) {
 
 void checkCanonicalizationHazard(Operation *op, Checker &checker) {
   std::optional<Hazard> hazard;
-  if (checker.hasCrashedOn(op))
+  if (checker.hasCrashedOn(op)) {
     hazard = {op, "crashes or hangs"};
-  else if (isWorthADryRun(op))
-    hazard = dryRunCanonicalizer(op, /*needsFix=*/false, checker).hazard;
+  } else if (isWorthADryRun(op)) {
+    Canonicalization outcome =
+        dryRunCanonicalizer(op, /*needsFix=*/false, checker);
+    hazard = outcome.hazard;
+    if (!hazard && outcome.pattern.empty())
+      checker.lastCanonicalOp = op;
+  }
   if (!hazard)
     return;
   checker.markHazardous(hazard->op);
@@ -31,7 +36,7 @@ void checkCanonicalizationHazard(Operation *op, Checker &checker) {
 }
 
 void checkCanonicalize(Operation *op, Checker &checker) {
-  if (checker.isHazardous(op) ||
+  if (checker.isHazardous(op) || op == checker.lastCanonicalOp ||
       (!checker.isAtCursor() &&
        (!isSliceLike(op) || checker.hasSuggestionFor(op))))
     return;

@@ -7,6 +7,7 @@
 #include "lsp/Server.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
@@ -109,7 +110,7 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
                              DialectOptions &dialects) {
   command
       .add_option("-j,--jobs", workers,
-                  "Worker processes (default: one for each core)")
+                  "Worker processes (default: by the number of cores)")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
   command
@@ -204,6 +205,9 @@ static int runCommand(int argc, char **argv,
     llvm::errs() << app.help();
     return ExitFailure;
   }
+  // With many short jobs, a spare worker fills the gaps between them.
+  if (workers == 0 && (check || upgrade))
+    workers = llvm::hardware_concurrency().compute_thread_count() + 1;
   Dialects dialects(registry);
   Engine engine(dialects, workers);
   if (llvm::Error error = dialectOptions.load(dialects, engine)) {

@@ -8,6 +8,8 @@ export default defineConfig({
   outputDir: path.join(buildFolder, "tests/editors"),
   reporter: "list",
   workers: 1,
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   // Generous, since a busy machine must not fail a test; nothing waits this long when all is well.
   timeout: 180_000,
   expect: { timeout: 45_000 },

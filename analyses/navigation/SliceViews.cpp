@@ -104,7 +104,7 @@ static std::string svgOf(const Axis &rows, const Axis &columns) {
     addBox(down.begin, down.end, across.begin, across.end, R"(fill="#e5484d")");
   addBox(rows.inBase(down.begin), rows.inBase(down.end),
          columns.inBase(across.begin), columns.inBase(across.end),
-         R"(fill="#3e8fe0" fill-opacity="0.7")");
+         R"(fill="#3e8fe0")");
   addBox(0, down.extent, 0, across.extent, R"(fill="none" stroke="#888")");
   constexpr double smallestCell = 5;
   std::string grid;
@@ -139,7 +139,7 @@ std::string hoverOf(const SliceVerdict &slice, bool withImage) {
                 Axis(shown.size() == 2 ? shown.front() : CoveredRange{0, 1, 1},
                      height),
                 Axis(shown.back(), width))) +
-            ")\n\n| Dimension\u2003 | Within\u2003\u2003\u2003 | Extent | |\n";
+            ")\n\n| Dimension&emsp; | Within&emsp;&emsp;&emsp; | Extent | |\n";
   else
     text += "| Dimension | Within | Extent | |\n";
   text += "|---|---|---|---|\n";

@@ -88,6 +88,6 @@ test("tells of a server that died, and restarts it", async ({ ui, server }) => {
   await ui.notification("server stopped: it got SIGKILL").getByRole("button", { name: "Restart" }).click();
   await expect(ui.errors).toHaveCount(1);
 
-  await ui.statusItem.click();
+  await ui.openLog();
   await expect(ui.page.locator(".output-view")).toContainText("wrapper server");
 });

@@ -30,7 +30,7 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
   await ui.hover(2, 12, "the dialect 'toy' is not loaded");
   await expect(ui.errors).toHaveCount(0);
   expect(hasRunOwnServer()).toBe(false);
-  await ui.statusItem.click();
+  await ui.openLog();
   await expect(ui.page.locator(".output-view")).toContainText("Ignoring own-server in slicewise.server.path");
 
   await ui.run("Workspaces: Manage Workspace Trust");

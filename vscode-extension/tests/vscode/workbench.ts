@@ -70,6 +70,13 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  async openLog(): Promise<void> {
+    await expect(async () => {
+      await this.statusItem.click(attempt);
+      await expect(this.page.locator(".output-view")).toBeVisible(attempt);
+    }).toPass(attempts);
+  }
+
   /** Keeps a picture for a person to look at; nothing compares it. */
   async photograph(name: string): Promise<void> {
     await this.page.screenshot({ path: test.info().outputPath(`${name}.png`) });

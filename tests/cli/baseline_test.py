@@ -24,7 +24,8 @@ class BaselineTest(ProjectTest):
         moved = "// New.\n\n" + NUMBERED.replace("%0", "%7").replace(" : tensor<8", " // Why.\n   : tensor<8")
         self.assertEqual(self.new(moved.replace("\n", "\r\n")), [])
         done = self.check("--baseline=../ci/base.json", folder="src")
-        self.assertEqual((done.returncode, done.stderr), (0, "Checked 1 file: no findings, besides 1 in the baseline.\n"))
+        self.assertEqual((done.returncode, done.stderr),
+                         (0, "Checked 1 file: no findings, besides 1 in the baseline.\n"))
 
     def test_what_is_new_is_reported(self):
         line = NUMBERED.splitlines(True)[1]

@@ -33,9 +33,10 @@ module @m {
   }
 }
 """ + FOLDABLE + "// -----\n" + FAULTY + "// -----\n" + FAULTY
-PIECES = [*"{}()[]<>\"%@#!,:=\n 0137x", "", "", "", "// ", "\n// -----\n", "{-#", "#-}", "\n}\n", "\n^bb1:\n", "module {",
-          "\nfunc.func @new() {\n", "\nfunc.func private @loop()\n", "\n#twice = 1\n", " // expected-error {{}}",
-          " // slicewise-ignore: syntax", "\n// slicewise-ignore-file: slice-out-of-bounds\n", "\r\n"]
+PIECES = [*"{}()[]<>\"%@#!,:=\n 0137x", "", "", "", "// ", "\n// -----\n", "{-#", "#-}", "\n}\n", "\n^bb1:\n",
+          "module {", "\nfunc.func @new() {\n", "\nfunc.func private @loop()\n", "\n#twice = 1\n",
+          " // expected-error {{}}", " // slicewise-ignore: syntax",
+          "\n// slicewise-ignore-file: slice-out-of-bounds\n", "\r\n"]
 
 
 def range_of(text, begin, end):

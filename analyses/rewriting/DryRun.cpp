@@ -4,7 +4,6 @@
 #include "rewriting/meaning/Meaning.h"
 #include "slices/Known.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -42,19 +41,8 @@ static void tidy(const Window &window, const Scope &scope,
   }
 }
 
-/// Whether MLIR takes other dimensions of a subview for dropped than those that
-/// are. It lowers such a view wrongly, valid though it is.
 static bool hasMisreadSubview(const Window &window) {
-  return llvm::any_of(window.statements(), [](Operation *op) {
-    auto view = dyn_cast<memref::SubViewOp>(op);
-    if (!view || view.getType().getRank() == view.getSourceType().getRank())
-      return false;
-    llvm::SmallBitVector kept = view.getDroppedDims().flip();
-    return !llvm::equal(kept.set_bits(), view.getType().getShape(),
-                        [&](unsigned dim, int64_t extent) {
-                          return view.getStaticSizes()[dim] == extent;
-                        });
-  });
+  return llvm::any_of(window.statements(), isMisreadSubview);
 }
 
 static std::string summarize(const Window &after, const Scope &scope,
@@ -111,11 +99,12 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
                         : compareMeaning(before.fragment(),
                                          written.value_or(after.fragment()), {})
                               .meaning;
-  if (meaning == Meaning::Different)
+  if (meaning != Meaning::Same && meaning != Meaning::Undecided)
     return {};
   if (!translation || !written)
     return {true, std::nullopt, summarize(after, scope, map)};
-  translation->proposal.safe = meaning == Meaning::Same;
+  translation->proposal.safe =
+      meaning == Meaning::Same && !ties.losesCopy(scope, before, after);
   return {true, std::move(translation->proposal), summarize(after, scope, map)};
 }
 

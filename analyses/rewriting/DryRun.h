@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rewriting/BufferTies.h"
 #include "rewriting/Proposal.h"
 #include "rewriting/Window.h"
 
@@ -39,6 +40,7 @@ public:
 private:
   const SourceMap &map;
   mlir::DominanceInfo dominance;
+  BufferTies ties;
 };
 
 } // namespace slicewise

@@ -8,6 +8,12 @@ namespace slicewise {
 
 /// A checked change of the text, with what it takes to make it beside others.
 struct Proposal {
+  /// For a change that is meant to keep the meaning, which the title disclaims
+  /// unless that is proved.
+  void entitle(const std::string &action) {
+    title = safe ? action : action + " (not checked)";
+  }
+
   std::string title;
   bool safe = false;
   /// Sorted. They do not yet remove the ops that they leave unused.

@@ -14,7 +14,7 @@ namespace slicewise {
 
 /// Sets `member` to the op of the unit that the rewritten one goes back to.
 static std::optional<std::string> stepAnywhere(const Window &window,
-                                               Upstream &upstream,
+                                               CanonicalizerStep step,
                                                PatternRewriter &rewriter,
                                                Operation *&member) {
   SmallVector<Operation *> ops = window.statements();
@@ -23,7 +23,7 @@ static std::optional<std::string> stepAnywhere(const Window &window,
       rewriter.eraseOp(op);
   for (Operation *op : window.statements()) {
     member = OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(op->getLoc());
-    if (std::optional<std::string> pattern = upstream.step(op, rewriter))
+    if (std::optional<std::string> pattern = step(op, rewriter))
       return pattern;
   }
   return std::nullopt;
@@ -40,7 +40,7 @@ static std::string whyInvalid(const Window &window, const SourceMap &map) {
 }
 
 std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
-                                 Upstream &upstream) {
+                                 CanonicalizerStep step) {
   // A window has a dozen ops, and each takes a few steps.
   constexpr size_t mostSteps = 200;
   Window before(scope);
@@ -57,7 +57,7 @@ std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
     return Hazard{member ? member : scope.root, std::move(what)};
   };
   while (std::optional<std::string> pattern =
-             stepAnywhere(window, upstream, rewriter, member)) {
+             stepAnywhere(window, step, rewriter, member)) {
     steps.push_back(*pattern);
     if (steps.size() == mostSteps) {
       std::set<std::string> cycle(steps.begin() + mostSteps / 2, steps.end());

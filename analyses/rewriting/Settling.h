@@ -1,7 +1,6 @@
 #pragma once
 
 #include "reading/SourceMap.h"
-#include "rewriting/Upstream.h"
 #include "rewriting/Window.h"
 
 namespace slicewise {
@@ -14,9 +13,13 @@ struct Hazard {
   std::string what;
 };
 
+/// Does what MLIR's canonicalizer does next to the op, and names that.
+using CanonicalizerStep = llvm::function_ref<std::optional<std::string>(
+    mlir::Operation *, mlir::PatternRewriter &)>;
+
 /// Runs MLIR's canonicalizations on a clone of the scope until none is left,
 /// and says what goes wrong on the way.
 std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
-                                 Upstream &upstream);
+                                 CanonicalizerStep step);
 
 } // namespace slicewise

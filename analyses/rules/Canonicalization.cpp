@@ -60,11 +60,13 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
       op->hasTrait<OpTrait::ConstantLike>() ||
       op->hasTrait<OpTrait::IsIsolatedFromAbove>())
     return result;
-  Rewrite step =
-      checker.guarded([&](Operation *root, PatternRewriter &rewriter) {
-        result.pattern = checker.upstream.step(root, rewriter).value_or("");
-        return success(!result.pattern.empty());
-      });
+  auto upstreamStep = [&](Operation *any, PatternRewriter &rewriter) {
+    return checker.upstreamStep(any, rewriter);
+  };
+  Rewrite step = [&](Operation *root, PatternRewriter &rewriter) {
+    result.pattern = upstreamStep(root, rewriter).value_or("");
+    return success(!result.pattern.empty());
+  };
   // An op that is not modelled can hide a wrong rewrite, so those come second.
   Scope scope = scopeAround(op, /*onlyModelled=*/true, checker);
   auto matches = [&] {
@@ -81,18 +83,16 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
       // A step on a producer may be what lets a wrong one match here.
       if (!needsFix && isSliceLike(op) &&
           llvm::any_of(wider.producers, isSliceLike) &&
-          !checker.hasCrashedOn(op) && Window(wider).whyInvalid().empty())
-        result.hazard = findHazard(wider, checker.map, checker.upstream);
-      checker.leaveUpstream();
+          Window(wider).whyInvalid().empty())
+        result.hazard = findHazard(wider, checker.map, upstreamStep);
       return result;
     }
   }
-  result.hazard = findHazard(scope, checker.map, checker.upstream);
+  result.hazard = findHazard(scope, checker.map, upstreamStep);
   if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) {
         return checker.isSound(member);
       }))
     result.firstStep = checker.attempt(scope, step, Purpose::Simplify);
-  checker.leaveUpstream();
   return result;
 }
 

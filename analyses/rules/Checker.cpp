@@ -10,7 +10,7 @@ namespace slicewise {
 
 Checker::Checker(const ParsedUnit &parsed, const Request &request,
                  unsigned round, Upstream &upstream, Progress &progress)
-    : map(parsed.map()), upstream(upstream), model(map, parsed.rejections()),
+    : map(parsed.map()), model(map, parsed.rejections()), upstream(upstream),
       parsed(parsed), request(request), round(round), progress(progress),
       dryRun(map), rejections(parsed.rejections()) {}
 
@@ -91,7 +91,6 @@ DryRunResult Checker::attempt(const Scope &scope, const Rewrite &rewrite,
                               Purpose purpose) {
   Depth outer = progress.depth.exchange(Depth::Rewrites);
   DryRunResult result = dryRun.run(scope, rewrite, purpose);
-  leaveUpstream();
   progress.depth = outer;
   return result;
 }
@@ -124,7 +123,7 @@ void Checker::suggest(Operation *op, const Suggestion &suggestion) {
   Report &hint =
       report(op, Severity::Hint, map.nameSpan(op), suggestion.message);
   if (best.proposal) {
-    best.proposal->title = suggestion.title;
+    best.proposal->entitle(suggestion.title);
     hint.proposals.push_back(std::move(*best.proposal));
   }
 }
@@ -162,22 +161,36 @@ bool Checker::hasCrashedOn(Operation *op) const {
   return llvm::is_contained(request.crashSites, siteOf(op));
 }
 
-Rewrite Checker::guarded(Rewrite upstreamRewrite) {
-  return [this, upstreamRewrite = std::move(upstreamRewrite)](
-             Operation *root, PatternRewriter &rewriter) {
-    if (hasCrashedOn(currentOp))
-      return failure();
-    progress.site = siteOf(currentOp);
-    return upstreamRewrite(root, rewriter);
+bool Checker::runUpstream(llvm::function_ref<bool()> rewrite) {
+  if (hasCrashedOn(currentOp))
+    return false;
+  progress.site = siteOf(currentOp);
+  bool hasApplied = rewrite();
+  progress.site = Progress::noSite;
+  return hasApplied;
+}
+
+Rewrite Checker::upstreamFold() {
+  return [this](Operation *root, PatternRewriter &rewriter) {
+    return success(
+        runUpstream([&] { return succeeded(Upstream::fold(root, rewriter)); }));
   };
 }
 
-Rewrite Checker::upstreamFold() { return guarded(Upstream::fold); }
-
 Rewrite Checker::upstreamPattern(StringRef namePart) {
-  return guarded([this, namePart](Operation *root, PatternRewriter &rewriter) {
-    return success(upstream.applyPattern(root, namePart, rewriter).has_value());
-  });
+  return [this, namePart](Operation *root, PatternRewriter &rewriter) {
+    return success(runUpstream([&] {
+      return upstream.applyPattern(root, namePart, rewriter).has_value();
+    }));
+  };
+}
+
+std::optional<std::string> Checker::upstreamStep(Operation *op,
+                                                 PatternRewriter &rewriter) {
+  std::optional<std::string> pattern;
+  runUpstream(
+      [&] { return (pattern = upstream.step(op, rewriter)).has_value(); });
+  return pattern;
 }
 
 } // namespace slicewise

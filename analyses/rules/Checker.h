@@ -74,19 +74,16 @@ public:
 
   DryRunResult attempt(const Scope &scope, const Rewrite &rewrite,
                        Purpose purpose);
-  /// Blames a crash on the current op, from the rewrite's start until the end
-  /// of the attempt or `leaveUpstream`. It fails if that has happened before.
-  Rewrite guarded(Rewrite upstreamRewrite);
-  void leaveUpstream() { progress.site = Progress::noSite; }
   bool hasCrashedOn(mlir::Operation *op) const;
   /// A hazardous op is kept out of later windows, so that it is reported once.
   void markHazardous(mlir::Operation *op) { hazardous.insert(op); }
   bool isHazardous(mlir::Operation *op) const { return hazardous.contains(op); }
   Rewrite upstreamFold();
   Rewrite upstreamPattern(llvm::StringRef namePart);
+  std::optional<std::string> upstreamStep(mlir::Operation *op,
+                                          mlir::PatternRewriter &rewriter);
 
   const SourceMap &map;
-  Upstream &upstream;
   Model model;
   std::vector<SliceVerdict> verdicts;
   /// The last op that the canonicalizer was seen to leave as it is.
@@ -94,8 +91,12 @@ public:
 
 private:
   void runRules(mlir::Operation *op, bool isDryRun);
+  /// Blames a crash in `rewrite`, which must run only MLIR's code, on the
+  /// current op. It fails if that has happened before.
+  bool runUpstream(llvm::function_ref<bool()> rewrite);
   std::uint64_t siteOf(mlir::Operation *op) const;
 
+  Upstream &upstream;
   const ParsedUnit &parsed;
   const Request &request;
   unsigned round;

@@ -3,22 +3,38 @@
 
 import os
 import random
+import re
 import subprocess
 import unittest
 
-from chains import Chain
+from chains import END, Chain
 from product import execute, fix, mlir_opt_errors
 
 BATCH = 40
 
 
+def without_folding(text):
+    """Passes each vector and memref through a call, since lowering would apply the very folds that are in doubt."""
+    kinds = {}
+
+    def through_call(statement):
+        name, operation, kind = statement.groups()
+        callee = f"@same{kinds.setdefault(kind, len(kinds))}"
+        return f"%made_{name} = {operation}{kind}\n  %{name} = call {callee}(%made_{name}) : ({kind}) -> {kind}"
+
+    text = re.sub(r"(?m)%(\w+) = ((?:vector|memref)\..* (?:to|into) )((?:vector|memref)<.*>)$", through_call, text)
+    return text + "".join(f"func.func @same{number}(%x: {kind}) -> {kind} {{\n  return %x : {kind}\n}}\n"
+                          for kind, number in kinds.items())
+
+
 def results_of(chains, functions):
     """What each function prints under mlir-runner, or None if it cannot be run."""
     calls = "".join(f"  call @run_{name}() : () -> ()\n" for name in chains)
-    callers = "".join(chain.caller(name) + functions[name] for name, chain in chains.items())
+    callers = "".join(chain.caller(name) for name, chain in chains.items())
+    callers += without_folding("".join(functions[name] for name in chains))
     try:
         done = execute(f"{callers}func.func @main() {{\n{calls}  return\n}}\n")
-        outputs = [[int(number) for number in output.split()] for output in done.stdout.split("-1\n")[:-1]]
+        outputs = [[int(number) for number in output.split()] for output in done.stdout.split(f"{END}\n")[:-1]]
         if done.returncode == 0 and len(outputs) == len(chains):
             return dict(zip(chains, outputs))
     except subprocess.CalledProcessError:
@@ -47,7 +63,7 @@ class ExecutionTest(unittest.TestCase):
             for name, result in results_of(chains, after).items():
                 expected = chains[name].values[-1].elements
                 # MLIR cannot lower every valid program, and lowers some wrongly even before a fix.
-                if result != expected and (not result or results_of({name: chains[name]}, before)[name] != expected):
+                if result != expected and results_of({name: chains[name]}, before)[name] != expected:
                     unrunnable += 1
                     continue
                 with self.subTest(batch=batch, name=name):

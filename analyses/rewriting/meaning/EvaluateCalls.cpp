@@ -27,6 +27,8 @@ static bool isSameOperation(Operation *a, Operation *b) {
   // A result's type may be all that gives its shape.
   bool needsSameTypes = !isa<DestinationStyleOpInterface>(a);
   if (a->getName() != b->getName() || attributesOf(a) != attributesOf(b) ||
+      !llvm::equal(a->getOperandTypes(), b->getOperandTypes(),
+                   haveSameElements) ||
       !llvm::equal(a->getResultTypes(), b->getResultTypes(),
                    haveSameElements) ||
       (needsSameTypes && a->getResultTypes() != b->getResultTypes()))
@@ -45,39 +47,49 @@ static bool isSameOperation(Operation *a, Operation *b) {
       });
 }
 
-std::optional<size_t> Evaluator::describeCall(Operation *op) {
+/// The calls of the rewritten fragment count on from the original's.
+const Evaluator::Call &Evaluator::callAt(size_t number) const {
+  size_t inherited = original ? original->calls.size() : 0;
+  return number < inherited ? original->calls[number]
+                            : calls[number - inherited];
+}
+
+bool Evaluator::hasSameArguments(const Call &was, const Call &is) {
+  return llvm::equal(was.arguments, is.arguments,
+                     [&](const AbstractValue *a, const AbstractValue *b) {
+                       return !refinement->compare(*a, *b) &&
+                              !refinement->compareMetadata(*a, *b);
+                     });
+}
+
+size_t Evaluator::evaluateCall(Operation *op) {
   if (auto known = callsByOp.find(op); known != callsByOp.end())
     return known->second;
   Call call{op, {}, {}};
   op->walk<WalkOrder::PreOrder>([&](Operation *nested) {
     for (Value operand : nested->getOperands())
       if (!isDefinedIn(op, operand))
-        call.arguments.push_back(describe(operand));
+        call.arguments.push_back(&evaluate(operand));
   });
-  if (llvm::is_contained(call.arguments, nullptr))
-    return std::nullopt;
 
-  if (original) {
-    for (auto [number, other] : llvm::enumerate(original->calls))
-      if (isSameOperation(other.op, op) &&
-          llvm::equal(other.arguments, call.arguments,
-                      [&](const Description *was, const Description *is) {
-                        return differenceOf(*was, *is, trial).empty();
-                      }))
-        return callsByOp[op] = number;
-    giveUp();
-    return std::nullopt;
-  }
+  size_t inherited = original ? original->calls.size() : 0;
+  for (size_t number = 0; number < inherited; ++number)
+    if (isSameOperation(callAt(number).op, op) &&
+        hasSameArguments(callAt(number), call))
+      return callsByOp[op] = number;
+
   auto styled = dyn_cast<DestinationStyleOpInterface>(op);
   for (OpResult result : op->getResults()) {
-    Description &description = call.results.emplace_back(
-        describeInput(result.getType(), nextSource++));
-    if (styled && result.getResultNumber() < styled.getNumDpsInits())
-      description.shape =
-          describe(styled.getTiedOpOperand(result)->get())->shape;
+    AbstractValue &value = createSource(result.getType(), [&](Interval range) {
+      return algebra.unknown(std::move(range));
+    });
+    if (styled && isa<RankedTensorType>(result.getType()) &&
+        result.getResultNumber() < styled.getNumDpsInits())
+      value.shape = evaluate(styled.getTiedOpOperand(result)->get()).shape;
+    call.results.push_back(&value);
   }
   calls.push_back(std::move(call));
-  return callsByOp[op] = calls.size() - 1;
+  return callsByOp[op] = inherited + calls.size() - 1;
 }
 
 } // namespace slicewise

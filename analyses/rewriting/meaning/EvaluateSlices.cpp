@@ -7,121 +7,130 @@ using namespace mlir;
 namespace slicewise {
 
 std::optional<Box> Evaluator::boxOf(const Slice &slice,
-                                    const Description &base) {
-  Box box;
+                                    const AbstractValue &base) {
   std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
   if (!keptDims)
     return std::nullopt;
-  box.keptDims = *keptDims;
-  for (unsigned dim = 0; dim < slice.rank(); ++dim) {
-    std::optional<Number> offset = numberOf(slice.offsets[dim]);
-    std::optional<Number> size = numberOf(slice.sizes[dim]);
-    std::optional<Number> stride = numberOf(slice.strides[dim]);
-    if (!offset || !size || !stride ||
-        !trial.demandInBounds(*offset, *size, *stride, base.shape[dim]))
-      return std::nullopt;
-    box.offsets.push_back(*offset);
-    box.sizes.push_back(*size);
-    box.strides.push_back(*stride);
+  // Of several unit dimensions, lowering decides whose stride is kept.
+  if (auto view = dyn_cast<memref::SubViewOp>(slice.op);
+      view && keptDims->size() < slice.rank() && !isMisreadSubview(view)) {
+    keptDims->clear();
+    llvm::append_range(*keptDims, view.getDroppedDims().flip().set_bits());
   }
+  Box box{numbersOf(slice.offsets), numbersOf(slice.sizes),
+          numbersOf(slice.strides), *keptDims};
+  requireInBounds(box, base);
   return box;
 }
 
-Evaluator::Result Evaluator::describeSlice(const Slice &slice) {
-  const Description *base = describe(slice.base);
-  std::optional<Box> box = base ? boxOf(slice, *base) : std::nullopt;
+void Evaluator::requireInBounds(const Box &box, const AbstractValue &base) {
+  for (auto [dim, size] : llvm::enumerate(box.sizes)) {
+    const Linear &first = box.offsets[dim];
+    Linear last = first + algebra.product(size - 1, box.strides[dim]);
+    Formula isEmpty = equals(size, 0);
+    require(allOf({atMost(0, size),
+                   anyOf({isEmpty, allOf({isWithin(first, base.shape[dim]),
+                                          isWithin(last, base.shape[dim])})})}));
+    ordinaryCase.push_back(atMost(1, size));
+
+    // What is inside a slice is inside its base, whatever the stride.
+    for (Linear position : {first, last}) {
+      unsigned outerDim = dim;
+      bool isNonlinear = false;
+      for (const AbstractValue *part = &base; part->base; part = part->base) {
+        const Box &outer = *part->boxInBase;
+        outerDim = outer.keptDims[outerDim];
+        isNonlinear |= !outer.strides[outerDim].terms.empty();
+        position = outer.offsets[outerDim] +
+                   algebra.product(position, outer.strides[outerDim]);
+        if (isNonlinear)
+          lemmas.push_back(anyOf(
+              {isEmpty, isWithin(position, part->base->shape[outerDim])}));
+      }
+    }
+  }
+}
+
+Evaluator::Result Evaluator::evaluateSlice(const Slice &slice) {
+  const AbstractValue &base = evaluate(slice.base);
+  if (base.isView() != (slice.kind == Slice::Kind::Subview))
+    return std::nullopt;
+  std::optional<Box> box = boxOf(slice, base);
   if (!box)
     return std::nullopt;
-  if (slice.kind == Slice::Kind::Subview)
-    return describeView(*base, *box);
-  if (slice.inserted) {
-    const Description *part = describe(slice.inserted);
-    return part ? describeInsert(*base, *part, *box) : std::nullopt;
-  }
-  return describeExtract(*base, *box);
+  if (slice.inserted)
+    return insert(base, evaluate(slice.inserted), *box);
+  AbstractValue part =
+      base.isView() ? subview(base, *box) : extract(base, *box);
+  part.base = &base;
+  part.boxInBase = std::make_shared<Box>(*box);
+  return part;
 }
 
-Evaluator::Result Evaluator::describeInsert(const Description &base,
-                                            const Description &part,
-                                            const Box &box) {
-  if (!llvm::equal(part.shape, box.partShape(),
-                   [&](Number a, Number b) { return trial.demandEqual(a, b); }))
-    return std::nullopt;
+AbstractValue Evaluator::insert(const AbstractValue &base,
+                                const AbstractValue &part, const Box &box) {
+  for (auto [extent, size] : llvm::zip_equal(part.shape, box.partShape()))
+    require(equals(extent, size));
   // Which of several values lands on one element is not defined.
   for (auto [size, stride] : llvm::zip(box.sizes, box.strides))
-    if (size.value > 1 && stride.value == 0 && !trial.demandEqual(stride, {1}))
-      return std::nullopt;
-  Description result = base;
-  result.elementAt = [&base, &part, box](const Index &index) {
-    std::optional<Index> inside = box.inPart(index);
-    return inside ? part.elementAt(*inside) : base.elementAt(index);
-  };
-  Index last = part.extents();
-  if (llvm::is_contained(last, 0))
-    return result;
-  result.landmarks.push_back(box.inBase(Index(last.size(), 0)));
-  for (int64_t &position : last)
-    --position;
-  result.landmarks.push_back(box.inBase(last));
-  for (const Index &landmark : part.landmarks)
-    result.landmarks.push_back(box.inBase(landmark));
-  return result;
+    require(anyOf({negated(equals(stride, 0)), atMost(size, 1)}));
+  return {.shape = base.shape,
+          .elementAt = [this, &base, &part, box](const Numbers &place) {
+            std::pair<Formula, Numbers> inPart = box.inPart(place, algebra);
+            return Element::choose(
+                inPart.first, [&] { return part.elementAt(inPart.second); },
+                [&] { return base.elementAt(place); }, algebra);
+          }};
 }
 
-Description Evaluator::describeExtract(const Description &base,
-                                       const Box &box) {
-  Description extracted;
-  extracted.shape = box.partShape();
-  extracted.elementAt = [&base, box](const Index &index) {
-    return base.elementAt(box.inBase(index));
-  };
-  for (const Index &landmark : base.landmarks)
-    if (std::optional<Index> inside = box.inPart(landmark))
-      extracted.landmarks.push_back(*inside);
-  return extracted;
+AbstractValue Evaluator::extract(const AbstractValue &base, const Box &box) {
+  return {.shape = box.partShape(),
+          .elementAt = [this, &base, box](const Numbers &place) {
+            return base.elementAt(box.inBase(place, algebra));
+          }};
 }
 
-/// The lists of a vector op may be shorter than its rank, and it keeps the last
-/// dimensions.
-static Box boxInVector(const Description &base, ArrayRef<int64_t> offsets,
-                       ArrayRef<int64_t> partShape) {
+Evaluator::Result Evaluator::evaluateVectorSlice(Operation *op) {
+  bool inserts = isa<vector::InsertOp, vector::InsertStridedSliceOp>(op);
+  Value whole = op->getOperand(inserts ? 1 : 0);
+  Numbers partShape =
+      staticShapeOf(inserts ? op->getOperand(0) : op->getResult(0));
   Box box;
-  size_t dropped = base.shape.size() - partShape.size();
-  for (size_t dim = 0; dim < base.shape.size(); ++dim) {
-    box.offsets.push_back({dim < offsets.size() ? offsets[dim] : 0});
-    box.sizes.push_back({dim < dropped ? 1 : partShape[dim - dropped]});
-    box.strides.push_back({1});
-    if (dim >= dropped)
-      box.keptDims.push_back(dim);
-  }
-  return box;
-}
-
-Evaluator::Result Evaluator::describeVectorSlice(Operation *op) {
-  Index offsets;
   if (auto list = op->getAttrOfType<ArrayAttr>("offsets"))
     for (const APInt &offset : list.getAsValueRange<IntegerAttr>())
-      offsets.push_back(offset.getSExtValue());
+      box.offsets.emplace_back(offset.getSExtValue());
   else
-    offsets.assign(
-        op->getAttrOfType<DenseI64ArrayAttr>("static_position").asArrayRef());
-  // A position may be a value, or poison.
-  if (llvm::any_of(offsets, [](int64_t offset) { return offset < 0; }))
-    return giveUp();
-  bool inserts = isa<vector::InsertOp, vector::InsertStridedSliceOp>(op);
-  const Description *base = describe(op->getOperand(inserts ? 1 : 0));
-  const Description *part = inserts ? describe(op->getOperand(0)) : base;
-  if (!base || !part)
+    box.offsets =
+        numbersOf(inserts ? cast<vector::InsertOp>(op).getMixedPosition()
+                          : cast<vector::ExtractOp>(op).getMixedPosition());
+
+  // The lists may be shorter than the rank, and the last dimensions are kept.
+  const AbstractValue &base = evaluate(whole);
+  size_t rank = base.shape.size();
+  if (partShape.size() > rank)
     return std::nullopt;
-  if (inserts)
-    return describeInsert(*base, *part,
-                          boxInVector(*base, offsets, part->extents()));
-  if (op->getResult(0).getType().isIndex())
-    return giveUp();
-  auto type = dyn_cast<VectorType>(op->getResult(0).getType());
-  return describeExtract(
-      *base, boxInVector(*base, offsets,
-                         type ? type.getShape() : ArrayRef<int64_t>()));
+  size_t dropped = rank - partShape.size();
+  box.offsets.resize(rank);
+  box.sizes.assign(dropped, 1);
+  box.sizes.append(partShape);
+  box.strides.assign(rank, 1);
+  llvm::append_range(box.keptDims, llvm::seq<unsigned>(dropped, rank));
+
+  // A position outside is not undefined, but gives poison.
+  std::vector<Formula> fits;
+  for (auto [offset, size, extent] :
+       llvm::zip(box.offsets, box.sizes, base.shape))
+    fits.push_back(allOf({atMost(0, offset), atMost(offset + size, extent)}));
+  const AbstractValue &inside = keep(
+      inserts ? insert(base, evaluate(op->getOperand(0)), box) : extract(base, box));
+  return AbstractValue{
+      .shape = inside.shape,
+      .elementAt = [this, &inside, isInside = allOf(std::move(fits))](
+                       const Numbers &place) {
+        return Element::choose(
+            isInside, [&] { return inside.elementAt(place); },
+            [] { return Element{.kind = Element::Kind::Poison}; }, algebra);
+      }};
 }
 
 } // namespace slicewise

@@ -1,251 +1,234 @@
 #include "rewriting/meaning/Evaluator.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-
 using namespace mlir;
 
 namespace slicewise {
 
-/// The same place in row-major order, in a shape with other strides.
-static Index reshapeIndex(const Index &index, const Index &fromStrides,
-                          const Index &toStrides) {
-  int64_t linear = 0;
-  for (auto [position, stride] : llvm::zip(index, fromStrides))
-    linear += position * stride;
-  Index reshaped;
-  for (int64_t stride : toStrides) {
-    reshaped.push_back(linear / stride);
-    linear %= stride;
-  }
-  return reshaped;
+static Numbers pick(const Numbers &numbers, ArrayRef<int64_t> dims) {
+  return llvm::map_to_vector<4>(dims,
+                                [&](int64_t dim) { return numbers[dim]; });
 }
 
 /// A collapse has no `expandedShape`.
-Evaluator::Result
-Evaluator::describeReshape(const Description &source,
-                           ArrayRef<ReassociationIndices> groups,
-                           ArrayRef<OpFoldResult> expandedShape) {
-  Description result;
-  for (OpFoldResult entry : expandedShape) {
-    std::optional<Number> extent = numberOf(entry);
-    if (!extent || extent->value < 0)
-      return std::nullopt;
-    result.shape.push_back(*extent);
-  }
+Evaluator::Result Evaluator::reshape(const AbstractValue &source,
+                                     ArrayRef<ReassociationIndices> groups,
+                                     ArrayRef<OpFoldResult> expandedShape) {
   bool expands = !expandedShape.empty();
-  Numbers wide = expands ? result.shape : source.shape;
-  if (!contiguousStrides(expands ? result.extents() : source.extents()))
-    return giveUp();
-  if (groups.empty() && !llvm::all_of(wide, [&](Number extent) {
-        return trial.demandEqual(extent, {1});
-      }))
-    return std::nullopt;
-  for (auto [narrowDim, group] : llvm::enumerate(groups)) {
-    Number product{1};
+  Numbers wide = expands ? numbersOf(expandedShape) : source.shape;
+  Numbers narrow;
+  for (const ReassociationIndices &group : groups) {
+    Linear &count = narrow.emplace_back(1);
     for (int64_t dim : group)
-      if (wide[dim].value != 1 || group.size() == 1)
-        product = product.value == 1 ? wide[dim]
-                                     : Number{product.value * wide[dim].value};
-    if (!expands)
-      result.shape.push_back(product);
-    else if (!trial.demandEqual(source.shape[narrowDim], product))
-      return std::nullopt;
+      count = algebra.product(count, wide[dim]);
   }
-  if (source.kind == Description::Kind::View)
-    return describeReshapedView(source, std::move(result), groups, expands);
-  return describeRowMajor(source, result.shape);
+  for (const Linear &extent : wide)
+    require(groups.empty() ? equals(extent, 1) : atMost(0, extent));
+  if (expands)
+    for (auto [extent, count] : llvm::zip_equal(source.shape, narrow))
+      require(equals(extent, count));
+
+  if (source.isView())
+    return reshapeView(source, expands ? wide : narrow, groups);
+  return AbstractValue{
+      .shape = expands ? wide : narrow,
+      .elementAt = [this, &source, wide, expands,
+                    groups = groups.vec()](const Numbers &place) {
+        Numbers inSource;
+        for (auto [narrowDim, group] : llvm::enumerate(groups)) {
+          if (expands)
+            inSource.push_back(
+                linearize(pick(place, group), pick(wide, group), algebra));
+          else
+            inSource.append(
+                delinearize(place[narrowDim], pick(wide, group), algebra));
+        }
+        // Unit dimensions that collapse to a scalar are in no group.
+        inSource.resize(source.shape.size());
+        return source.elementAt(inSource);
+      }};
 }
 
-Evaluator::Result Evaluator::describeRowMajor(const Description &source,
-                                              const Numbers &shape) {
-  Description result;
-  result.shape = shape;
-  std::optional<Index> sourceStrides = contiguousStrides(source.extents());
-  std::optional<Index> resultStrides = contiguousStrides(result.extents());
-  if (!sourceStrides || !resultStrides)
-    return giveUp();
-  result.elementAt = [&source, from = *resultStrides,
-                      to = *sourceStrides](const Index &index) {
-    return source.elementAt(reshapeIndex(index, from, to));
-  };
-  for (const Index &landmark : source.landmarks)
-    result.landmarks.push_back(
-        reshapeIndex(landmark, *sourceStrides, *resultStrides));
-  return result;
+AbstractValue Evaluator::inRowMajorOrder(const AbstractValue &source,
+                                         const Numbers &shape) {
+  return {.shape = shape,
+          .elementAt = [this, &source, shape](const Numbers &place) {
+            return source.elementAt(delinearize(
+                linearize(place, shape, algebra), source.shape, algebra));
+          }};
 }
 
 /// Only an op that copies: its body yields an argument, and its maps name one
 /// loop for each dimension.
-Evaluator::Result Evaluator::describeLinalg(linalg::LinalgOp op,
+Evaluator::Result Evaluator::evaluateLinalg(linalg::LinalgOp op,
                                             unsigned resultNumber) {
   auto yielded = dyn_cast<BlockArgument>(
       op.getBlock()->getTerminator()->getOperand(resultNumber));
-  if (!op.hasPureTensorSemantics() || !yielded ||
-      yielded.getOwner() != op.getBlock() ||
-      !llvm::hasSingleElement(*op.getBlock()))
-    return giveUp();
-
-  SmallVector<std::optional<Number>> trips(op.getNumLoops());
-  SmallVector<SmallVector<unsigned>> loopsOfOperand;
-  for (OpOperand &operand : op->getOpOperands()) {
-    const Description *description = describe(operand.get());
-    if (!description)
-      return std::nullopt;
+  if (!yielded || yielded.getOwner() != op.getBlock())
+    return std::nullopt;
+  OpOperand *from = op.getMatchingOpOperand(yielded);
+  OpOperand *to = op.getDpsInitOperand(resultNumber);
+  if (from != to && op.isDpsInit(from))
+    return std::nullopt;
+  SmallVector<SmallVector<int64_t>> loopsOfOperand;
+  for (AffineMap map : op.getIndexingMapsArray()) {
     loopsOfOperand.emplace_back();
-    for (auto [expr, extent] :
-         llvm::zip(op.getMatchingIndexingMap(&operand).getResults(),
-                   description->shape)) {
+    for (AffineExpr expr : map.getResults()) {
       auto loop = dyn_cast<AffineDimExpr>(expr);
       if (!loop)
-        return giveUp();
-      loopsOfOperand.back().push_back(loop.getPosition());
-      std::optional<Number> &known = trips[loop.getPosition()];
-      if (known && !trial.demandEqual(extent, *known))
         return std::nullopt;
-      known = extent;
+      loopsOfOperand.back().push_back(loop.getPosition());
     }
   }
 
-  OpOperand *from = op.getMatchingOpOperand(yielded);
-  OpOperand *to = op.getDpsInitOperand(resultNumber);
-  const Description *source = describe(from->get());
-  const Description *initial = describe(to->get());
+  SmallVector<std::optional<Linear>> trips(op.getNumLoops());
+  for (auto [operand, loops] : llvm::zip(op->getOperands(), loopsOfOperand)) {
+    const Numbers &shape = evaluate(operand).shape;
+    for (auto [loop, extent] : llvm::zip(loops, shape))
+      require(equals(extent, *(trips[loop] = trips[loop].value_or(extent))));
+  }
+  const AbstractValue &source = evaluate(from->get());
+  const AbstractValue &initial = evaluate(to->get());
   if (from == to)
-    return *initial;
-  if (op.isDpsInit(from))
-    return giveUp();
+    return initial;
   // Of the iterations that write one element, the last wins.
-  Index lastTrip =
-      llvm::map_to_vector<4>(trips, [](std::optional<Number> count) {
-        return count.value_or(Number{}).value - 1;
+  Numbers lastTrip =
+      llvm::map_to_vector<4>(trips, [](const std::optional<Linear> &count) {
+        return count.value_or(0) - 1;
       });
-  if (llvm::is_contained(lastTrip, -1))
-    return *initial;
-  Description result;
-  result.shape = initial->shape;
-  result.elementAt = [=, read = loopsOfOperand[from->getOperandNumber()],
-                      written = loopsOfOperand[to->getOperandNumber()]](
-                         const Index &index) {
-    Index trip = lastTrip;
-    for (auto [loop, position] : llvm::zip(written, index))
-      trip[loop] = position;
-    auto project = [&](ArrayRef<unsigned> loops) {
-      return llvm::map_to_vector<4>(loops,
-                                    [&](unsigned loop) { return trip[loop]; });
-    };
-    return project(written) == index ? source->elementAt(project(read))
-                                     : initial->elementAt(index);
-  };
-  return result;
+  return AbstractValue{
+      .shape = initial.shape,
+      .elementAt = [this, &source, &initial, lastTrip,
+                    read = loopsOfOperand[from->getOperandNumber()],
+                    written = loopsOfOperand[to->getOperandNumber()]](
+                       const Numbers &place) {
+        Numbers trip = lastTrip;
+        for (auto [loop, position] : llvm::zip(written, place))
+          trip[loop] = position;
+        std::vector<Formula> isWritten;
+        for (const Linear &position : trip)
+          isWritten.push_back(atMost(0, position));
+        for (auto [loop, position] : llvm::zip(written, place))
+          isWritten.push_back(equals(trip[loop], position));
+        return Element::choose(
+            allOf(std::move(isWritten)),
+            [&] { return source.elementAt(pick(trip, read)); },
+            [&] { return initial.elementAt(place); }, algebra);
+      }};
 }
 
 /// Aligns the last dimensions, and repeats those of extent 1.
-Description Evaluator::describeBroadcast(const Description &source,
-                                         const Numbers &shape) {
-  Description result;
-  result.shape = shape;
-  result.elementAt = [&source](const Index &index) {
-    Index inSource(ArrayRef(index).take_back(source.shape.size()));
-    for (auto [position, extent] : llvm::zip(inSource, source.shape))
-      position = extent.value == 1 ? 0 : position;
-    return source.elementAt(inSource);
-  };
-  return result;
+AbstractValue Evaluator::broadcast(const AbstractValue &source,
+                                   const Numbers &shape) {
+  return {.shape = shape, .elementAt = [&source](const Numbers &place) {
+            Numbers inSource(ArrayRef(place).take_back(source.shape.size()));
+            for (auto [position, extent] : llvm::zip(inSource, source.shape))
+              position = extent == 1 ? 0 : position;
+            return source.elementAt(inSource);
+          }};
 }
 
-Evaluator::Result Evaluator::describePad(tensor::PadOp pad) {
+Evaluator::Result Evaluator::evaluatePad(tensor::PadOp pad) {
   Value padding = pad.getConstantPaddingValue();
   if (!padding || !llvm::hasSingleElement(*pad.getBody()))
-    return giveUp();
-  const Description *source = describe(pad.getSource());
-  const Description *filler = describe(padding);
-  std::optional<Numbers> lows = numbersOf(pad.getMixedLowPad());
-  std::optional<Numbers> highs = numbersOf(pad.getMixedHighPad());
-  if (!source || !filler || !lows || !highs)
     return std::nullopt;
+  const AbstractValue &source = evaluate(pad.getSource());
+  Numbers lows = numbersOf(pad.getMixedLowPad());
+  Numbers highs = numbersOf(pad.getMixedHighPad());
   Numbers shape;
-  for (auto [low, extent, high] : llvm::zip(*lows, source->shape, *highs)) {
-    if (low.value < 0 || high.value < 0)
-      return giveUp();
-    shape.push_back(low.value + high.value
-                        ? Number{low.value + extent.value + high.value}
-                        : extent);
+  for (auto [low, extent, high] : llvm::zip(lows, source.shape, highs)) {
+    require(atMost(0, shape.emplace_back(low + extent + high)));
+    ordinaryCase.push_back(allOf({atMost(0, low), atMost(0, high)}));
   }
-  return describeInsert(keep(describeBroadcast(*filler, shape)), *source,
-                        Box::at(*lows, source->shape));
+  return insert(keep(broadcast(evaluate(padding), shape)), source,
+                Box::at(lows, source.shape));
 }
 
-Evaluator::Result Evaluator::describeConcat(tensor::ConcatOp concat) {
-  SmallVector<const Description *> parts;
-  Description whole = Description::unspecified({});
+Evaluator::Result Evaluator::evaluateConcat(tensor::ConcatOp concat) {
+  // Each part is one more level of an element's tree.
+  constexpr size_t mostParts = 64;
+  if (concat.getInputs().size() > mostParts)
+    return std::nullopt;
+  uint64_t dim = concat.getDim();
+  Numbers shape = evaluate(concat.getInputs().front()).shape;
+  for (Value input : concat.getInputs().drop_front())
+    shape[dim] = shape[dim] + evaluate(input).shape[dim];
+  AbstractValue whole = filledWith({.kind = Element::Kind::Undefined}, shape);
+  Numbers offsets(shape.size());
   for (Value input : concat.getInputs()) {
-    if (!parts.emplace_back(describe(input)))
-      return std::nullopt;
-    int64_t length = parts.size() == 1 ? 0 : whole.shape[concat.getDim()].value;
-    whole.shape = parts.front()->shape;
-    whole.shape[concat.getDim()] = {length +
-                                    parts.back()->shape[concat.getDim()].value};
+    const AbstractValue &part = evaluate(input);
+    shape[dim] = part.shape[dim];
+    whole = insert(keep(std::move(whole)), part, Box::at(offsets, shape));
+    offsets[dim] = offsets[dim] + shape[dim];
   }
-  Numbers offsets(whole.shape.size());
-  Result result = whole;
-  for (const Description *part : parts) {
-    Numbers sizes = whole.shape;
-    sizes[concat.getDim()] = part->shape[concat.getDim()];
-    result = result
-                 ? describeInsert(keep(*result), *part, Box::at(offsets, sizes))
-                 : std::nullopt;
-    offsets[concat.getDim()].value += sizes[concat.getDim()].value;
-  }
-  return result;
+  return whole;
+}
+
+/// The position of a constant place in a list of `count`, or nothing.
+static std::optional<int64_t> entryAt(const Linear &position, size_t count) {
+  return position.terms.empty() && position.constant >= 0 &&
+                 position.constant < static_cast<int64_t>(count)
+             ? std::optional(static_cast<int64_t>(position.constant))
+             : std::nullopt;
 }
 
 /// Of from_elements.
-Evaluator::Result Evaluator::describeList(Operation *op) {
-  SmallVector<const Description *> elements;
-  for (Value operand : op->getOperands())
-    if (!elements.emplace_back(describe(operand)))
-      return std::nullopt;
-  Description list;
-  list.shape = {{static_cast<int64_t>(elements.size())}};
-  list.elementAt = [elements](const Index &index) {
-    return elements[index[0]]->elementAt({});
-  };
-  return describeRowMajor(keep(list), staticShapeOf(op->getResult(0)));
+AbstractValue Evaluator::evaluateList(Operation *op) {
+  auto elements = llvm::map_to_vector(
+      op->getOperands(), [&](Value operand) { return &evaluate(operand); });
+  bool isSplat = !elements.empty() && llvm::all_equal(elements);
+  return inRowMajorOrder(
+      keep({.shape = {static_cast<int64_t>(elements.size())},
+            .elementAt =
+                [=](const Numbers &place) {
+                  std::optional<int64_t> entry =
+                      entryAt(isSplat ? 0 : place.front(), elements.size());
+                  return entry ? elements[*entry]->elementAt({})
+                               : Element{.kind = Element::Kind::Unresolved};
+                }}),
+      staticShapeOf(op->getResult(0)));
 }
 
-Evaluator::Result Evaluator::describeConstant(Value value, Attribute constant) {
-  if (auto type = dyn_cast<ShapedType>(value.getType());
-      type && !type.hasStaticShape())
-    return giveUp();
-  Description result = Description::unspecified(staticShapeOf(value));
-  if (auto dense = dyn_cast<DenseElementsAttr>(constant))
-    result.elementAt = [dense](const Index &index) {
-      SmallVector<uint64_t> position(index.begin(), index.end());
-      return Element::of(dense.isSplat()
-                             ? dense.getSplatValue<Attribute>()
-                             : dense.getValues<Attribute>()[position]);
-    };
-  else if (isa<IntegerAttr, FloatAttr>(constant))
-    result.elementAt = [constant](const Index &) {
-      return Element::of(constant);
-    };
-  else
-    return giveUp();
-  return result;
+Evaluator::Result Evaluator::evaluateConstant(Value value, Attribute constant) {
+  if (isa<IntegerAttr, FloatAttr>(constant))
+    return filledWith(Element::ofConstant(constant), {});
+  auto dense = dyn_cast<DenseElementsAttr>(constant);
+  if (!dense || isa<MemRefType>(value.getType()))
+    return std::nullopt;
+  Numbers shape = staticShapeOf(value);
+  if (dense.isSplat())
+    return filledWith(Element::ofConstant(dense.getSplatValue<Attribute>()),
+                      shape);
+  return AbstractValue{
+      .shape = shape, .elementAt = [dense](const Numbers &place) -> Element {
+        SmallVector<uint64_t> entries;
+        for (auto [position, extent] :
+             llvm::zip(place, dense.getType().getShape())) {
+          std::optional<int64_t> entry = entryAt(position, extent);
+          if (!entry)
+            return {.kind = Element::Kind::Constant,
+                    .constant = dense,
+                    .index = place};
+          entries.push_back(*entry);
+        }
+        return Element::ofConstant(dense.getValues<Attribute>()[entries]);
+      }};
 }
 
 /// True up to a bound in each dimension.
-Description Evaluator::describeMask(Value mask, const Numbers &bounds) {
-  Description result = Description::unspecified(staticShapeOf(mask));
-  result.elementAt = [bounds, context = mask.getContext()](const Index &index) {
-    return Element::of(BoolAttr::get(
-        context, llvm::all_of(llvm::enumerate(bounds), [&](auto bound) {
-          return (index.empty() ? 0 : index[bound.index()]) <
-                 bound.value().value;
-        })));
-  };
-  return result;
+AbstractValue Evaluator::evaluateMask(Value mask, const Numbers &bounds) {
+  return {.shape = staticShapeOf(mask),
+          .elementAt = [this, bounds,
+                        context = mask.getContext()](const Numbers &place) {
+            std::vector<Formula> isSet;
+            for (auto [dim, bound] : llvm::enumerate(bounds))
+              isSet.push_back(lessThan(place.empty() ? 0 : place[dim], bound));
+            auto flag = [&](bool value) {
+              return Element::ofConstant(BoolAttr::get(context, value));
+            };
+            return Element::choose(
+                allOf(std::move(isSet)), [&] { return flag(true); },
+                [&] { return flag(false); }, algebra);
+          }};
 }
 
 } // namespace slicewise

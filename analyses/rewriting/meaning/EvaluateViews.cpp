@@ -1,104 +1,82 @@
 #include "rewriting/meaning/Evaluator.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "llvm/Support/CheckedArithmetic.h"
-
 using namespace mlir;
 
 namespace slicewise {
 
-Evaluator::Result Evaluator::describeView(const Description &base,
-                                          const Box &box) {
-  Description view = base;
-  view.shape = box.partShape();
-  view.strides.clear();
-  for (auto [dim, baseStride] : llvm::enumerate(base.strides)) {
-    std::optional<int64_t> offset = llvm::checkedMulAdd(
-        box.offsets[dim].value, baseStride.value, view.offset.value);
-    std::optional<int64_t> stride =
-        llvm::checkedMul(box.strides[dim].value, baseStride.value);
-    if (!offset || !stride)
-      return giveUp();
-    if (*offset != view.offset.value)
-      view.offset = {*offset};
-    if (llvm::is_contained(box.keptDims, dim))
-      view.strides.push_back(*stride == baseStride.value ? baseStride
-                                                         : Number{*stride});
-  }
+AbstractValue Evaluator::subview(const AbstractValue &base, const Box &box) {
+  AbstractValue view{
+      .shape = box.partShape(), .buffer = base.buffer, .offset = base.offset};
+  for (auto [offset, stride] : llvm::zip_equal(box.offsets, base.strides))
+    view.offset = view.offset + algebra.product(offset, stride);
+  for (unsigned dim : box.keptDims)
+    view.strides.push_back(
+        algebra.product(box.strides[dim], base.strides[dim]));
   return view;
 }
 
 Evaluator::Result
-Evaluator::describeReinterpretation(memref::ReinterpretCastOp op) {
-  const Description *base = describe(op.getSource());
-  if (base && base->kind != Description::Kind::View)
-    return giveUp();
-  std::optional<Numbers> offsets = numbersOf(op.getMixedOffsets());
-  std::optional<Numbers> sizes = numbersOf(op.getMixedSizes());
-  std::optional<Numbers> strides = numbersOf(op.getMixedStrides());
-  if (!base || !offsets || !sizes || !strides ||
-      llvm::any_of(*sizes, [](Number size) { return size.value < 0; }))
+Evaluator::evaluateReinterpretation(memref::ReinterpretCastOp op) {
+  const AbstractValue &base = evaluate(op.getSource());
+  if (!base.isView())
     return std::nullopt;
-  Description view = *base;
-  view.offset = offsets->front();
-  view.shape = *sizes;
-  view.strides = *strides;
+  AbstractValue view{.shape = numbersOf(op.getMixedSizes()),
+                     .buffer = base.buffer,
+                     .offset = numberOf(op.getMixedOffsets().front()),
+                     .strides = numbersOf(op.getMixedStrides())};
+  for (const Linear &size : view.shape) {
+    require(atMost(0, size));
+    ordinaryCase.push_back(atMost(1, size));
+  }
   return view;
 }
 
 /// The results are the base buffer, the offset, the sizes and the strides.
-Evaluator::Result Evaluator::describeMetadata(const Description &view,
+Evaluator::Result Evaluator::evaluateMetadata(const AbstractValue &view,
                                               unsigned resultNumber) {
-  if (resultNumber == 0) {
-    Description base;
-    base.kind = Description::Kind::View;
-    base.buffer = view.buffer;
-    return base;
-  }
-  size_t rank = view.shape.size();
-  // What a view says of an empty one, or of one element, is not modelled
-  // exactly.
-  if (llvm::is_contained(view.extents(), 0) ||
-      (resultNumber >= 2 + rank &&
-       view.shape[resultNumber - 2 - rank].value == 1))
-    return giveUp();
-  if (resultNumber == 1)
-    return Description::of(view.offset);
-  return Description::of(resultNumber < 2 + rank
-                             ? view.shape[resultNumber - 2]
-                             : view.strides[resultNumber - 2 - rank]);
+  if (!view.isView())
+    return std::nullopt;
+  if (resultNumber == 0)
+    return AbstractValue{.buffer = view.buffer};
+  Numbers numbers{view.offset};
+  numbers.append(view.shape);
+  numbers.append(view.strides);
+  return ofNumber(numbers[resultNumber - 1]);
 }
 
-/// `reshaped` has its shape already.
 Evaluator::Result
-Evaluator::describeReshapedView(const Description &source, Description reshaped,
-                                ArrayRef<ReassociationIndices> groups,
-                                bool expands) {
-  reshaped.kind = Description::Kind::View;
-  reshaped.buffer = source.buffer;
-  reshaped.offset = source.offset;
-  reshaped.strides.assign(reshaped.shape.size(), {1});
+Evaluator::reshapeView(const AbstractValue &source, Numbers shape,
+                       ArrayRef<ReassociationIndices> groups) {
+  AbstractValue view{.shape = std::move(shape),
+                     .buffer = source.buffer,
+                     .offset = source.offset};
+  view.strides.assign(view.shape.size(), 1);
   for (auto [narrowDim, group] : llvm::enumerate(groups)) {
-    // Within a group, the elements follow one another at one stride.
-    std::optional<Number> next =
-        expands ? std::optional(source.strides[narrowDim]) : std::nullopt;
-    for (int64_t dim : llvm::reverse(group)) {
-      int64_t extent = (expands ? reshaped : source).shape[dim].value;
-      if (expands)
-        reshaped.strides[dim] = *next;
-      if (extent <= 1)
-        continue;
-      if (!next)
-        next = reshaped.strides[narrowDim] = source.strides[dim];
-      if (!expands && !trial.demandEqual(source.strides[dim], *next))
-        return std::nullopt;
-      std::optional<int64_t> stride = llvm::checkedMul(next->value, extent);
-      if (!stride)
-        return giveUp();
-      next = Number{*stride};
+    if (view.shape.size() > source.shape.size()) {
+      Linear stride = source.strides[narrowDim];
+      for (int64_t dim : llvm::reverse(group))
+        stride = algebra.product(view.strides[dim] = stride, view.shape[dim]);
+      continue;
     }
+    // What MLIR makes of a group that is not plainly contiguous depends on
+    // which of its extents are 1 at run time.
+    auto isContiguous = [&](ArrayRef<int64_t> dims) {
+      return !dims.empty() &&
+             llvm::all_of(llvm::zip(dims, dims.drop_front()), [&](auto pair) {
+               auto [outer, inner] = pair;
+               return source.strides[outer] ==
+                      algebra.product(source.strides[inner],
+                                      source.shape[inner]);
+             });
+    };
+    ReassociationIndices dims = group;
+    if (!isContiguous(dims))
+      llvm::erase_if(dims, [&](int64_t dim) { return source.shape[dim] == 1; });
+    if (!isContiguous(dims))
+      return std::nullopt;
+    view.strides[narrowDim] = source.strides[dims.back()];
   }
-  return reshaped;
+  return view;
 }
 
 } // namespace slicewise

@@ -1,104 +1,247 @@
 #include "rewriting/meaning/Meaning.h"
 
 #include "rewriting/meaning/Evaluator.h"
-#include "rewriting/meaning/Symbolic.h"
+#include "slices/integers/Solver.h"
 
 #include "llvm/Support/FormatVariadic.h"
+
+#include <random>
 
 using namespace mlir;
 
 namespace slicewise {
+namespace {
 
-/// Adjusts the trial until the fragment is defined in it.
-static bool fit(const Fragment &fragment, Trial &trial) {
-  constexpr int attempts = 48;
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    trial.restart(/*mayAdjust=*/true);
-    Evaluator evaluator(fragment.inputs, trial);
-    auto holds = [&](const ExtentFact &fact) {
-      const Description *size = evaluator.describe(fact.size);
-      const Description *shaped = evaluator.describe(fact.shaped);
-      return size && shaped &&
-             trial.demandEqual(size->number, shaped->shape[fact.dim]);
+/// What some unknowns of the inputs are replaced by.
+using Bindings = llvm::DenseMap<Variable, Linear>;
+
+struct Outcome {
+  /// Nothing if it is proved.
+  std::optional<Doubt> doubt;
+  /// Where the original is defined.
+  Formula domain;
+  bool hasCalls = false;
+};
+
+std::string describe(const Precondition &broken) {
+  if (!broken.promised)
+    return "a slice would be out of bounds, or have other sizes than its "
+           "source";
+  return llvm::formatv(
+      "a value of shape {0} would get the type {1}, which it does not have",
+      toString(broken.shape), broken.promised);
+}
+
+class Comparer {
+public:
+  Comparer(const Fragment &before, const Fragment &after,
+           ArrayRef<std::string> names)
+      : before(before), after(after), names(names) {}
+
+  Comparison run() {
+    Outcome outcome = attempt(Bindings(), Cases::All);
+    // Equal unknowns must be one variable for their products to be equal.
+    if (outcome.doubt && !algebra.nonlinearInputs().empty())
+      if (Bindings equal = solveEqualities(outcome.domain); !equal.empty())
+        outcome = attempt(equal, Cases::All);
+    if (!outcome.doubt)
+      return {Meaning::Same, {}};
+    // What an op that is not modelled assumes or gives may explain the doubt.
+    return outcome.hasCalls ? Comparison() : refute();
+  }
+
+private:
+  /// Each leaves out more.
+  enum class Cases : std::uint8_t { All, Ordinary, SmallNumbers };
+
+  Outcome attempt(const Bindings &bindings, Cases cases) {
+    Refinement refinement(algebra);
+    size_t asked = 0;
+    auto unknown = [&](Interval range) {
+      if (asked == unknowns.size())
+        unknowns.push_back(
+            algebra.unknown(std::move(range)).terms.front().first);
+      Linear self = Linear::of(unknowns[asked]);
+      Linear value = bindings.lookup_or(unknowns[asked++], self);
+      refinement.assume(equals(self, value));
+      constexpr int64_t smallNumber = 9;
+      if (cases == Cases::SmallNumbers)
+        refinement.assume(isWithin(value, smallNumber));
+      return value;
     };
-    if (llvm::all_of(fragment.knownExtents, holds) &&
-        llvm::all_of(fragment.outputs,
-                     [&](Value output) { return evaluator.describe(output); }))
-      return llvm::all_of(fragment.effects, [&](Operation *op) {
-        return evaluator.describeCall(op).has_value();
-      });
-    if (!trial.wasAdjusted())
-      break;
+    Evaluator original(before.inputs, names, unknown, algebra);
+    for (auto [size, shaped, dim] : before.knownExtents)
+      refinement.assume(equals(original.numberOf(size),
+                               original.evaluate(shaped).shape[dim]));
+    for (Value output : before.outputs)
+      original.evaluate(output);
+    auto effects = llvm::map_to_vector(before.effects, [&](Operation *op) {
+      return original.evaluateCall(op);
+    });
+    for (const Precondition &precondition : original.preconditions)
+      refinement.assume(precondition.holds);
+    refinement.assume(allOf(original.lemmas));
+    if (cases != Cases::All)
+      refinement.assume(allOf(original.ordinaryCase));
+
+    Evaluator rewritten(after.inputs, original, refinement);
+    bool hasSameEffects =
+        llvm::equal(effects, after.effects, [&](size_t call, Operation *op) {
+          return call == rewritten.evaluateCall(op);
+        });
+    Outcome outcome{hasSameEffects ? compare(original, rewritten, refinement)
+                                   : Doubt(),
+                    refinement.assumptions()};
+    outcome.hasCalls = original.hasCalls() || rewritten.hasCalls();
+    // Anything can be proved of code that is never defined.
+    if (!outcome.doubt &&
+        (outcome.domain == anyOf({}) ||
+         (refinement.hasUsedSolver() &&
+          solve(outcome.domain, algebra.variables).isImpossible())))
+      outcome.doubt = Doubt();
+    if (outcome.doubt && !outcome.doubt->difference.empty())
+      outcome.doubt->difference += describeIndices(original);
+    return outcome;
   }
-  return false;
-}
 
-/// ", when %i = 2"
-static std::string describeTrial(const Fragment &fragment, Evaluator &evaluator,
-                                 ArrayRef<std::string> names) {
-  std::vector<std::string> parts;
-  for (auto [input, name] : llvm::zip(fragment.inputs, names))
-    if (input.getType().isIndex())
-      parts.push_back(llvm::formatv("{0} = {1}", name,
-                                    evaluator.describe(input)->number.value));
-  return parts.empty() ? "" : ", when " + llvm::join(parts, ", ");
-}
+  std::optional<Doubt> compare(Evaluator &original, Evaluator &rewritten,
+                               Refinement &refinement) const {
+    for (Value output : after.outputs)
+      rewritten.evaluate(output);
+    if (rewritten.hasCalls())
+      return Doubt();
+    for (const Precondition &precondition : rewritten.preconditions) {
+      if (std::optional<Doubt> doubt = refinement.prove(precondition.holds)) {
+        if (precondition.holds == anyOf({}))
+          doubt->difference = describe(precondition);
+        return doubt;
+      }
+    }
+    auto pairs = llvm::zip_equal(before.outputs, after.outputs);
+    for (auto [was, is] : pairs)
+      if (std::optional<Doubt> doubt = refinement.compare(
+              original.evaluate(was), rewritten.evaluate(is)))
+        return doubt;
+    for (auto [was, is] : pairs)
+      if (std::optional<Doubt> doubt = refinement.compareMetadata(
+              original.evaluate(was), rewritten.evaluate(is)))
+        return doubt;
+    return std::nullopt;
+  }
 
-static Comparison compareInTrial(const Fragment &before, const Fragment &after,
-                                 Trial &trial, ArrayRef<std::string> names) {
-  trial.restart(/*mayAdjust=*/false);
-  Evaluator old(before.inputs, trial);
-  for (Value output : before.outputs)
-    old.describe(output);
-  auto effects = llvm::map_to_vector(
-      before.effects, [&](Operation *op) { return old.describeCall(op); });
-  trial.restart(/*mayAdjust=*/false);
-  Evaluator rewritten(after.inputs, trial, &old);
+  /// ", when %i = 2"
+  std::string describeIndices(Evaluator &original) const {
+    std::vector<std::string> parts;
+    for (auto [input, name] : llvm::zip(before.inputs, names))
+      if (input.getType().isIndex())
+        parts.push_back(name + " = " +
+                        toString(original.numberOf(input).constant));
+    return parts.empty() ? "" : ", when " + llvm::join(parts, ", ");
+  }
 
-  std::string difference;
-  for (auto [was, is] : llvm::zip_equal(before.outputs, after.outputs)) {
-    const Description *expected = old.describe(was);
-    const Description *actual = rewritten.describe(is);
-    if (!expected)
+  static Linear substitute(const Linear &sum, const Bindings &bindings) {
+    Linear result(sum.constant);
+    for (const auto &[variable, factor] : sum.terms)
+      result = result + scaled(bindings.lookup_or(variable, Linear::of(variable)),
+                               factor);
+    return result;
+  }
+
+  /// Eliminates an unknown for each linear equation among the unknowns.
+  Bindings solveEqualities(const Formula &domain) const {
+    Bindings bindings;
+    for (const Formula &fact : domain.kind == Formula::Kind::All
+                                   ? ArrayRef(domain.parts)
+                                   : ArrayRef(domain)) {
+      Linear sum = substitute(fact.sum, bindings);
+      if (fact.kind != Formula::Kind::IsZero || sum.terms.empty() ||
+          abs(sum.terms.back().second) != 1 ||
+          !llvm::all_of(sum.terms, [&](const auto &term) {
+            return llvm::is_contained(unknowns, term.first);
+          }))
+        continue;
+      auto [variable, sign] = sum.terms.pop_back_val();
+      Bindings solved{{variable, scaled(sum, -sign)}};
+      for (auto &binding : bindings)
+        binding.second = substitute(binding.second, solved);
+      bindings.insert_range(solved);
+    }
+    return bindings;
+  }
+
+  /// Small numbers, negative ones too, for the unknowns that are multiplied. The
+  /// solver can then find the others.
+  Bindings sampleFactors(Formula domain, std::minstd_rand &random) const {
+    static constexpr int64_t choices[] = {1, 2, 2, 3, 3, 4, 5, 0, -1, -1, -2};
+    Bindings sample;
+    for (Variable variable : unknowns) {
+      if (!algebra.nonlinearInputs().contains(variable))
+        continue;
+      Linear self = Linear::of(variable);
+      Linear value = choices[random() % std::size(choices)];
+      if (!solve(allOf({equals(self, value), domain}), algebra.variables)
+               .exists())
+        value = self.at(solve(domain, algebra.variables).point);
+      domain = allOf({equals(self, value), std::move(domain)});
+      sample[variable] = value;
+    }
+    return sample;
+  }
+
+  /// Evaluates both fragments on the solver's numbers, which need not be a
+  /// counterexample if it had to leave out a product or a list.
+  Comparison replay(const Point &point) {
+    Bindings numbers;
+    for (Variable variable : unknowns)
+      numbers[variable] = point.lookup(variable);
+    std::optional<Doubt> doubt = attempt(numbers, Cases::Ordinary).doubt;
+    if (!doubt || !doubt->point || doubt->difference.empty())
       return {};
-    difference = actual ? differenceOf(*expected, *actual, trial, names)
-                        : rewritten.whyUndefined();
-    if (!difference.empty())
-      break;
+    return {doubt->isAboutMetadata ? Meaning::DifferentMetadata
+                                   : Meaning::Different,
+            std::move(doubt->difference)};
   }
-  // What an op that is not modelled assumes or gives may explain a difference.
-  if (rewritten.hasGivenUp() || (!difference.empty() && old.hasCalls()))
-    return {};
-  if (!difference.empty())
-    return {Meaning::Different, difference + describeTrial(before, old, names)};
-  bool hasSameEffects = llvm::equal(
-      effects, after.effects, [&](std::optional<size_t> call, Operation *op) {
-        return call && call == rewritten.describeCall(op);
-      });
-  return {hasSameEffects ? Meaning::Same : Meaning::Undecided, {}};
-}
+
+  Comparison refute() {
+    Comparison worst;
+    Formula domain;
+    auto findsDifference = [&](const Bindings &bindings, Cases cases) {
+      Outcome outcome = attempt(bindings, cases);
+      if (bindings.empty())
+        domain = std::move(outcome.domain);
+      if (outcome.doubt && outcome.doubt->point)
+        if (Comparison found = replay(*outcome.doubt->point);
+            found.meaning != Meaning::Undecided)
+          worst = std::move(found);
+      return worst.meaning == Meaning::Different;
+    };
+    // Small numbers make the better message.
+    if (findsDifference(Bindings(), Cases::SmallNumbers) ||
+        findsDifference(Bindings(), Cases::Ordinary))
+      return worst;
+    constexpr int samples = 8;
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): answers must repeat.
+    std::minstd_rand random;
+    for (int count = 0; count < samples; ++count)
+      if (Bindings sample = sampleFactors(domain, random);
+          sample.empty() || findsDifference(sample, Cases::Ordinary))
+        break;
+    return worst;
+  }
+
+  const Fragment &before;
+  const Fragment &after;
+  ArrayRef<std::string> names;
+  Algebra algebra;
+  /// Of the inputs, in the order in which an evaluator asks for them.
+  SmallVector<Variable> unknowns;
+};
+
+} // namespace
 
 Comparison compareMeaning(const Fragment &before, const Fragment &after,
                           ArrayRef<std::string> inputNames) {
-  if (areSameSymbolically(before, after))
-    return {Meaning::Same, {}};
-  // Many trials do not fit, so more are tried than are needed.
-  constexpr unsigned mostTrials = 24;
-  constexpr unsigned enoughTrials = 6;
-  unsigned passed = 0;
-  for (unsigned seed = 0; seed < mostTrials && passed < enoughTrials; ++seed) {
-    Trial trial(seed);
-    if (fit(before, trial)) {
-      if (Comparison comparison =
-              compareInTrial(before, after, trial, inputNames);
-          comparison.meaning != Meaning::Same)
-        return comparison;
-      ++passed;
-    }
-    if (!trial.hasUnknowns())
-      break;
-  }
-  return {passed > 0 ? Meaning::Same : Meaning::Undecided, {}};
+  return Comparer(before, after, inputNames).run();
 }
 
 } // namespace slicewise

@@ -4,7 +4,15 @@
 
 namespace slicewise {
 
-enum class Meaning : std::uint8_t { Same, Different, Undecided };
+enum class Meaning : std::uint8_t {
+  /// Proved, for every input.
+  Same,
+  /// On an input that was evaluated.
+  Different,
+  /// The same, but only in a stride or an offset that leads to no element.
+  DifferentMetadata,
+  Undecided,
+};
 
 struct Comparison {
   Meaning meaning = Meaning::Undecided;
@@ -14,9 +22,8 @@ struct Comparison {
 
 /// Whether `after` computes what `before` does, wherever `before` is defined.
 /// It compares where each element of each output comes from, and for a memref
-/// its offset, sizes and strides: symbolically for chains of views, and
-/// otherwise on small numbers for all that is dynamic. Both fragments must
-/// verify, and have inputs of the same types.
+/// its offset, sizes and strides. Both fragments must verify, and have inputs
+/// of the same types.
 Comparison compareMeaning(const Fragment &before, const Fragment &after,
                           llvm::ArrayRef<std::string> inputNames);
 

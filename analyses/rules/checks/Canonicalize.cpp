@@ -49,7 +49,7 @@ void checkCanonicalize(Operation *op, Checker &checker) {
                      llvm::formatv("MLIR's canonicalizer would {0} ({1})",
                                    outcome.firstStep.summary, outcome.pattern));
   if (std::optional<Proposal> &proposal = outcome.firstStep.proposal) {
-    proposal->title = "Canonicalize: " + outcome.firstStep.summary;
+    proposal->entitle("Canonicalize: " + outcome.firstStep.summary);
     hint.proposals.push_back(std::move(*proposal));
   }
 }

@@ -46,6 +46,8 @@ struct Formula {
 
   bool holdsAt(const Point &point) const;
   void forEachSum(llvm::function_ref<void(const Linear &)> visit) const;
+  /// As they are written.
+  bool operator==(const Formula &) const = default;
 
   Kind kind = Kind::All;
   Linear sum;

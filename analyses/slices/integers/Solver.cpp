@@ -13,7 +13,6 @@ namespace {
 using Status = Solution::Status;
 
 constexpr size_t mostVariables = 200;
-constexpr size_t mostRelatedVariables = 20;
 constexpr int mostCases = 200;
 
 /// Formulas that share variables, and no others do.
@@ -28,8 +27,6 @@ public:
       : component(component), point(point) {}
 
   Status run() {
-    if (component.variables.size() > mostRelatedVariables)
-      return Status::GaveUp;
     return search(IntegerPolyhedron(
                       PresburgerSpace::getSetSpace(component.variables.size())),
                   {}, component.formulas);
@@ -88,7 +85,8 @@ private:
 
 } // namespace
 
-Solution solve(const Formula &formula, const Variables &variables) {
+Solution solve(const Formula &formula, const Variables &variables,
+               size_t mostRelatedVariables) {
   llvm::SetVector<Variable> all;
   if (!variables.collect(formula, all, mostVariables))
     return {};
@@ -123,9 +121,11 @@ Solution solve(const Formula &formula, const Variables &variables) {
                      });
     if (isTrivial)
       continue;
-    Status status = component.variables.empty()
-                        ? Status::None
-                        : CaseSearch(component, solution.point).run();
+    Status status = Status::GaveUp;
+    if (component.variables.empty())
+      status = Status::None;
+    else if (component.variables.size() <= mostRelatedVariables)
+      status = CaseSearch(component, solution.point).run();
     if (status == Status::None)
       return {Status::None};
     if (status == Status::GaveUp)

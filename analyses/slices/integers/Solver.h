@@ -17,6 +17,7 @@ struct Solution {
 /// Asks MLIR's Presburger library for integers that satisfy the formula and the
 /// variables' definitions, one convex case at a time. It gives up at a fixed
 /// number of variables or cases, so the answer does not depend on the machine.
-Solution solve(const Formula &formula, const Variables &variables);
+Solution solve(const Formula &formula, const Variables &variables,
+               size_t mostRelatedVariables = 20);
 
 } // namespace slicewise

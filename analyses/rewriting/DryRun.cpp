@@ -3,6 +3,7 @@
 #include "rewriting/EditedWindow.h"
 #include "rewriting/meaning/Meaning.h"
 #include "slices/Known.h"
+#include "slices/Lowering.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -41,8 +42,12 @@ static void tidy(const Window &window, const Scope &scope,
   }
 }
 
-static bool hasMisreadSubview(const Window &window) {
-  return llvm::any_of(window.statements(), isMisreadSubview);
+/// Of the valid slices that MLIR lowers wrongly or not at all.
+static size_t countMisreadSlices(const Window &window) {
+  return llvm::count_if(window.statements(), [](Operation *op) {
+    std::optional<Slice> slice = Slice::of(op);
+    return slice && !keptDimsInLowering(*slice);
+  });
 }
 
 static std::string summarize(const Window &after, const Scope &scope,
@@ -84,8 +89,8 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
     return {};
 
   Window before(scope);
-  if (purpose == Purpose::Simplify && hasMisreadSubview(after) &&
-      !hasMisreadSubview(before))
+  if (purpose == Purpose::Simplify &&
+      countMisreadSlices(after) > countMisreadSlices(before))
     return {};
   std::optional<Translation> translation =
       translate(before, after, scope, map, dominance);

@@ -182,15 +182,4 @@ bool Slice::selectsSameAs(const Slice &other) const {
          llvm::equal(strides, other.strides, same);
 }
 
-bool isMisreadSubview(Operation *op) {
-  auto view = dyn_cast<memref::SubViewOp>(op);
-  if (!view || view.getType().getRank() == view.getSourceType().getRank())
-    return false;
-  llvm::SmallBitVector kept = view.getDroppedDims().flip();
-  return !llvm::equal(kept.set_bits(), view.getType().getShape(),
-                      [&](unsigned dim, int64_t extent) {
-                        return view.getStaticSizes()[dim] == extent;
-                      });
-}
-
 } // namespace slicewise

@@ -61,8 +61,4 @@ struct Slice : SliceOperands {
   Kind kind = Kind::Extract;
 };
 
-/// Whether MLIR takes other dimensions of a valid subview for dropped than those
-/// that are. It lowers such a view wrongly.
-bool isMisreadSubview(mlir::Operation *op);
-
 } // namespace slicewise

@@ -24,8 +24,8 @@ protected:
     std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
     std::vector<Fragment> fragments;
     for (const std::string &body : {before, after}) {
-      std::string text = "func.func @f(" + arguments + ") {\n" + body +
-                         "\nfunc.return\n}";
+      std::string text =
+          "func.func @f(" + arguments + ") {\n" + body + "\nfunc.return\n}";
       modules.push_back(
           mlir::parseSourceString<mlir::ModuleOp>(text, context.get()));
       if (!modules.back()) {
@@ -51,7 +51,8 @@ constexpr int64_t q = 101;
 
 struct Step {
   enum Kind : std::uint8_t { Extract, InsertPart, Transpose, Regroup } kind;
-  /// Offsets, sizes and strides; an insert takes its part from the input's start.
+  /// Offsets, sizes and strides; an insert takes its part from the input's
+  /// start.
   std::array<int64_t, 6> numbers;
 };
 using Chain = std::vector<Step>;
@@ -139,22 +140,24 @@ std::string textOf(const Chain &chain, const std::string &inputType,
     std::string lists =
         llvm::formatv("[{0}, {1}] {2} [{3}, {4}]", spell(box[0]), spell(box[1]),
                       sizes, spell(box[4]), spell(box[5]));
-    const char *format = isBuffer
-                             ? "%v{1} = memref.subview %v{0}{2} : {4} to {4}\n"
-                             : "%v{1} = tensor.extract_slice %v{0}{2} : {4} to {4}\n";
+    const char *format =
+        isBuffer ? "%v{1} = memref.subview %v{0}{2} : {4} to {4}\n"
+                 : "%v{1} = tensor.extract_slice %v{0}{2} : {4} to {4}\n";
     if (step.kind >= Step::Transpose)
       text += llvm::formatv("%rows{0} = tensor.dim %v{0}, %c0 : {1}\n"
                             "%columns{0} = tensor.dim %v{0}, %c1 : {1}\n",
                             at, type);
     if (step.kind == Step::InsertPart)
-      format = "%part{0} = tensor.extract_slice %v0[0, 0] {3} [1, 1] : {4} to {4}\n"
-               "%v{1} = tensor.insert_slice %part{0} into %v{0}{2} : {4} into {4}\n";
+      format =
+          "%part{0} = tensor.extract_slice %v0[0, 0] {3} [1, 1] : {4} to {4}\n"
+          "%v{1} = tensor.insert_slice %part{0} into %v{0}{2} : {4} into {4}\n";
     else if (step.kind == Step::Transpose)
       format = "%to{0} = tensor.empty(%columns{0}, %rows{0}) : {4}\n"
                "%v{1} = linalg.transpose ins(%v{0} : {4}) outs(%to{0} : {4}) "
                "permutation = [1, 0]\n";
     else if (step.kind == Step::Regroup)
-      format = "%flat{0} = tensor.collapse_shape %v{0} [[0, 1]] : {4} into tensor<?xi32>\n"
+      format = "%flat{0} = tensor.collapse_shape %v{0} [[0, 1]] : {4} into "
+               "tensor<?xi32>\n"
                "%v{1} = tensor.expand_shape %flat{0} [[0, 1]] output_shape "
                "[%columns{0}, %rows{0}] : tensor<?xi32> into {4}\n";
     text += llvm::formatv(/*Validate=*/false, format, at, at + 1, lists, sizes,
@@ -254,9 +257,8 @@ TEST_F(MeaningTest, FindsOneWrongElementInAHugeValue) {
            "%r = tensor.extract_slice %w[1, 0] [30000, 90000] [3, 1] "
            ": tensor<100000x100000xi8> to tensor<30000x90000xi8>";
   };
-  std::string read =
-      "%r = tensor.extract_slice %a[1, 0] [30000, 90000] [3, 1] "
-      ": tensor<100000x100000xi8> to tensor<30000x90000xi8>";
+  std::string read = "%r = tensor.extract_slice %a[1, 0] [30000, 90000] [3, 1] "
+                     ": tensor<100000x100000xi8> to tensor<30000x90000xi8>";
   EXPECT_EQ(compare(arguments, readAfterInsert("37036, 777"), read).difference,
             "element [12345, 777] would be %a[37036, 777] instead of %b[0, 0]");
   EXPECT_EQ(compare(arguments, readAfterInsert("37037, 777"), read).meaning,
@@ -264,14 +266,15 @@ TEST_F(MeaningTest, FindsOneWrongElementInAHugeValue) {
 }
 
 TEST_F(MeaningTest, FindsADifferenceThatTakesANegativeNumber) {
-  auto view = [](const std::string &lists) {
-    return "%r = tensor.extract_slice %a" + lists +
-           " : tensor<700xi8> to tensor<700xi8>";
+  auto insert = [](const std::string &lists) {
+    return "%r = tensor.insert_slice %a into %a" + lists +
+           " : tensor<700xi8> into tensor<700xi8>";
   };
-  EXPECT_EQ(compare("%a: tensor<700xi8>, %b: index, %c: index",
-                    view("[%b] [700] [%c]"), view("[0] [700] [1]"))
-                .difference.ends_with("when %b = 699, %c = -1"),
-            true);
+  Comparison comparison =
+      compare("%a: tensor<700xi8>, %b: index, %c: index",
+              insert("[%b] [700] [%c]"), insert("[0] [700] [1]"));
+  EXPECT_TRUE(comparison.difference.ends_with("when %b = 699, %c = -1"))
+      << comparison.difference;
 }
 
 TEST_F(MeaningTest, TellsAStrideThatOnlyMetadataShows) {
@@ -279,10 +282,10 @@ TEST_F(MeaningTest, TellsAStrideThatOnlyMetadataShows) {
     return "%r = memref.subview %a[0, 0] [1, 4] [" + stride +
            ", 1] : memref<8x4xi8> to memref<1x4xi8, strided<[?, 1]>>";
   };
-  EXPECT_EQ(
-      compare("%a: memref<8x4xi8>, %b: index, %c: index", view("%b"), view("%c"))
-          .meaning,
-      Meaning::DifferentMetadata);
+  EXPECT_EQ(compare("%a: memref<8x4xi8>, %b: index, %c: index", view("%b"),
+                    view("%c"))
+                .meaning,
+            Meaning::DifferentMetadata);
 }
 
 TEST_F(MeaningTest, TriesEveryElementOfAListOfConstants) {

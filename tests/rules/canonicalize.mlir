@@ -28,7 +28,7 @@ func.func @modelled(%t: tensor<6xi8>, %m: memref<2x3xi8>, %x: f32) -> (tensor<6x
 // tensor.reshape is not modelled, so the fix is offered as unsafe.
 func.func @undecided(%t: tensor<6xi8>, %shape: tensor<1xindex>) -> tensor<6xi8> {
   // CHECK: [[@LINE+2]]: hint canonicalize
-  // CHECK-NEXT: unsafe fix: Canonicalize: replace tensor.reshape with %t
+  // CHECK-NEXT: unsafe fix: Canonicalize: replace tensor.reshape with %t (not checked)
   %r = tensor.reshape %t(%shape) : (tensor<6xi8>, tensor<1xindex>) -> tensor<6xi8>
   return %r : tensor<6xi8>
 }

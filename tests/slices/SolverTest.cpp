@@ -1,8 +1,8 @@
 // The solver and the algebra, against trying every value of a few unknowns.
 
 #include "slices/integers/Solver.h"
-#include "rewriting/meaning/Algebra.h"
 #include "../tools/Random.h"
+#include "rewriting/meaning/Algebra.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,7 @@
 #include "rewriting/meaning/Evaluator.h"
 
+#include "slices/Lowering.h"
+
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -12,11 +14,8 @@ std::optional<Box> Evaluator::boxOf(const Slice &slice,
   if (!keptDims)
     return std::nullopt;
   // Of several unit dimensions, lowering decides whose stride is kept.
-  if (auto view = dyn_cast<memref::SubViewOp>(slice.op);
-      view && keptDims->size() < slice.rank() && !isMisreadSubview(view)) {
-    keptDims->clear();
-    llvm::append_range(*keptDims, view.getDroppedDims().flip().set_bits());
-  }
+  if (base.isView())
+    keptDims = keptDimsInLowering(slice).value_or(*keptDims);
   Box box{numbersOf(slice.offsets), numbersOf(slice.sizes),
           numbersOf(slice.strides), *keptDims};
   requireInBounds(box, base);
@@ -28,9 +27,10 @@ void Evaluator::requireInBounds(const Box &box, const AbstractValue &base) {
     const Linear &first = box.offsets[dim];
     Linear last = first + algebra.product(size - 1, box.strides[dim]);
     Formula isEmpty = equals(size, 0);
-    require(allOf({atMost(0, size),
-                   anyOf({isEmpty, allOf({isWithin(first, base.shape[dim]),
-                                          isWithin(last, base.shape[dim])})})}));
+    require(
+        allOf({atMost(0, size),
+               anyOf({isEmpty, allOf({isWithin(first, base.shape[dim]),
+                                      isWithin(last, base.shape[dim])})})}));
     ordinaryCase.push_back(atMost(1, size));
 
     // What is inside a slice is inside its base, whatever the stride.
@@ -121,12 +121,13 @@ Evaluator::Result Evaluator::evaluateVectorSlice(Operation *op) {
   for (auto [offset, size, extent] :
        llvm::zip(box.offsets, box.sizes, base.shape))
     fits.push_back(allOf({atMost(0, offset), atMost(offset + size, extent)}));
-  const AbstractValue &inside = keep(
-      inserts ? insert(base, evaluate(op->getOperand(0)), box) : extract(base, box));
+  const AbstractValue &inside =
+      keep(inserts ? insert(base, evaluate(op->getOperand(0)), box)
+                   : extract(base, box));
   return AbstractValue{
       .shape = inside.shape,
-      .elementAt = [this, &inside, isInside = allOf(std::move(fits))](
-                       const Numbers &place) {
+      .elementAt = [this, &inside,
+                    isInside = allOf(std::move(fits))](const Numbers &place) {
         return Element::choose(
             isInside, [&] { return inside.elementAt(place); },
             [] { return Element{.kind = Element::Kind::Poison}; }, algebra);

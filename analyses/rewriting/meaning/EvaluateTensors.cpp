@@ -105,8 +105,9 @@ Evaluator::Result Evaluator::evaluateLinalg(linalg::LinalgOp op,
         for (auto [loop, position] : llvm::zip(written, place))
           trip[loop] = position;
         std::vector<Formula> isWritten;
-        for (const Linear &position : trip)
-          isWritten.push_back(atMost(0, position));
+        for (auto [loop, last] : llvm::enumerate(lastTrip))
+          if (!llvm::is_contained(written, static_cast<int64_t>(loop)))
+            isWritten.push_back(atMost(0, last));
         for (auto [loop, position] : llvm::zip(written, place))
           isWritten.push_back(equals(trip[loop], position));
         return Element::choose(
@@ -192,7 +193,9 @@ Evaluator::Result Evaluator::evaluateConstant(Value value, Attribute constant) {
   if (isa<IntegerAttr, FloatAttr>(constant))
     return filledWith(Element::ofConstant(constant), {});
   auto dense = dyn_cast<DenseElementsAttr>(constant);
-  if (!dense || isa<MemRefType>(value.getType()))
+  // A fold may leave a constant with a dynamic shape, which verifies.
+  if (!dense || isa<MemRefType>(value.getType()) ||
+      !cast<ShapedType>(value.getType()).hasStaticShape())
     return std::nullopt;
   Numbers shape = staticShapeOf(value);
   if (dense.isSplat())

@@ -18,10 +18,11 @@ AbstractValue Evaluator::subview(const AbstractValue &base, const Box &box) {
 Evaluator::Result
 Evaluator::evaluateReinterpretation(memref::ReinterpretCastOp op) {
   const AbstractValue &base = evaluate(op.getSource());
-  if (!base.isView())
+  if (!base.isView() && base.isRanked)
     return std::nullopt;
   AbstractValue view{.shape = numbersOf(op.getMixedSizes()),
-                     .buffer = base.buffer,
+                     .buffer = base.isView() ? base.buffer
+                                             : base.elementAt({}).source,
                      .offset = numberOf(op.getMixedOffsets().front()),
                      .strides = numbersOf(op.getMixedStrides())};
   for (const Linear &size : view.shape) {

@@ -2,7 +2,6 @@
 
 #include "slices/Known.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -35,16 +34,16 @@ bool Evaluator::knows(Operation *op) {
   if (auto copy = dyn_cast<linalg::LinalgOp>(op))
     return copy.hasPureTensorSemantics() &&
            llvm::hasSingleElement(*copy.getBlock());
-  return isa<
-      arith::ConstantOp, ub::PoisonOp, sparse_tensor::ConvertOp,
-      tensor::CollapseShapeOp, tensor::ConcatOp, tensor::DimOp, tensor::EmptyOp,
-      tensor::ExpandShapeOp, tensor::ExtractOp, tensor::FromElementsOp,
-      tensor::PadOp, tensor::SplatOp, memref::CollapseShapeOp, memref::DimOp,
-      memref::ExpandShapeOp, memref::ExtractStridedMetadataOp,
-      memref::ReinterpretCastOp, vector::BroadcastOp, vector::ConstantMaskOp,
-      vector::CreateMaskOp, vector::ExtractOp, vector::ExtractStridedSliceOp,
-      vector::FromElementsOp, vector::InsertOp, vector::InsertStridedSliceOp,
-      vector::ShapeCastOp>(op);
+  return isa<arith::ConstantOp, ub::PoisonOp, sparse_tensor::ConvertOp,
+             tensor::CollapseShapeOp, tensor::ConcatOp, tensor::DimOp,
+             tensor::EmptyOp, tensor::ExpandShapeOp, tensor::ExtractOp,
+             tensor::FromElementsOp, tensor::PadOp, tensor::SplatOp,
+             memref::CollapseShapeOp, memref::DimOp, memref::ExpandShapeOp,
+             memref::ExtractStridedMetadataOp, memref::ReinterpretCastOp,
+             vector::BroadcastOp, vector::ConstantMaskOp, vector::CreateMaskOp,
+             vector::ExtractOp, vector::ExtractStridedSliceOp,
+             vector::FromElementsOp, vector::InsertOp,
+             vector::InsertStridedSliceOp, vector::ShapeCastOp>(op);
 }
 
 Evaluator::Evaluator(ArrayRef<Value> inputs, ArrayRef<std::string> names,
@@ -210,12 +209,8 @@ Evaluator::Result Evaluator::evaluateResult(OpResult result) {
   auto operandsFrom = [&](unsigned number) {
     return numbersOf(getAsOpFoldResult(op->getOperands().drop_front(number)));
   };
-  if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
-    std::optional<Linear> number =
-        evaluateAffine(apply.getMap().getResult(0), apply.getMap().getNumDims(),
-                       operandsFrom(0));
-    return number ? Result(ofNumber(*number)) : std::nullopt;
-  }
+  if (std::optional<Linear> number = evaluateArithmetic(op))
+    return ofNumber(*number);
   if (!knows(op))
     return std::nullopt;
 

@@ -54,7 +54,8 @@ public:
   /// They follow from the preconditions, but not by linear reasoning.
   std::vector<Formula> lemmas;
   /// That nothing is empty, and no padding negative. MLIR leaves open what
-  /// happens otherwise, so a proof covers it, but no counterexample rests on it.
+  /// happens otherwise, so a proof covers it, but no counterexample rests on
+  /// it.
   std::vector<Formula> ordinaryCase;
 
 private:
@@ -85,7 +86,8 @@ private:
   static AbstractValue ofNumber(const Linear &number);
   static AbstractValue filledWith(Element element, Numbers shape);
 
-  // EvaluateAffine.cpp
+  // EvaluateIndices.cpp
+  std::optional<Linear> evaluateArithmetic(mlir::Operation *op);
   std::optional<Linear> evaluateAffine(mlir::AffineExpr expr, unsigned dimCount,
                                        const Numbers &operands);
 

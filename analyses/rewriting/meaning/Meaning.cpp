@@ -64,9 +64,9 @@ private:
       Linear self = Linear::of(unknowns[asked]);
       Linear value = bindings.lookup_or(unknowns[asked++], self);
       refinement.assume(equals(self, value));
-      constexpr int64_t smallNumber = 9;
+      constexpr int64_t smallNumber = 8;
       if (cases == Cases::SmallNumbers)
-        refinement.assume(isWithin(value, smallNumber));
+        refinement.assume(isWithin(value - 1, smallNumber));
       return value;
     };
     Evaluator original(before.inputs, names, unknown, algebra);
@@ -142,26 +142,30 @@ private:
   static Linear substitute(const Linear &sum, const Bindings &bindings) {
     Linear result(sum.constant);
     for (const auto &[variable, factor] : sum.terms)
-      result = result + scaled(bindings.lookup_or(variable, Linear::of(variable)),
-                               factor);
+      result =
+          result +
+          scaled(bindings.lookup_or(variable, Linear::of(variable)), factor);
     return result;
   }
 
   /// Eliminates an unknown for each linear equation among the unknowns.
-  Bindings solveEqualities(const Formula &domain) const {
+  Bindings solveEqualities(const Formula &domain) {
     Bindings bindings;
     for (const Formula &fact : domain.kind == Formula::Kind::All
                                    ? ArrayRef(domain.parts)
                                    : ArrayRef(domain)) {
       Linear sum = substitute(fact.sum, bindings);
-      if (fact.kind != Formula::Kind::IsZero || sum.terms.empty() ||
-          abs(sum.terms.back().second) != 1 ||
-          !llvm::all_of(sum.terms, [&](const auto &term) {
+      if (fact.kind != Formula::Kind::IsZero || sum.terms.empty())
+        continue;
+      auto [variable, factor] = sum.terms.pop_back_val();
+      Linear value = algebra.floorDiv(0 - sum, factor);
+      if (scaled(value, factor) + sum != 0 ||
+          !llvm::is_contained(unknowns, variable) ||
+          !llvm::all_of(value.terms, [&](const auto &term) {
             return llvm::is_contained(unknowns, term.first);
           }))
         continue;
-      auto [variable, sign] = sum.terms.pop_back_val();
-      Bindings solved{{variable, scaled(sum, -sign)}};
+      Bindings solved{{variable, value}};
       for (auto &binding : bindings)
         binding.second = substitute(binding.second, solved);
       bindings.insert_range(solved);
@@ -169,16 +173,16 @@ private:
     return bindings;
   }
 
-  /// Small numbers, negative ones too, for the unknowns that are multiplied. The
-  /// solver can then find the others.
-  Bindings sampleFactors(Formula domain, std::minstd_rand &random) const {
-    static constexpr int64_t choices[] = {1, 2, 2, 3, 3, 4, 5, 0, -1, -1, -2};
+  /// Numbers for the unknowns that are multiplied, so that the solver can find
+  /// the others. Each is the one that `prefer` gives, if the domain has that.
+  Bindings sampleFactors(Formula domain,
+                         llvm::function_ref<int64_t()> prefer) const {
     Bindings sample;
     for (Variable variable : unknowns) {
       if (!algebra.nonlinearInputs().contains(variable))
         continue;
       Linear self = Linear::of(variable);
-      Linear value = choices[random() % std::size(choices)];
+      Linear value = prefer();
       if (!solve(allOf({equals(self, value), domain}), algebra.variables)
                .exists())
         value = self.at(solve(domain, algebra.variables).point);
@@ -219,13 +223,18 @@ private:
     if (findsDifference(Bindings(), Cases::SmallNumbers) ||
         findsDifference(Bindings(), Cases::Ordinary))
       return worst;
-    constexpr int samples = 8;
+    // All factors get the same number, and then each a random one.
+    static constexpr int64_t choices[] = {2, -1, 3, 1, -2, 4};
+    constexpr size_t kinds = std::size(choices);
     // NOLINTNEXTLINE(bugprone-random-generator-seed): answers must repeat.
     std::minstd_rand random;
-    for (int count = 0; count < samples; ++count)
-      if (Bindings sample = sampleFactors(domain, random);
-          sample.empty() || findsDifference(sample, Cases::Ordinary))
+    for (size_t round = 0; round < 2 * kinds; ++round) {
+      Bindings sample = sampleFactors(domain, [&] {
+        return choices[round < kinds ? round : random() % kinds];
+      });
+      if (sample.empty() || findsDifference(sample, Cases::Ordinary))
         break;
+    }
     return worst;
   }
 

@@ -1,5 +1,8 @@
 #include "rewriting/meaning/Evaluator.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 using namespace mlir;
 
 namespace slicewise {
@@ -46,6 +49,26 @@ std::optional<Linear> Evaluator::evaluateAffine(AffineExpr expr,
   else
     result = algebra.floorDiv(*left + *right - 1, *right);
   return isSmall(result) ? std::optional(result) : std::nullopt;
+}
+
+std::optional<Linear> Evaluator::evaluateArithmetic(Operation *op) {
+  if (!isa<affine::AffineApplyOp, arith::AddIOp, arith::SubIOp, arith::MulIOp>(
+          op) ||
+      !op->getResult(0).getType().isIndex())
+    return std::nullopt;
+  Numbers operands = numbersOf(getAsOpFoldResult(op->getOperands()));
+  if (auto apply = dyn_cast<affine::AffineApplyOp>(op))
+    return evaluateAffine(apply.getMap().getResult(0),
+                          apply.getMap().getNumDims(), operands);
+  Linear result = operands[0] + operands[1];
+  if (isa<arith::SubIOp>(op))
+    result = operands[0] - operands[1];
+  else if (isa<arith::MulIOp>(op))
+    result = algebra.product(operands[0], operands[1]);
+  // A negative number wraps as an unsigned one, which gives poison here.
+  bool isUnsigned =
+      cast<arith::ArithIntegerOverflowFlagsInterface>(op).hasNoUnsignedWrap();
+  return isSmall(result) && !isUnsigned ? std::optional(result) : std::nullopt;
 }
 
 } // namespace slicewise

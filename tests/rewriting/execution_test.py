@@ -11,6 +11,8 @@ from chains import END, Chain
 from product import execute, fix, mlir_opt_errors
 
 BATCH = 40
+# Naming the frames of a crash takes longer than lowering a batch.
+os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 
 
 def without_folding(text):

@@ -121,15 +121,20 @@ class Chain:
                            [size[0] != "%" for size in lists[1]]))
         return self.boxes[-1][1:]
 
-    def pick_part(self, box: Box, is_static: list[bool]) -> tuple[list[int], list[bool]]:
+    def pick_part(self, box: Box, lists: str, is_static: list[bool]) -> tuple[list[int], list[bool]]:
         if self.is_vector:
             return box.sizes, is_static
-        kept = [d for d, size in enumerate(box.sizes) if size != 1 or not is_static[d] or self.random.random() < 0.5]
+        drops = self.flips(len(box.sizes), 0.5)
+        # MLIR mostly cannot lower a slice with steps that drops some unit dimensions and keeps others.
+        if not lists.endswith(str([1] * len(box.sizes))) and self.random.random() < 0.95:
+            drops = drops[:1] * len(drops)
+        kept = [d for d, size in enumerate(box.sizes) if size != 1 or not is_static[d] or not drops[d]]
         return [box.sizes[d] for d in kept], [is_static[d] for d in kept]
 
     def add_extract(self, base: Value) -> Value:
         box, lists, is_static = self.pick_box(base)
-        part = Value("", *self.pick_part(box, is_static), [base.elements[at] for at in box.positions(base.shape)])
+        elements = [base.elements[at] for at in box.positions(base.shape)]
+        part = Value("", *self.pick_part(box, lists, is_static), elements)
         op = "memref.subview" if self.is_memref else "tensor.extract_slice"
         if self.is_vector:
             op = "vector.extract_strided_slice"
@@ -141,7 +146,7 @@ class Chain:
         if len(self.values) > 1 and self.random.random() < 0.3:
             base = self.values[-2]
         box, lists, is_static = self.pick_box(base)
-        shape, is_static = self.pick_part(box, is_static)
+        shape, is_static = self.pick_part(box, lists, is_static)
         fitting = [value for value in self.values if value.shape == shape]
         part = fitting[-1] if fitting and self.random.random() < 0.7 else self.add_input(shape)
         if part.is_static != is_static:

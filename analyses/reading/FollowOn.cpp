@@ -2,43 +2,101 @@
 
 #include "reading/StandIns.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/ParallelCombiningOpInterface.h"
 
 using namespace mlir;
 
 namespace slicewise {
 
-static bool mentionsAny(StringRef message,
-                        std::initializer_list<StringRef> phrases) {
-  return llvm::any_of(
-      phrases, [&](StringRef phrase) { return message.contains(phrase); });
+/// Whether its verifier looks only at its own types, attributes and regions,
+/// and not at its parents, its operands' sources or what a memory space means.
+static bool isSelfContained(Operation *op) {
+  return llvm::is_contained({"affine", "arith", "bufferization", "builtin",
+                             "cf", "complex", "func", "index", "linalg", "math",
+                             "memref", "scf", "tensor", "tosa", "ub", "vector"},
+                            op->getName().getDialectNamespace()) &&
+         !isa<ParallelCombiningOpInterface>(op) &&
+         !llvm::is_contained({"linalg.index", "memref.alloca",
+                              "tosa.variable_read", "tosa.variable_write"},
+                             op->getName().getStringRef());
 }
 
-static bool isInOpaqueOp(Operation *op) {
+static bool hasAncestor(Operation *op, function_ref<bool(Operation *)> holds) {
   for (op = op->getParentOp(); op; op = op->getParentOp())
+    if (holds(op))
+      return true;
+  return false;
+}
+
+/// Without a function in between, at which a search for a parent would end.
+static bool isInOpaqueRegion(Operation *op) {
+  for (op = op->getParentOp(); op && !isa<FunctionOpInterface>(op);
+       op = op->getParentOp())
     if (isOpaque(op))
       return true;
   return false;
 }
 
-static bool dependsOnOpaqueOp(Operation *op, unsigned depth = 4) {
+static bool dependsOnOpaqueOp(Value value, unsigned depth = 4) {
+  Operation *source = value.getDefiningOp();
+  return isOpaque(source) ||
+         (source && depth > 0 &&
+          llvm::any_of(source->getOperands(), [&](Value operand) {
+            return dependsOnOpaqueOp(operand, depth - 1);
+          }));
+}
+
+/// The real op may be a constant, or open an affine scope.
+static bool hasDoubtfulAffineOperand(Operation *op) {
+  if (op->getName().getDialectNamespace() != "affine")
+    return false;
+  bool takesSymbols = false;
+  op->getAttrDictionary().walk(
+      [&](AffineMapAttr map) {
+        takesSymbols |= map.getValue().getNumSymbols() > 0;
+      },
+      [&](IntegerSetAttr set) {
+        takesSymbols |= set.getValue().getNumSymbols() > 0;
+      });
   return llvm::any_of(op->getOperands(), [&](Value operand) {
-    Operation *source = operand.getDefiningOp();
-    return isOpaque(source) ||
-           (source && depth > 0 && dependsOnOpaqueOp(source, depth - 1));
+    return operand.getType().isIndex() &&
+           (isInOpaqueRegion(op) || dependsOnOpaqueOp(operand)) &&
+           (!affine::isValidDim(operand) ||
+            (takesSymbols && !affine::isValidSymbol(operand)));
   });
 }
 
-static bool hasForeignType(Operation *op, StringRef message) {
-  bool isAboutMemory = mentionsAny(message, {"space", "memory"});
-  auto isForeign = [&](Type type) {
+/// A value of a dialect's own type, such as `!tosa.shape`, often has to come
+/// from a certain op.
+static bool hasDoubtfulSource(Operation *op) {
+  return llvm::any_of(op->getOperands(), [&](Value operand) {
+    return isOpaque(operand.getDefiningOp()) &&
+           (!isSelfContained(op) ||
+            operand.getType().getDialect().getNamespace() != "builtin");
+  });
+}
+
+static bool hasForeignType(Operation *op) {
+  SmallVector<Type> types(op->getOperandTypes());
+  llvm::append_range(types, op->getResultTypes());
+  llvm::SmallDenseSet<Attribute> spaces;
+  for (Type type : types)
+    if (auto buffer = dyn_cast<BaseMemRefType>(type))
+      spaces.insert(buffer.getMemorySpace());
+  // A view keeps the memory space, and one space may have two spellings.
+  bool spacesMatter =
+      !isSelfContained(op) ||
+      (spaces.size() > 1 &&
+       llvm::any_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>));
+  return llvm::any_of(types, [&](Type type) {
     auto buffer = dyn_cast<BaseMemRefType>(type);
-    return hasForeignPart(buffer && !isAboutMemory ? buffer.getElementType()
-                                                   : type);
-  };
-  return llvm::any_of(op->getOperandTypes(), isForeign) ||
-         llvm::any_of(op->getResultTypes(), isForeign);
+    return hasForeignPart(buffer && !spacesMatter ? buffer.getElementType()
+                                                  : type);
+  });
 }
 
 static bool hasForeignProperty(Operation *op) {
@@ -48,8 +106,35 @@ static bool hasForeignProperty(Operation *op) {
   });
 }
 
-bool mayFollowFromStandIn(Operation *op, StringRef message,
-                          const ParsedUnit &unit) {
+/// Some ops, as tosa.variable_read, keep such a name as a plain string.
+SmallVector<std::string> FollowOn::symbolsNamedBy(Operation *op) const {
+  SmallVector<std::string> names;
+  op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr symbol) {
+    names.push_back(symbol.getRootReference().str());
+    return WalkResult::skip();
+  });
+  if (!names.empty() || op->hasAttr("sym_name") || !unit.map().isWritten(op))
+    return names;
+  const Tokens &tokens = unit.map().syntax().tokens;
+  for (size_t index : unit.map().ownTokens(op))
+    if (tokens.is(index, TokenKind::Symbol))
+      names.push_back(unescaped(withoutQuotes(tokens.spelling(index))));
+  return names;
+}
+
+bool FollowOn::mayDependOnRestOfChunk(Operation *op) const {
+  return !isSelfContained(op) || !op->getParentOfType<FunctionOpInterface>() ||
+         !symbolsNamedBy(op).empty();
+}
+
+/// A pass that runs on a function dumps it without its module.
+bool FollowOn::lacksSurroundings(Operation *op) const {
+  return unit.unit().isExcerpt && !hasAncestor(op, [&](Operation *outer) {
+           return isa<ModuleOp>(outer) && outer != unit.module();
+         });
+}
+
+bool FollowOn::mayExplainOp(Operation *op) {
   if (isOpaque(op))
     return isStandIn(op);
   bool isTerminator = op->hasTrait<OpTrait::IsTerminator>();
@@ -58,6 +143,9 @@ bool mayFollowFromStandIn(Operation *op, StringRef message,
       (isOpaque(op->getParentOp()) ||
        (hasStandIn(*op->getBlock()) &&
         (!unit.map().isWritten(op) || op != &op->getBlock()->back()))))
+    return true;
+  // The real op may be a symbol table.
+  if (isa<SymbolOpInterface>(op) && isStandIn(op->getParentOp()))
     return true;
   // A verifier may look at the kind of each op in its regions.
   if (!isa<FunctionOpInterface, LoopLikeOpInterface>(op) &&
@@ -68,48 +156,60 @@ bool mayFollowFromStandIn(Operation *op, StringRef message,
       }))
     return true;
 
-  bool isInOpaque =
-      isInOpaqueOp(op) || (unit.unit().isExcerpt && op->getNumRegions() > 0);
-  if (isInOpaque && mentionsAny(message, {"parent", "nested", "within",
-                                          "inside", "enclosing", "ancestor"}))
-    return true;
-  if (mentionsAny(message, {"dimension or symbol", "as a symbol",
-                            "as a dimension id", "symbol identifier"}))
-    return isInOpaque || dependsOnOpaqueOp(op);
-  if (mentionsAny(message, {"defined by", "produced by", "defining op",
-                            "result of", "constant", "compile time"}) &&
-      dependsOnOpaqueOp(op, 0))
-    return true;
-  return hasForeignType(op, message) || hasForeignProperty(op);
+  if (!isSelfContained(op)) {
+    bool namesSymbols = !symbolsNamedBy(op).empty();
+    // What names a symbol looks past its function.
+    if (namesSymbols ? hasAncestor(op, isOpaque) || mayNameUnseenSymbol(op)
+                     : isInOpaqueRegion(op))
+      return true;
+    if (op->getParentOp() == unit.module() && lacksSurroundings(op))
+      return true;
+  }
+  return hasDoubtfulAffineOperand(op) || hasDoubtfulSource(op) ||
+         hasForeignType(op) || hasForeignProperty(op);
 }
 
-bool mayNameUnseenSymbol(Operation *op, const ParsedUnit &unit) {
-  if (unit.unit().isExcerpt)
+void FollowOn::findSymbols() {
+  if (std::exchange(hasSymbols, true))
+    return;
+  const SourceMap &map = unit.map();
+  const Tokens &tokens = map.syntax().tokens;
+  unit.module().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    // A stand-in is no symbol table, so nothing in it can be found.
+    if (auto name = op->getAttrOfType<StringAttr>("sym_name"))
+      (isOpaque(op) || hasAncestor(op, isOpaque) ? unseenSymbols : seenSymbols)
+          .insert(name.getValue());
+    if (!isStandIn(op) || !map.isWritten(op))
+      return isa<FunctionOpInterface>(op) ? WalkResult::skip()
+                                          : WalkResult::advance();
+    Statement statement = map.statementOf(op);
+    if (std::optional<size_t> symbol = map.syntax().symbolOf(statement))
+      unseenSymbols.insert(unescaped(withoutQuotes(tokens.spelling(*symbol))));
+    return map.syntax().isFunctionLike(statement) ? WalkResult::skip()
+                                                  : WalkResult::advance();
+  });
+}
+
+bool FollowOn::mayNameUnseenSymbol(Operation *op) {
+  if (lacksSurroundings(op))
     return true;
-  const Tokens &tokens = unit.map().syntax().tokens;
-  llvm::SmallDenseSet<StringRef> named;
-  for (size_t index : unit.map().ownTokens(op))
-    if (tokens.is(index, TokenKind::Symbol))
-      named.insert(withoutQuotes(tokens.spelling(index)));
-  // A stand-in is no symbol table, so nothing in it can be found.
-  auto mayDefine = [&](Operation *other) {
-    if (!isInOpaqueOp(other) && !isOpaque(other))
-      return false;
-    std::optional<size_t> symbol =
-        unit.map().syntax().symbolOf(unit.map().statementOf(other));
-    return other != op && symbol &&
-           named.contains(withoutQuotes(tokens.spelling(*symbol)));
-  };
-  return unit.module()
-      .walk<WalkOrder::PreOrder>([&](Operation *other) {
-        if (mayDefine(other))
-          return WalkResult::interrupt();
-        bool isOwnFunction =
-            other->isAncestor(op) && other->getNumRegions() > 0 &&
-            unit.map().syntax().isFunctionLike(unit.map().statementOf(other));
-        return isOwnFunction ? WalkResult::skip() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  findSymbols();
+  // MLIR looks up nothing from inside an op that it does not know.
+  bool isCutOff =
+      hasAncestor(op, [](Operation *outer) { return !outer->isRegistered(); });
+  return llvm::any_of(symbolsNamedBy(op), [&](StringRef name) {
+    return unseenSymbols.contains(name) ||
+           (isCutOff && seenSymbols.contains(name));
+  });
+}
+
+bool FollowOn::mayExplainSymbolUses(Operation *op) {
+  // No type explains that a symbol is missing.
+  return mayNameUnseenSymbol(op) ||
+         (llvm::all_of(
+              symbolsNamedBy(op),
+              [&](StringRef name) { return seenSymbols.contains(name); }) &&
+          (hasForeignType(op) || hasForeignProperty(op)));
 }
 
 } // namespace slicewise

@@ -88,7 +88,7 @@ static void upgradeOp(Upgrade &upgrade, size_t node) {
     spelling->respell(op);
 }
 
-std::vector<Edit> upgradeOldSyntax(const Syntax &syntax) {
+Upgraded upgradeOldSyntax(const Syntax &syntax) {
   Upgrade upgrade(syntax);
   upgrade.typeEdits = upgradeTypes(syntax);
   for (size_t node = 0; node < upgrade.tree.size(); ++node)
@@ -108,7 +108,7 @@ std::vector<Edit> upgradeOldSyntax(const Syntax &syntax) {
 
   std::vector<Edit> edits = std::move(upgrade.edits);
   llvm::append_range(edits, upgrade.typeEdits);
-  return withoutNestedEdits(std::move(edits));
+  return {withoutNestedEdits(std::move(edits)), std::move(upgrade.rewritten)};
 }
 
 bool mayHideOldSyntax(const Tokens &tokens) {

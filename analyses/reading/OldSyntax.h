@@ -5,8 +5,15 @@
 
 namespace slicewise {
 
-/// Sorted edits that turn the spellings of MLIR since 2020 into those of 22.
-std::vector<Edit> upgradeOldSyntax(const Syntax &syntax);
+struct Upgraded {
+  /// Sorted.
+  std::vector<Edit> edits;
+  /// The offset of each op of which they change more than the spelling.
+  std::vector<size_t> rewritten;
+};
+
+/// Turns the spellings of MLIR since 2020 into those of 22.
+Upgraded upgradeOldSyntax(const Syntax &syntax);
 
 /// Whether a text that MLIR 22 parses might still be old.
 bool mayHideOldSyntax(const Tokens &tokens);

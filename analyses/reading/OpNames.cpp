@@ -27,14 +27,19 @@ static bool differsBySwap(StringRef a, StringRef b) {
          a[at + 1] == b[at] && a.substr(at + 2) == b.substr(at + 2);
 }
 
-/// Short names are all near one another, and projects like to call their
-/// extension of a dialect "linalgx".
+/// Short names are all near one another. Projects name their variant of a
+/// dialect with another first letter or a suffix: "ntensor", "linalgx",
+/// "tensors", "vector2".
 static bool isSlipFor(StringRef written, StringRef dialect) {
   constexpr size_t shortestDistinctName = 5;
+  bool hasOwnStart = written.drop_front() == dialect ||
+                     written.drop_front() == dialect.drop_front();
+  bool hasOwnEnd =
+      llvm::isDigit(written.back()) ||
+      (written.drop_back() == dialect && written.back() != dialect.back());
   return differsBySwap(written, dialect) ||
-         (dialect.size() >= shortestDistinctName &&
-          written != (dialect + "x").str() && !llvm::isDigit(written.back()) &&
-          written.edit_distance(dialect, true, 1) == 1);
+         (dialect.size() >= shortestDistinctName && !hasOwnStart &&
+          !hasOwnEnd && written.edit_distance(dialect, true, 1) == 1);
 }
 
 static std::string nearestOpOf(MLIRContext &context, StringRef dialect,

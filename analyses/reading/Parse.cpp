@@ -1,5 +1,6 @@
 #include "reading/Parse.h"
 
+#include "reading/StandIns.h"
 #include "text/LargeConstants.h"
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -26,6 +27,7 @@ Parse::Parse(MLIRContext &context, MappedText text, ErrorObserver observe)
     problems.push_back(std::move(problem));
   });
 
+  forgetResourceNames(context);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer(input.text, bufferName), llvm::SMLoc());
@@ -59,12 +61,23 @@ Span Parse::originOf(Location location) const {
   size_t offset = 0;
   if (auto place = location->findInstanceOf<FileLineColLoc>();
       place && place.getFilename() == bufferName) {
-    if (!lines)
-      lines.emplace(input.text);
-    offset = lines->offsetOf({place.getLine() - 1, place.getColumn() - 1},
-                             ColumnUnit::Byte);
+    if (!lineFeeds)
+      lineFeeds.emplace("\n", input.text);
+    ArrayRef<size_t> above =
+        ArrayRef(lineFeeds->offsets()).take_front(place.getLine() - 1);
+    offset =
+        std::min((above.empty() ? 0 : above.back() + 1) + place.getColumn() - 1,
+                 input.text.size());
   }
   return originOf(Span{offset, offset + 1});
+}
+
+MlirDiagnostic::Place Parse::placeOf(Location location) {
+  using Place = MlirDiagnostic::Place;
+  auto place = location->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return Place::Unknown;
+  return place.getFilename() == bufferName ? Place::Text : Place::OtherFile;
 }
 
 Span Parse::originOf(Span span) const {

@@ -3,6 +3,7 @@
 #include "text/Finding.h"
 #include "text/Lines.h"
 #include "text/MappedText.h"
+#include "text/Occurrences.h"
 
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -19,6 +20,9 @@ struct Problem {
   bool isMlirsWording = false;
   /// It may only be due to something that could not be read.
   bool isDoubtful = false;
+  /// See Finding for these two.
+  bool needsConfirmation = false;
+  std::vector<MlirDiagnostic> mlirDiagnostics;
 };
 
 /// One run of MLIR's parser, which does not verify.
@@ -42,6 +46,7 @@ public:
   Span originOf(llvm::SMRange range) const;
   /// Of the byte at a location that the parser made.
   Span originOf(mlir::Location location) const;
+  static MlirDiagnostic::Place placeOf(mlir::Location location);
   /// Says that what was taken for the author's text was itself made from it.
   void mapFurther(const OriginMap &origins) { furtherOrigins = origins; }
 
@@ -50,7 +55,8 @@ private:
 
   MappedText input;
   std::optional<OriginMap> furtherOrigins;
-  mutable std::optional<LineIndex> lines;
+  /// MLIR counts lines by these alone.
+  mutable std::optional<Occurrences> lineFeeds;
   mlir::AsmParserState parserState;
   mlir::OwningOpRef<mlir::ModuleOp> root;
   std::vector<Problem> problems;

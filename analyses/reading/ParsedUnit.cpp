@@ -1,12 +1,14 @@
 #include "reading/ParsedUnit.h"
 
 #include "reading/ForeignNames.h"
+#include "reading/MutableTypes.h"
 #include "reading/OldSyntax.h"
 #include "reading/Recovery.h"
 #include "reading/StandIns.h"
 #include "reading/Verification.h"
 #include "text/Nearest.h"
 #include "text/Nesting.h"
+#include "text/StatementStarts.h"
 
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/StringSet.h"
@@ -22,6 +24,8 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
                        tooDeepAt ? "?" : std::string_view(unit.text), {}))) {
   bool needsRecovery =
       !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax.tokens));
+  mayClash = !parse->module() && namesMutableType(context, syntax.tokens);
+  std::vector<Problem> ofPlainParse = parse->errors();
   std::vector<Span> undefinedNames =
       needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
   sourceMap.emplace(syntax, *parse);
@@ -36,7 +40,40 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
   std::erase_if(errors, [&](const Problem &error) {
     return !unit.owns(error.span.begin);
   });
+  // MLIR would stop at what is foreign or old, which is no error here.
+  if (!dialects.empty() || !upgradeEdits.empty())
+    ofPlainParse.clear();
+  addMlirDiagnostics(ofPlainParse);
   findForeignDialects(context);
+}
+
+/// What the parser says of the text as it is goes to the nearest errors. The
+/// others are taken to be worded as it would word them.
+void ParsedUnit::addMlirDiagnostics(ArrayRef<Problem> ofPlainParse) {
+  auto describe = [&](ArrayRef<Problem> problems) {
+    std::vector<MlirDiagnostic> said;
+    auto add = [&](bool isNote, StringRef message, Span span) {
+      said.push_back({isNote, message.split("; did you mean").first.str(),
+                      MlirDiagnostic::Place::Text,
+                      leadTo(syntax.tokens, span.begin)});
+    };
+    for (const Problem &problem : problems) {
+      add(/*isNote=*/false, problem.message, problem.span);
+      for (const Note &note : problem.notes)
+        add(/*isNote=*/true, note.message, note.span);
+    }
+    return said;
+  };
+  for (Problem &error : errors)
+    if (error.isMlirsWording)
+      error.mlirDiagnostics = describe(error);
+  constexpr size_t mostErrors = 100;
+  if (errors.empty() || ofPlainParse.size() > mostErrors)
+    return;
+  for (const Problem &problem : ofPlainParse)
+    std::ranges::min_element(errors, {}, [&](const Problem &error) {
+      return llvm::AbsoluteDifference(error.span.begin, problem.span.begin);
+    })->mlirDiagnostics = describe(ofPlainParse);
 }
 
 const Rejections &ParsedUnit::rejections() const {
@@ -64,7 +101,9 @@ void ParsedUnit::sortByOwner(Operation *root) {
 
 /// Returns the names that have no definition.
 std::vector<Span> ParsedUnit::parseWithRecovery(MLIRContext &context) {
-  std::vector<Edit> edits = upgradeOldSyntax(syntax);
+  auto [edits, rewritten] = upgradeOldSyntax(syntax);
+  onlyRespells = llvm::none_of(
+      rewritten, [&](size_t offset) { return source.owns(offset); });
   MappedText upgraded = MappedText::fromEdits(source.text, edits);
   Recovered recovered =
       edits.empty() ? recover(context, syntax, upgraded.origins)

@@ -27,6 +27,10 @@ public:
   /// Of the first bracket that is nested too deep for the text to be parsed.
   std::optional<Span> tooDeep() const { return tooDeepAt; }
 
+  /// Whether what the context read earlier may be why the text did not parse.
+  bool mayClashWithContext() const { return mayClash; }
+  const Parse &parserRun() const { return *parse; }
+
   // All of these are about the text that the unit owns, and in its order.
   llvm::ArrayRef<mlir::Operation *> ownedOps() const { return owned; }
   const std::vector<Problem> &syntaxErrors() const { return errors; }
@@ -36,12 +40,15 @@ public:
   }
   /// What turns old spellings into MLIR 22's.
   const std::vector<Edit> &upgrades() const { return upgradeEdits; }
+  /// Whether they change nothing but spellings.
+  bool upgradesOnlyRespell() const { return onlyRespells; }
 
 private:
   std::vector<Span> parseWithRecovery(mlir::MLIRContext &context);
   void sortByOwner(mlir::Operation *op);
   void connectStandIns();
   void reportUndefined(Span use);
+  void addMlirDiagnostics(llvm::ArrayRef<Problem> ofPlainParse);
   void findForeignDialects(mlir::MLIRContext &context);
 
   const Unit &source;
@@ -56,6 +63,8 @@ private:
   std::vector<Problem> errors;
   std::vector<std::pair<Span, std::string>> dialects;
   std::vector<Edit> upgradeEdits;
+  bool onlyRespells = true;
+  bool mayClash = false;
 };
 
 } // namespace slicewise

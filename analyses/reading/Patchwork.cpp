@@ -1,6 +1,7 @@
 #include "reading/Patchwork.h"
 
 #include "reading/ForeignNames.h"
+#include "reading/MutableTypes.h"
 #include "reading/StandIns.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -23,6 +24,7 @@ struct Patchwork::Patch {
 
 Patchwork::Patchwork(const StatementTree &tree, MLIRContext &context)
     : tree(tree), syntax(tree.syntax), tokens(syntax.tokens), context(context),
+      keepsTypeSpellings(namesMutableType(context, tokens)),
       fates(tree.size(), Fate::Kept), isolated(tree.size()) {}
 
 /// The parser matches placeholders by name across regions, so the probe gives
@@ -190,6 +192,8 @@ void Patchwork::patchForeignAttributes(ArrayRef<size_t> own,
     if (index < resume || !foreignDialectAt(context, tokens, index))
       continue;
     resume = tokens.afterParameters(index);
+    if (keepsTypeSpellings && tokens.is(index, TokenKind::Type))
+      continue;
     Span span = tokens.span({index, resume});
     std::string spelling = normalSpelling(tokens, {index, resume});
     patches.push_back({span,

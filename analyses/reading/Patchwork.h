@@ -70,6 +70,8 @@ private:
   const Syntax &syntax;
   const Tokens &tokens;
   mlir::MLIRContext &context;
+  /// The context may hold a body with a foreign type as the author spelt it.
+  bool keepsTypeSpellings;
   std::vector<Fate> fates;
   std::vector<bool> isolated;
   llvm::DenseSet<size_t> droppedTokens;

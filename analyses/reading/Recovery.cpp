@@ -108,6 +108,23 @@ private:
     }
   }
 
+  /// A name that looks like a slip is none if the text also has a type, an
+  /// attribute or another op of that dialect which is no slip.
+  bool isSurelyForeign(StringRef dialect) {
+    if (isKnownDialect(context, dialect))
+      return false;
+    auto [entry, isNew] = surelyForeign.try_emplace(dialect);
+    if (isNew)
+      entry->second = llvm::any_of(llvm::seq(tokens.size()), [&](size_t index) {
+        StringRef name = withoutQuotes(tokens.spelling(index));
+        return isQualifiedOpName(tokens, index)
+                   ? name.split('.').first == dialect &&
+                         foreignDialectOf(context, name).has_value()
+                   : foreignDialectAt(context, tokens, index) == dialect;
+      });
+    return entry->second;
+  }
+
   /// Returns false if it has reported the statement.
   bool classifyOp(size_t node) {
     const Statement &statement = tree[node].statement;
@@ -138,7 +155,11 @@ private:
     }
     if (isGeneric && !isKnownDialect(context, name.split('.').first))
       return true;
-    if (std::optional<std::string> dialect = foreignDialectOf(context, name)) {
+    std::optional<std::string> dialect = foreignDialectOf(context, name);
+    if (StringRef prefix = name.split('.').first;
+        !dialect && isSurelyForeign(prefix))
+      dialect = prefix;
+    if (dialect) {
       result.foreignOps.emplace_back(tokens.span(statement.name), *dialect);
       patchwork.setFate(node, Fate::StandIn);
       return true;
@@ -355,6 +376,7 @@ private:
   DenseSet<size_t> broken;
   DenseSet<StringRef> namesInBrokenText;
   DenseSet<StringRef> brokenAliases;
+  DenseMap<StringRef, bool> surelyForeign;
   Recovered result;
 };
 

@@ -98,13 +98,24 @@ public:
 
   explicit StandInDialect(MLIRContext *context)
       : Dialect(getDialectNamespace(), context, TypeID::get<StandInDialect>()),
-        noValues(
-            DenseResourceElementsHandle::getManagerInterface(context).insert(
-                elidedConstantName)) {
+        noValues(startResources().insert<DenseResourceElementsHandle>(
+            context->getLoadedDialect<BuiltinDialect>(), elidedConstantName)) {
     addOperations<StandInOp>();
     addAttributes<StandInAttr>();
   }
   static StringRef getDialectNamespace() { return "slicewise"; }
+
+  DialectResourceBlobManager &startResources() {
+    bool isUsed = true;
+    if (!resources.empty())
+      resources.back()->getBlobMap(
+          [&](const auto &blobs) { isUsed = !blobs.empty(); });
+    if (isUsed)
+      DenseResourceElementsHandle::getManagerInterface(getContext())
+          .setBlobManager(resources.emplace_back(
+              std::make_shared<DialectResourceBlobManager>()));
+    return *resources.back();
+  }
 
   // In hexadecimal, so that no bracket or quote of the spelling needs care.
   Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
@@ -124,6 +135,8 @@ public:
   }
 
 private:
+  /// Attributes point into these.
+  std::vector<std::shared_ptr<DialectResourceBlobManager>> resources;
   DenseResourceElementsHandle noValues;
 };
 
@@ -150,6 +163,10 @@ void registerStandIns(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
     OpaqueType::attachInterface<InMemRef, InVector>(*context);
   });
+}
+
+void forgetResourceNames(MLIRContext &context) {
+  context.getOrLoadDialect<StandInDialect>()->startResources();
 }
 
 bool isStandIn(Operation *op) { return isa_and_nonnull<StandInOp>(op); }

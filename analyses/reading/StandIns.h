@@ -14,6 +14,10 @@ inline constexpr llvm::StringLiteral standInName = "slicewise.stand_in";
 /// Also lets a memref or a vector hold elements of a foreign type.
 void registerStandIns(mlir::DialectRegistry &registry);
 
+/// Otherwise the parser renames a `dense_resource` that an earlier text had
+/// too. The resources themselves stay for as long as the context.
+void forgetResourceNames(mlir::MLIRContext &context);
+
 bool isStandIn(mlir::Operation *op);
 bool hasStandIn(mlir::Block &block);
 /// A stand-in, or a generic op of a dialect that is not loaded.

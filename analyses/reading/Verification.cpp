@@ -2,6 +2,7 @@
 
 #include "reading/FollowOn.h"
 #include "reading/StandIns.h"
+#include "text/StatementStarts.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
@@ -16,7 +17,8 @@ namespace {
 
 class Verifier {
 public:
-  explicit Verifier(const ParsedUnit &unit) : unit(unit), map(unit.map()) {}
+  explicit Verifier(const ParsedUnit &unit)
+      : unit(unit), map(unit.map()), followOn(unit) {}
 
   Rejections run() {
     verifyTree(unit.module());
@@ -25,7 +27,7 @@ public:
           user && !rejections.contains(op) &&
           !check(op, [&] { return user.verifySymbolUses(symbols); }) &&
           rejections.contains(op))
-        rejections[op].isDoubtful |= mayNameUnseenSymbol(op, unit);
+        rejections[op].isDoubtful = followOn.mayExplainSymbolUses(op);
     return std::move(rejections);
   }
 
@@ -37,12 +39,26 @@ private:
     if (std::exchange(hasOwnLocations, true))
       return;
     unit.module().walk([](Operation *op) {
-      op->setLoc(OpaqueLoc::get<Operation *>(op, op->getContext()));
+      op->setLoc(OpaqueLoc::get<Operation *>(op, op->getLoc()));
     });
   }
 
   static Operation *opAt(Location location) {
     return OpaqueLoc::getUnderlyingLocationOrNull<Operation *>(location);
+  }
+
+  MlirDiagnostic describe(const Diagnostic &diagnostic,
+                          Operation *culprit) const {
+    Location location = diagnostic.getLocation();
+    if (auto own = dyn_cast<OpaqueLoc>(location))
+      location = own.getFallbackLocation();
+    MlirDiagnostic::Place place = Parse::placeOf(location);
+    Span span = place == MlirDiagnostic::Place::Text
+                    ? unit.parserRun().originOf(location)
+                    : map.nameSpan(culprit);
+    return {diagnostic.getSeverity() == DiagnosticSeverity::Note,
+            withoutStandIns(diagnostic.str()), place,
+            leadTo(map.syntax().tokens, span.begin)};
   }
 
   void record(Operation *verified, Diagnostic &diagnostic) {
@@ -62,11 +78,15 @@ private:
         .message = withoutStandIns(StringRef(diagnostic.str()).trim().str()),
         .span = map.nameSpan(culprit),
         .isMlirsWording = true};
-    problem.isDoubtful = mayFollowFromStandIn(culprit, problem.message, unit);
-    for (const Diagnostic &note : diagnostic.getNotes())
+    problem.isDoubtful = followOn.mayExplainOp(culprit);
+    problem.needsConfirmation = followOn.mayDependOnRestOfChunk(culprit);
+    problem.mlirDiagnostics = {describe(diagnostic, culprit)};
+    for (const Diagnostic &note : diagnostic.getNotes()) {
+      problem.mlirDiagnostics.push_back(describe(note, culprit));
       if (Operation *noted = opAt(note.getLocation());
           noted && noted != unit.module())
         problem.notes.push_back({note.str(), map.nameSpan(noted)});
+    }
     rejections.try_emplace(culprit, std::move(problem));
   }
 
@@ -98,8 +118,7 @@ private:
       return success();
     if (block.empty())
       return parent->emitError("empty block: expect at least a terminator");
-    return block.back().emitError("block with no terminator: it ends in '")
-           << block.back().getName() << "'";
+    return block.back().emitError("block with no terminator");
   }
 
   /// Functions, loops and containers do not look at what their regions compute.
@@ -153,6 +172,7 @@ private:
 
   const ParsedUnit &unit;
   const SourceMap &map;
+  FollowOn followOn;
   SymbolTableCollection symbols;
   Rejections rejections;
   bool hasOwnLocations = false;

@@ -21,9 +21,12 @@ struct Reading {
 } // namespace
 
 struct Analyzer::State {
+  bool hasJustRead(const Unit &unit) const {
+    return latest && latest->unit == unit;
+  }
   /// After an edit come errors, proofs, actions and hovers, all of one text.
   const ParsedUnit &read(const Unit &unit) {
-    if (!latest || latest->unit != unit)
+    if (!hasJustRead(unit))
       outdated =
           std::exchange(latest, std::make_unique<Reading>(*context, unit));
     return latest->parsed;
@@ -71,7 +74,7 @@ static Response check(const Request &request, const ParsedUnit &parsed,
 static Response withOwnErrorsOnly(Response response) {
   std::erase_if(response.findings, [](const Finding &finding) {
     llvm::StringRef message = finding.message;
-    return finding.severity != Severity::Error ||
+    return finding.severity != Severity::Error || finding.needsConfirmation ||
            message.contains("undeclared SSA value") ||
            message.contains("undefined block");
   });
@@ -84,17 +87,37 @@ static Response responseOf(llvm::Expected<std::string> text) {
   return {.text = std::move(*text)};
 }
 
-Response Analyzer::answer(const Request &request, Progress &progress) {
-  // A context keeps every type, attribute and location that it has seen.
+/// A context keeps every type, attribute and location that it has seen, and the
+/// body of each named type. A new one for each unit would be slow.
+bool Analyzer::needsFreshContext(const Request &request) {
   constexpr size_t bytesPerContext = size_t{16} << 20;
-  if (!state || state->bytesRead > bytesPerContext) {
+  if (!state || state->bytesRead > bytesPerContext)
+    return true;
+  switch (request.task) {
+  case Task::Disassemble:
+  case Task::DisassembleInFull:
+  case Task::Assemble:
+    return true;
+  case Task::CompleteOp:
+  case Task::LoadDialects:
+    return false;
+  default:
+    // Another body for a name is always an error of the parser.
+    return state->bytesRead > 0 && !state->hasJustRead(request.unit) &&
+           state->read(request.unit).mayClashWithContext();
+  }
+}
+
+Response Analyzer::answer(const Request &request, Progress &progress) {
+  bool isReadAgain = state && state->hasJustRead(request.unit);
+  if (needsFreshContext(request)) {
+    isReadAgain = false;
     state.reset();
     auto context = dialects.createContext();
     if (!context)
       return {.failure = llvm::toString(context.takeError())};
     state = std::make_unique<State>(State{std::move(*context), {}, 0});
   }
-  bool isReadAgain = state->latest && state->latest->unit == request.unit;
   state->bytesRead += isReadAgain ? 0 : request.unit.text.size();
   switch (request.task) {
   case Task::Check:

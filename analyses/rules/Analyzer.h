@@ -19,6 +19,8 @@ public:
 private:
   struct State;
 
+  bool needsFreshContext(const Request &request);
+
   const Dialects &dialects;
   std::unique_ptr<State> state;
 };

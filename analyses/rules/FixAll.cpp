@@ -1,6 +1,7 @@
 #include "rules/FixAll.h"
 
 #include "rules/Checker.h"
+#include "text/NewErrors.h"
 #include "text/Suppressions.h"
 
 namespace slicewise {
@@ -12,17 +13,12 @@ struct Version {
   std::optional<ParsedUnit> parsed;
   std::deque<Report> reports;
 
-  size_t count(llvm::function_ref<bool(const Finding &)> holds) const {
-    return llvm::count_if(reports,
-                          [&](const Report &r) { return holds(r.finding); });
-  }
-  bool isWorseThan(const Version &other) const {
-    auto isSyntax = [](const Finding &f) { return f.rule == "syntax"; };
-    auto isError = [](const Finding &f) {
-      return f.severity == Severity::Error;
-    };
-    return count(isSyntax) > other.count(isSyntax) ||
-           count(isError) > other.count(isError);
+  std::vector<Finding> errors() const {
+    std::vector<Finding> found;
+    for (const Report &report : reports)
+      if (isRefusal(report.finding))
+        found.push_back(report.finding);
+    return found;
   }
 };
 
@@ -70,7 +66,9 @@ private:
           !suppressions.namesCovering(report.finding).empty())
         continue;
       const Proposal &preferred = report.proposals.front();
-      if ((preferred.safe || request.unsafeFixes) && batch.add(preferred))
+      if ((preferred.safe ||
+           request.unsafelyFixed.contains(report.finding.rule)) &&
+          batch.add(preferred))
         chosen.push_back(&preferred);
     }
     return chosen;
@@ -83,9 +81,9 @@ private:
     Batch batch(current->parsed->map());
     for (const Proposal *proposal : proposals)
       batch.add(*proposal);
-    if (std::unique_ptr<Version> next =
-            analyze(current->unit.edited(batch.edits()));
-        !next->isWorseThan(*current)) {
+    std::vector<Edit> edits = batch.edits();
+    if (std::unique_ptr<Version> next = analyze(current->unit.edited(edits));
+        newErrors(current->errors(), edits, next->errors()).empty()) {
       current = std::move(next);
       return proposals.size();
     }

@@ -6,7 +6,7 @@
 namespace slicewise {
 
 /// Applies the request's fixes to its unit in rounds, until none is left. A
-/// round is kept only if the whole unit then has no more errors than before.
+/// round is kept only if the whole unit then has no error that it lacked.
 Response fixAll(const Request &request, mlir::MLIRContext &context,
                 Upstream &upstream, Progress &progress);
 

@@ -28,11 +28,14 @@ static void reportOldSyntax(const ParsedUnit &parsed,
                               endOfLine(tokens.text(), tokens[token].begin)};
   std::vector<Edit> edits = layoutEdits;
   llvm::append_range(edits, parsed.upgrades());
+  bool isSafe = parsed.upgradesOnlyRespell() && layoutEdits.empty();
   if (parsed.module())
-    report.proposals.push_back({.title = "Upgrade to MLIR 22 syntax",
-                                .safe = true,
-                                .edits = withoutNestedEdits(std::move(edits)),
-                                .writes = llvm::to_vector(parsed.ownedOps())});
+    report.proposals.push_back(
+        {.title = std::string("Upgrade to MLIR 22 syntax") +
+                  (isSafe ? "" : " (not checked)"),
+         .safe = isSafe,
+         .edits = withoutNestedEdits(std::move(edits)),
+         .writes = llvm::to_vector(parsed.ownedOps())});
 }
 
 void reportReading(const ParsedUnit &parsed,
@@ -44,6 +47,7 @@ void reportReading(const ParsedUnit &parsed,
     report.finding.notes = error.notes;
     if (error.isMlirsWording)
       report.finding.mlirMessage = error.message;
+    report.finding.mlirDiagnostics = error.mlirDiagnostics;
     for (const Fix &fix : error.fixes)
       report.proposals.push_back(
           {.title = fix.title, .safe = fix.safe, .edits = fix.edits});

@@ -54,7 +54,8 @@ struct Request {
   RuleSet rules;
   /// Those of them whose fixes `Task::Fix` applies.
   RuleSet fixed;
-  bool unsafeFixes = false;
+  /// Those of them whose unsafe fixes it applies too.
+  RuleSet unsafelyFixed;
   Span cursor;
   /// Where MLIR's rewrites brought down an earlier attempt at this request.
   std::vector<std::uint64_t> crashSites;

@@ -31,11 +31,17 @@ std::vector<Difference> differences(const Lines &before, const Lines &after) {
   return result;
 }
 
+/// To git and patch, a lone "\r" ends no line.
+static size_t afterNextLineFeed(std::string_view text, size_t offset) {
+  return std::min(text.find('\n', offset), text.size() - 1) + 1;
+}
+
 /// Each with its line end.
-static Lines linesOf(std::string_view text) {
+static Lines linesOf(std::string_view text,
+                     decltype(startOfNextLine) *next = startOfNextLine) {
   Lines lines;
   for (size_t at = 0; at < text.size(); at += lines.back().size())
-    lines.push_back(Span{at, startOfNextLine(text, at)}.of(text));
+    lines.push_back(Span{at, next(text, at)}.of(text));
   return lines;
 }
 
@@ -69,8 +75,8 @@ static void appendLines(std::string &diff, char mark, const Lines &lines,
 
 std::string unifiedDiff(std::string_view before, std::string_view after) {
   constexpr size_t context = 3;
-  Lines oldLines = linesOf(before);
-  Lines newLines = linesOf(after);
+  Lines oldLines = linesOf(before, afterNextLineFeed);
+  Lines newLines = linesOf(after, afterNextLineFeed);
   std::vector<Difference> runs = differences(oldLines, newLines);
   std::string diff;
   for (size_t first = 0, last = 0; first < runs.size(); first = ++last) {

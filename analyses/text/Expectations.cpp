@@ -51,18 +51,81 @@ bool Expectations::Expectation::matches(std::string_view message) const {
 bool Expectations::announce(const Finding &finding) const {
   if (byLine.empty() || finding.severity != Severity::Error)
     return false;
-  auto expects = [&](size_t first, size_t last) {
+  auto expects = [&](size_t first, size_t last, std::string_view message) {
     return std::any_of(byLine.lower_bound(first), byLine.upper_bound(last),
                        [&](const auto &entry) {
-                         return finding.mlirMessage.empty() ||
-                                entry.second.matches(finding.mlirMessage);
+                         return message.empty() ||
+                                entry.second.matches(message);
                        });
   };
   return expects(
              lines.lineOf(
                  std::min(finding.statement.begin, finding.span.begin)),
-             lines.lineOf(std::max(finding.statement.end, finding.span.end))) ||
-         (!finding.mlirMessage.empty() && expects(anyLine, anyLine));
+             lines.lineOf(std::max(finding.statement.end, finding.span.end)),
+             finding.mlirMessage) ||
+         (!finding.mlirMessage.empty() &&
+          expects(anyLine, anyLine, finding.mlirMessage)) ||
+         (!finding.mlirDiagnostics.empty() &&
+          llvm::all_of(finding.mlirDiagnostics, [&](const auto &said) {
+            size_t line = said.place == MlirDiagnostic::Place::Text
+                              ? lines.lineOf(said.lead.end)
+                              : anyLine;
+            return said.isNote || expects(line, line, said.message);
+          }));
+}
+
+static bool hasExpectation(std::string_view text, size_t lineStart) {
+  return llvm::StringRef(Span{lineStart, endOfLine(text, lineStart)}.of(text))
+      .contains("expected-");
+}
+
+/// Before the statement, since a type's body may not hold a comment; and before
+/// the expectations there, which may count lines.
+static size_t placeOfComment(std::string_view text, size_t statement) {
+  size_t place = startOfLine(text, statement);
+  while (place > 0) {
+    size_t above = startOfLine(text, place - 1);
+    if (!isLastOnLine(text, above) || !hasExpectation(text, above))
+      break;
+    place = above;
+  }
+  return place;
+}
+
+std::vector<Edit> editsToExpect(const Finding &finding, std::string_view text) {
+  using Place = MlirDiagnostic::Place;
+  std::multimap<size_t, const MlirDiagnostic *> comments;
+  for (const MlirDiagnostic &said : finding.mlirDiagnostics) {
+    if (said.place == Place::OtherFile)
+      return {};
+    comments.emplace(placeOfComment(text, said.lead.begin), &said);
+  }
+  std::vector<Edit> edits;
+  for (auto comment = comments.begin(); comment != comments.end(); ++comment) {
+    auto [at, said] = *comment;
+    size_t line = startOfLine(text, said->lead.end);
+    std::string target = "below";
+    if (said->place == Place::Unknown) {
+      target = "unknown";
+    } else if (line != startOfLine(text, said->lead.begin) ||
+               hasExpectation(text, line)) {
+      target = "+" + std::to_string(
+                         LineIndex(Span{at, line}.of(text)).lineCount() - 1 +
+                         std::distance(comment, comments.upper_bound(line)));
+    }
+    // A part of the message is enough, and braces in it need no care.
+    llvm::StringRef message =
+        llvm::StringRef(said->message).ltrim().take_until(isLineBreak).rtrim();
+    if (edits.empty() || edits.back().span.begin != at)
+      edits.push_back({{at, at}, ""});
+    edits.back().text +=
+        llvm::Twine(indentationAt(text, said->lead.begin))
+            .concat(said->isNote ? "// expected-note @" : "// expected-error @")
+            .concat(target + " {{" + message.str() + "}}")
+            .concat(lineEndingAt(text, at))
+            .str();
+  }
+  return edits;
 }
 
 } // namespace slicewise

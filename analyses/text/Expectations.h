@@ -30,4 +30,8 @@ private:
   std::multimap<size_t, Expectation> byLine;
 };
 
+/// The sorted edits that add the comments with which `--verify-diagnostics`
+/// accepts the finding. Empty if no comment can expect it.
+std::vector<Edit> editsToExpect(const Finding &finding, std::string_view text);
+
 } // namespace slicewise

@@ -30,6 +30,19 @@ struct Fix {
   std::vector<Edit> edits;
 };
 
+/// An error or a note, as and where mlir-opt gives it.
+struct MlirDiagnostic {
+  /// A `loc(...)` moves it.
+  enum class Place : std::uint8_t { Text, Unknown, OtherFile };
+
+  bool isNote = false;
+  std::string message;
+  Place place = Place::Text;
+  /// From the start of the statement to the place. Without a place in the text,
+  /// the op's name.
+  Span lead;
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
@@ -43,6 +56,11 @@ struct Finding {
   std::vector<Fix> fixes;
   /// What MLIR itself says of an error, where that is known.
   std::string mlirMessage;
+  /// All that a test has to expect of this error.
+  std::vector<MlirDiagnostic> mlirDiagnostics;
+  /// An error about what may lie outside its unit, such as a symbol. It is not
+  /// reported before the whole chunk has shown it too.
+  bool needsConfirmation = false;
 
   bool isFault() const { return severity <= Severity::Warning; }
 };

@@ -2,6 +2,7 @@
 
 #include "text/Edit.h"
 #include "text/Lines.h"
+#include "text/Occurrences.h"
 
 namespace slicewise {
 

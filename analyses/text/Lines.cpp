@@ -17,9 +17,35 @@ static size_t columnsOf(char byte, ColumnUnit unit) {
   return unit == ColumnUnit::Utf16 && needsSurrogates ? 2 : 1;
 }
 
+/// Whether the byte is the last of a line end.
+static bool closesLine(std::string_view text, size_t offset) {
+  return isLineBreak(text[offset]) && text.substr(offset, 2) != "\r\n";
+}
+
+void LineIndex::update(std::string_view newText, Splice change) {
+  text = newText;
+  // A "\r" before the change may have gained or lost its "\n".
+  size_t begin = std::max<size_t>(change.replaced.begin, 1) - 1;
+  std::string_view head = text.substr(0, change.written().end);
+  std::vector<size_t> fresh;
+  for (char byte : {'\n', '\r'}) {
+    auto found = static_cast<ptrdiff_t>(fresh.size());
+    for (size_t at = begin; (at = head.find(byte, at)) != npos; ++at)
+      if (closesLine(text, at))
+        fresh.push_back(at);
+    std::ranges::inplace_merge(fresh, fresh.begin() + found);
+  }
+
+  auto first = std::ranges::lower_bound(breaks, begin);
+  auto last = std::ranges::lower_bound(breaks, change.replaced.end);
+  if (!change.keepsOffsets())
+    for (auto later = last; later != breaks.end(); ++later)
+      *later += change.inserted - change.replaced.size();
+  breaks.insert(breaks.erase(first, last), fresh.begin(), fresh.end());
+}
+
 size_t LineIndex::lineOf(size_t offset) const {
-  return std::ranges::lower_bound(breaks.offsets(), offset) -
-         breaks.offsets().begin();
+  return std::ranges::lower_bound(breaks, offset) - breaks.begin();
 }
 
 Span LineIndex::spanOfLine(size_t line) const {
@@ -45,17 +71,30 @@ size_t LineIndex::offsetOf(Position position, ColumnUnit unit) const {
 }
 
 size_t startOfLine(std::string_view text, size_t offset) {
-  return text.substr(0, offset).rfind('\n') + 1;
+  offset = std::min(offset, text.size());
+  while (offset > 0 && !closesLine(text, offset - 1))
+    --offset;
+  return offset;
 }
 
 size_t endOfLine(std::string_view text, size_t offset) {
-  size_t end = std::min(text.find('\n', offset), text.size());
-  return end > offset && text[end - 1] == '\r' ? end - 1 : end;
+  // In blocks, so that the search for one byte does not run far past the other.
+  constexpr size_t blockSize = 1024;
+  for (; offset < text.size(); offset += blockSize) {
+    std::string_view block = text.substr(offset, blockSize);
+    size_t feed = block.find('\n');
+    if (size_t end = std::min(feed, block.substr(0, feed).find('\r'));
+        end != npos)
+      return offset + end;
+  }
+  return text.size();
 }
 
 size_t startOfNextLine(std::string_view text, size_t offset) {
-  size_t end = text.find('\n', offset);
-  return end == npos ? text.size() : end + 1;
+  size_t end = endOfLine(text, offset);
+  if (end == text.size())
+    return end;
+  return end + (closesLine(text, end) ? 1 : 2);
 }
 
 std::string_view indentationAt(std::string_view text, size_t offset) {
@@ -64,20 +103,24 @@ std::string_view indentationAt(std::string_view text, size_t offset) {
 }
 
 std::string_view lineEndingAt(std::string_view text, size_t offset) {
-  size_t end = text.find('\n', offset);
-  if (end == npos)
-    end = text.rfind('\n');
-  return end != npos && end > 0 && text[end - 1] == '\r' ? "\r\n" : "\n";
+  size_t next = endOfLine(text, offset) < text.size()
+                    ? startOfNextLine(text, offset)
+                    : startOfLine(text, offset);
+  std::string_view lines = text.substr(0, next);
+  if (lines.ends_with("\r\n"))
+    return "\r\n";
+  return lines.ends_with('\r') ? "\r" : "\n";
 }
 
 bool isFirstOnLine(std::string_view text, size_t offset) {
   size_t before = text.substr(0, offset).find_last_not_of(" \t");
-  return before == npos || text[before] == '\n';
+  return before == npos || isLineBreak(text[before]);
 }
 
 bool isLastOnLine(std::string_view text, size_t offset) {
-  size_t after = text.find_first_not_of(" \t\r", offset);
-  return after == npos || text[after] == '\n' || text.substr(after, 2) == "//";
+  size_t after = text.find_first_not_of(" \t", offset);
+  return after == npos || isLineBreak(text[after]) ||
+         text.substr(after, 2) == "//";
 }
 
 } // namespace slicewise

@@ -1,6 +1,7 @@
 #include "text/MappedText.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace slicewise {
 
@@ -53,6 +54,20 @@ size_t OriginMap::fromOrigin(size_t offset) const {
 void OriginMap::move(Splice change) {
   for (Piece &piece : pieces)
     piece.origin = change.moved(piece.origin);
+}
+
+OriginMap originsOf(const std::vector<Edit> &edits) {
+  OriginMap origins;
+  size_t copied = 0;
+  for (const Edit &edit : edits) {
+    origins.append(edit.span.begin - copied, {copied, edit.span.begin},
+                   /*isCopy=*/true);
+    origins.append(edit.text.size(), edit.span, /*isCopy=*/false);
+    copied = edit.span.end;
+  }
+  constexpr size_t rest = SIZE_MAX / 4;
+  origins.append(rest, {copied, copied + rest}, /*isCopy=*/true);
+  return origins;
 }
 
 MappedText MappedText::fromEdits(std::string_view original,

@@ -30,6 +30,9 @@ private:
   std::vector<Piece> pieces;
 };
 
+/// From a text of any length with the sorted edits applied, to the text before.
+OriginMap originsOf(const std::vector<Edit> &edits);
+
 struct MappedText {
   /// The original with the sorted edits applied.
   static MappedText fromEdits(std::string_view original,

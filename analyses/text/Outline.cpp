@@ -18,14 +18,28 @@ public:
       : syntax(syntax), tokens(syntax.tokens) {}
 
   std::vector<OutlineItem> outline(TokenRange chunk) {
-    for (const Statement &statement : syntax.statementsIn(chunk))
-      add(statement, std::nullopt, 0);
+    addAll(chunk, std::nullopt, {});
     return std::move(items);
   }
 
 private:
   /// Deeper containers are not split, which bounds the recursion.
   static constexpr unsigned maxContainerDepth = 32;
+
+  struct Scope {
+    unsigned depth = 0;
+    /// Whether a value is defined in it or around it.
+    bool hasValues = false;
+  };
+
+  /// The functions of upstream that are isolated from above.
+  bool isIsolated(const Statement &function) const {
+    return llvm::is_contained({"func", "func.func", "builtin.func",
+                               "async.func", "emitc.func", "gpu.func",
+                               "llvm.func", "ml_program.func", "spirv.func",
+                               "transform.named_sequence"},
+                              syntax.opName(function));
+  }
 
   Span wholeLines(Span span) const {
     std::string_view text = tokens.text();
@@ -88,11 +102,19 @@ private:
     return hasValue ? std::optional(lines) : std::nullopt;
   }
 
-  bool addContents(TokenRange body, size_t container, unsigned depth) {
-    std::vector<Statement> statements = syntax.statementsIn(body);
+  void addAll(TokenRange range, std::optional<size_t> parent, Scope scope) {
+    std::vector<Statement> statements = syntax.statementsIn(range);
+    scope.hasValues |= llvm::any_of(statements, [&](const Statement &each) {
+      return each.hasResults() || (each.kind == Statement::Kind::BlockLabel &&
+                                   tokens.isOneOf(each.name + 1, "("));
+    });
     for (const Statement &statement : statements)
-      if (statement.kind != Statement::Kind::BlockLabel)
-        add(statement, container, depth + 1);
+      if (!parent || statement.kind != Statement::Kind::BlockLabel)
+        add(statement, parent, scope);
+  }
+
+  bool addContents(TokenRange body, size_t container, Scope scope) {
+    addAll(body, container, {scope.depth + 1, scope.hasValues});
     bool hasFunction = std::any_of(
         items.begin() + static_cast<ptrdiff_t>(container) + 1, items.end(),
         [](const OutlineItem &item) { return item.kind == Kind::Function; });
@@ -102,7 +124,7 @@ private:
   }
 
   void add(const Statement &statement, std::optional<size_t> parent,
-           unsigned depth) {
+           Scope scope) {
     size_t self = items.size();
     items.emplace_back();
     OutlineItem item;
@@ -118,9 +140,10 @@ private:
       item.name = nameAt(statement.name);
     } else if (syntax.isFunctionLike(statement)) {
       item.kind = Kind::Function;
-    } else if (regions.size() == 1 && depth < maxContainerDepth &&
+      item.mayCapture = scope.hasValues && !isIsolated(statement);
+    } else if (regions.size() == 1 && scope.depth < maxContainerDepth &&
                couldContainFunctions(statement, regions[0]) &&
-               addContents(syntax.brackets.inside(regions[0]), self, depth)) {
+               addContents(syntax.brackets.inside(regions[0]), self, scope)) {
       item.kind = Kind::Container;
     }
 
@@ -132,7 +155,7 @@ private:
       item.body = {tokens[brace].end, syntax.brackets.isUnpaired(brace)
                                           ? item.span.end
                                           : tokens[body.end].begin};
-      if (item.kind == Kind::Function)
+      if (item.isUnit())
         item.sealed = sealedLines(statement, brace);
     }
     if (item.kind == Kind::Function || item.kind == Kind::Other)
@@ -162,11 +185,14 @@ std::string dumpNamedBy(llvm::StringRef marker) {
 std::vector<Chunk> outlineOf(std::string_view text) {
   Syntax syntax(text);
   std::vector<Chunk> chunks;
-  for (TokenRange range : syntax.brackets.chunks())
-    chunks.push_back(
-        {dumpNamedBy(chunks.empty() ? ""
-                                    : syntax.tokens.spelling(range.begin - 1)),
-         ChunkOutliner(syntax).outline(range)});
+  size_t start = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+  for (TokenRange range : syntax.brackets.chunks()) {
+    Span marker = chunks.empty() ? Span{start, start}
+                                 : syntax.tokens.span(range.begin - 1);
+    chunks.push_back({dumpNamedBy(marker.of(text)),
+                      {marker.end, syntax.tokens[range.end].begin},
+                      ChunkOutliner(syntax).outline(range)});
+  }
   return chunks;
 }
 

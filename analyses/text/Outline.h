@@ -20,9 +20,12 @@ struct OutlineItem {
     Other,
   };
 
-  bool isUnit() const { return kind == Kind::Function && body; }
+  bool hasFunctionBody() const { return kind == Kind::Function && body; }
+  bool isUnit() const { return hasFunctionBody() && !mayCapture; }
 
   Kind kind = Kind::Other;
+  /// A function whose body may use values from around it stays with them.
+  bool mayCapture = false;
   /// Whole lines, unless another statement shares them.
   Span span;
   /// Between the braces of a function or a container.
@@ -44,6 +47,8 @@ struct OutlineItem {
 struct Chunk {
   /// "After Canonicalizer (canonicalize)", if a pass manager dumped it.
   std::string dump;
+  /// Between its markers.
+  Span span;
   /// In the order of the text.
   std::vector<OutlineItem> items;
 };

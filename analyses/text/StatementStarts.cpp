@@ -64,4 +64,12 @@ bool surelyStartsStatement(const Tokens &tokens, size_t index) {
          tokens.is(index, "module") || symbolOfFunctionHeader(tokens, index);
 }
 
+Span leadTo(const Tokens &tokens, size_t offset) {
+  size_t index = tokens.indexAt(offset);
+  while (index > 0 && (tokens[index].begin > offset ||
+                       !surelyStartsStatement(tokens, index)))
+    --index;
+  return {std::min<size_t>(tokens[index].begin, offset), offset};
+}
+
 } // namespace slicewise

@@ -22,4 +22,7 @@ bool isAliasDefinition(const Tokens &tokens, size_t index);
 /// Whether a statement starts here, however unfinished the text before it is.
 bool surelyStartsStatement(const Tokens &tokens, size_t index);
 
+/// From the last sure start of a statement up to `offset`.
+Span leadTo(const Tokens &tokens, size_t offset);
+
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "text/Syntax.h"
 
+#include "text/Lines.h"
 #include "text/StatementStarts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -54,8 +55,8 @@ bool Syntax::endsStatement(const Statement &statement, size_t index) const {
     return true;
   if (std::optional<size_t> name = afterResultList(tokens, index))
     return (isQualifiedOpName(tokens, *name) &&
-            tokens.span({index, *name}).of(tokens.text()).find('\n') ==
-                std::string_view::npos) ||
+            llvm::none_of(tokens.span({index, *name}).of(tokens.text()),
+                          isLineBreak)) ||
            (tokens[index].startsLine && !tokens.isOneOf(index - 1, ",") &&
             tokens[index].indent <= tokens[statement.tokens.begin].indent);
   if (isQualifiedOpName(tokens, index))
@@ -134,6 +135,9 @@ std::vector<size_t> Syntax::regionsOf(const Statement &statement) const {
     return regions;
   bool isFunction = symbolOfFunctionHeader(tokens, statement.name).has_value();
   for (size_t index = statement.name; index < statement.tokens.end;) {
+    // A global has a type where a function has none, and then its attributes.
+    if (tokens.isOneOf(index, ":") && !tokens.isOneOf(index + 1, "("))
+      isFunction = false;
     // The generic form puts its regions in parentheses.
     if (tokens.isOneOf(index, "(") && tokens.isOneOf(index + 1, "{")) {
       ++index;
@@ -164,7 +168,8 @@ std::optional<size_t> Syntax::valueOfProperty(const Statement &statement,
     TokenRange entries = brackets.inside(brace);
     for (size_t index = entries.begin; index < entries.end;
          index = after(index))
-      if (tokens.is(index, name) && tokens.isOneOf(index + 1, "="))
+      if (tokens.isOneOf(index + 1, "=") &&
+          withoutQuotes(tokens.spelling(index)) == name)
         return index + 2;
   }
   return std::nullopt;
@@ -177,7 +182,9 @@ std::optional<size_t> Syntax::symbolOf(const Statement &statement) const {
        index = after(index)) {
     if (tokens.is(index, TokenKind::Symbol))
       return index;
-    if (tokens.isOneOf(index, "{=:"))
+    // A clause in braces may precede the name.
+    if (tokens.isOneOf(index, "=:") ||
+        (tokens.isOneOf(index, "{") && opensRegion(index)))
       break;
   }
   return valueOfProperty(statement, "sym_name");

@@ -26,15 +26,13 @@ constexpr auto continuesName = [](char c) {
   return continuesWord(c) || c == '-';
 };
 
-/// A longer run of dashes is decoration, which mlir-opt cannot split at either.
+/// mlir-opt goes on reading right behind the marker. So with more dashes or a
+/// title there, it can take the line only as a comment, without splitting.
 bool isChunkMarker(std::string_view comment) {
   constexpr std::string_view marker = "// -----";
   // How passes headed their dumps until 2021.
-  if (comment.starts_with("// *** IR Dump "))
-    return true;
-  return comment.starts_with(marker) &&
-         (comment.size() == marker.size() || comment[marker.size()] == '/' ||
-          llvm::isSpace(comment[marker.size()]));
+  return comment.starts_with("// *** IR Dump ") ||
+         (comment.starts_with(marker) && isLastOnLine(comment, marker.size()));
 }
 
 class Lexer {
@@ -70,10 +68,10 @@ private:
     bool endedLine = false;
     while (at < text.size()) {
       char c = text[at];
-      if (c == '\n') {
+      if (isLineBreak(c)) {
         lineStart = ++at;
         endedLine = true;
-      } else if (c == ' ' || c == '\t' || c == '\r') {
+      } else if (c == ' ' || c == '\t') {
         ++at;
       } else if (c == '/' && peek(1) == '/' &&
                  !isChunkMarker(text.substr(at))) {
@@ -237,6 +235,25 @@ std::string_view withoutQuotes(std::string_view spelling) {
       spelling.ends_with('"'))
     return spelling.substr(1, spelling.size() - 2);
   return spelling;
+}
+
+std::string unescaped(std::string_view content) {
+  std::string bytes;
+  for (size_t at = 0; at < content.size(); ++at) {
+    std::uint8_t byte = content[at];
+    if (byte == '\\' && at + 1 < content.size()) {
+      char first = content[++at];
+      if (at + 1 < content.size() &&
+          llvm::tryGetHexFromNibbles(first, content[at + 1], byte))
+        ++at;
+      else if (first == 'n')
+        byte = '\n';
+      else
+        byte = first == 't' ? '\t' : first;
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 std::vector<std::string_view> commentsIn(std::string_view text, Span span) {

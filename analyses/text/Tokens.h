@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace slicewise {
@@ -100,6 +101,8 @@ std::string_view withoutResultNumber(std::string_view valueName);
 unsigned resultNumberOf(std::string_view valueName);
 /// Of a string or a symbol.
 std::string_view withoutQuotes(std::string_view spelling);
+/// The bytes that the inside of a string stands for.
+std::string unescaped(std::string_view content);
 /// The comments in `span`, which must start and end between tokens.
 std::vector<std::string_view> commentsIn(std::string_view text, Span span);
 

@@ -8,10 +8,10 @@ UnitPlan::UnitPlan(std::string_view text) : chunks(outlineOf(text)) {
   for (auto [number, chunk] : llvm::enumerate(chunks)) {
     definitions.emplace_back(chunk);
     for (auto [index, item] : llvm::enumerate(chunk.items)) {
-      if (!item.isUnit())
-        continue;
-      functions.push_back({&item, entries.size()});
-      entries.push_back({number, index});
+      if (item.hasFunctionBody())
+        functions.push_back({&item, entries.size()});
+      if (item.isUnit())
+        entries.push_back({number, index});
     }
     if (!llvm::all_of(chunk.items, std::mem_fn(&OutlineItem::isUnit)))
       entries.push_back({number, std::nullopt});
@@ -22,6 +22,13 @@ PlacedUnit UnitPlan::build(std::string_view text, size_t unit,
                            const Elides &elides) const {
   auto [chunk, function] = entries[unit];
   return buildUnit(text, chunks[chunk], definitions[chunk], function, elides);
+}
+
+bool UnitPlan::isAlone(size_t unit) const {
+  auto isInChunk = [&](size_t other) {
+    return other < size() && entries[other].chunk == entries[unit].chunk;
+  };
+  return !isInChunk(unit - 1) && !isInChunk(unit + 1);
 }
 
 const UnitPlan::Function *UnitPlan::find(size_t offset) const {
@@ -46,7 +53,9 @@ std::optional<UnitPlan::Passage> UnitPlan::absorb(std::string_view newText,
       change.replaced.end > sealed->end)
     return std::nullopt;
   if (!change.keepsOffsets()) {
-    for (Chunk &chunk : llvm::drop_begin(chunks, entries[function->unit].chunk))
+    for (Chunk &chunk :
+         llvm::drop_begin(chunks, entries[function->unit].chunk)) {
+      chunk.span = change.moved(chunk.span);
       for (OutlineItem &item : chunk.items) {
         item.span = change.moved(item.span);
         if (item.body)
@@ -54,6 +63,7 @@ std::optional<UnitPlan::Passage> UnitPlan::absorb(std::string_view newText,
         if (item.sealed)
           item.sealed = change.moved(*item.sealed);
       }
+    }
   }
   std::optional<Span> lines =
       reoutlineBody(newText, *function->item, change.written());

@@ -14,10 +14,13 @@ public:
   size_t size() const { return entries.size(); }
   PlacedUnit build(std::string_view text, size_t unit,
                    const Elides &elides = {}) const;
-  /// The pass that dumped the unit's chunk, or empty.
-  const std::string &dumpOf(size_t unit) const {
-    return chunks[entries[unit].chunk].dump;
+  const Chunk &chunkOf(size_t unit) const {
+    return chunks[entries[unit].chunk];
   }
+  /// Whether the unit is all of its chunk.
+  bool isAlone(size_t unit) const;
+  /// In the order of the text.
+  const std::vector<Chunk> &allChunks() const { return chunks; }
   /// The function with a body that is at `offset`, or null.
   const OutlineItem *functionAt(size_t offset) const;
 
@@ -41,6 +44,7 @@ private:
   };
   struct Function {
     OutlineItem *item;
+    /// Only meaningful if the item is a unit.
     size_t unit;
   };
   const Function *find(size_t offset) const;

@@ -91,22 +91,33 @@ private:
 
   void needAliases(const std::vector<std::string> &names) {
     for (const std::string &name : names)
-      if (std::optional<size_t> alias = definitions.find(std::nullopt, name);
-          alias && items[*alias].kind == Kind::Alias)
-        aliasesToVisit.push_back(*alias);
+      for (size_t alias : definitions.find(std::nullopt, name))
+        if (items[alias].kind == Kind::Alias)
+          aliasesToVisit.push_back(alias);
   }
 
   void needSymbols(const std::vector<llvm::StringRef> &names,
                    std::optional<size_t> scope) {
     for (llvm::StringRef name : names) {
-      std::optional<size_t> symbol = definitions.find(scope, name);
-      if (!symbol)
-        continue;
-      need(*symbol);
-      // A reference such as @kernels::@add goes on inside.
-      if (items[*symbol].kind == Kind::Container)
-        needSymbols(names, symbol);
+      for (size_t symbol : definitions.find(scope, name)) {
+        need(symbol);
+        needTargets(items[symbol]);
+        // A reference such as @kernels::@add goes on inside.
+        if (items[symbol].kind == Kind::Container)
+          needSymbols(names, symbol);
+      }
     }
+  }
+
+  /// MLIR also verifies what is only referred to, and crashes on an ifunc
+  /// without its resolver. A table of many symbols is not worth following.
+  void needTargets(const OutlineItem &item) {
+    constexpr size_t mostMentions = 8;
+    if (item.kind != Kind::Other || item.headerMentions.size() > mostMentions)
+      return;
+    for (const std::string &name : item.headerMentions)
+      for (size_t target : definitions.find(item.parent, name))
+        need(target);
   }
 
   void append(Span span, bool owned,
@@ -115,7 +126,7 @@ private:
     copyEliding(mapped, text, span, constants, elides);
     if (owned && span.size() > 0)
       ownedSpans.push_back({begin, mapped.text.size()});
-    if (!mapped.text.ends_with('\n'))
+    if (mapped.text.empty() || !isLineBreak(mapped.text.back()))
       mapped.substitute({span.end, span.end}, "\n");
   }
 
@@ -185,15 +196,28 @@ static size_t keyOf(std::optional<size_t> container) {
 }
 
 Definitions::Definitions(const Chunk &chunk) {
-  for (auto [index, item] : llvm::enumerate(chunk.items))
-    if (!item.name.empty())
-      firsts.try_emplace({keyOf(item.parent), item.name}, index);
+  for (auto [index, item] : llvm::enumerate(chunk.items)) {
+    llvm::StringRef name = item.name;
+    if (name.empty())
+      continue;
+    if (name.contains('\\'))
+      name = llvm::StringRef(unescaped(name)).copy(unescapedNames);
+    auto &found = firsts[{keyOf(item.parent), name}];
+    if (llvm::none_of(found, [&, kind = item.kind](size_t earlier) {
+          return chunk.items[earlier].kind == kind;
+        }))
+      found.push_back(index);
+  }
 }
 
-std::optional<size_t> Definitions::find(std::optional<size_t> container,
-                                        llvm::StringRef name) const {
-  auto found = firsts.find({keyOf(container), name});
-  return found == firsts.end() ? std::nullopt : std::optional(found->second);
+llvm::ArrayRef<size_t> Definitions::find(std::optional<size_t> container,
+                                         llvm::StringRef name) const {
+  auto found = name.contains('\\')
+                   ? firsts.find({keyOf(container), unescaped(name)})
+                   : firsts.find({keyOf(container), name});
+  if (found == firsts.end())
+    return {};
+  return found->second;
 }
 
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
@@ -208,6 +232,24 @@ PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
       if (!item.isUnit())
         builder.own(index);
   PlacedUnit placed = builder.build(passage);
+  placed.unit.isExcerpt = !chunk.dump.empty();
+  return placed;
+}
+
+PlacedUnit buildWholeChunk(std::string_view text, const Chunk &chunk,
+                           const Elides &elides) {
+  MappedText mapped;
+  size_t copied = chunk.span.begin;
+  for (const OutlineItem &item : chunk.items) {
+    if (item.constants.empty())
+      continue;
+    mapped.copy(text, {copied, item.span.begin});
+    copyEliding(mapped, text, item.span, item.constants, elides);
+    copied = item.span.end;
+  }
+  mapped.copy(text, {copied, std::max(copied, chunk.span.end)});
+  PlacedUnit placed{Unit::whole(std::move(mapped.text)),
+                    std::move(mapped.origins)};
   placed.unit.isExcerpt = !chunk.dump.empty();
   return placed;
 }

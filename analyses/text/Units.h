@@ -3,8 +3,11 @@
 #include "text/MappedText.h"
 #include "text/Outline.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
 
 namespace slicewise {
 
@@ -40,17 +43,22 @@ struct PlacedUnit {
   OriginMap origins;
 };
 
-/// Finds the first definition of a name directly in a container. The chunk's
-/// items must outlive it.
+/// Finds what seems to define a name directly in a container. The chunk's items
+/// must outlive it.
 class Definitions {
 public:
   explicit Definitions(const Chunk &chunk);
 
-  std::optional<size_t> find(std::optional<size_t> container,
-                             llvm::StringRef name) const;
+  /// The first item of each kind, since an op that only refers to a function
+  /// can look like a definition.
+  llvm::ArrayRef<size_t> find(std::optional<size_t> container,
+                              llvm::StringRef name) const;
 
 private:
-  llvm::DenseMap<std::pair<size_t, llvm::StringRef>, size_t> firsts;
+  llvm::DenseMap<std::pair<size_t, llvm::StringRef>,
+                 llvm::SmallVector<size_t, 1>>
+      firsts;
+  llvm::BumpPtrAllocator unescapedNames;
 };
 
 /// The unit of the chunk's item `function`, or else of all its items that are
@@ -60,5 +68,10 @@ PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
                      const Definitions &definitions,
                      std::optional<size_t> function, const Elides &elides,
                      std::optional<Span> passage = {});
+
+/// The text of a chunk as one unit, which owes nothing to the outline's
+/// guesses.
+PlacedUnit buildWholeChunk(std::string_view text, const Chunk &chunk,
+                           const Elides &elides);
 
 } // namespace slicewise

@@ -12,7 +12,8 @@ static Finding ofDump(Finding finding, const std::string &dump) {
 
 Document::Document(Engine &engine, Policy policy)
     : engine(engine), policy(std::move(policy)),
-      results(engine, [this] { answerWaiters(); }), queries(engine) {
+      results(engine, [this] { answerWaiters(); }),
+      confirmations(engine, [this] { answerWaiters(); }), queries(engine) {
   results.reset(this->policy.analyzed());
 }
 
@@ -49,6 +50,7 @@ UnitResults &Document::upToDate() {
   std::optional<Splice> change = std::exchange(unseenChange, std::nullopt);
   if (!change)
     return results;
+  confirmations.invalidate();
   Elides elides = [this](std::string_view op) { return engine.elides(op); };
   auto build = [&](size_t unit) { return plan.build(text(), unit, elides); };
   bool fits = text().size() <= Tokens::maxTextSize;
@@ -63,6 +65,21 @@ UnitResults &Document::upToDate() {
     modernUnit.reset();
   }
   return results;
+}
+
+size_t Document::unitsBelow(Depth depth) {
+  if (upToDate().countBelow(Depth::Errors) == 0)
+    confirmations.survey(text(), plan, results);
+  return results.countBelow(depth) + confirmations.countBelow(depth);
+}
+
+/// Once the units have, it starts on the chunks that must be read whole.
+bool Document::hasReached(Depth depth) {
+  if (results.countBelow(depth) > 0)
+    return false;
+  confirmations.survey(text(), plan, results);
+  confirmations.request(depth);
+  return confirmations.countBelow(depth) == 0;
 }
 
 void Document::await(Depth depth, Callback<std::vector<Finding>> done) {
@@ -99,7 +116,7 @@ void Document::awaitFirstErrors(Callback<std::vector<Finding>> done) {
                     .depth = Depth::Errors,
                     .rules = policy.reported};
     queries.ask({{std::move(request), std::move(placed.origins)}},
-                [this, dump = plan.dumpOf(touched->unit)](
+                [this, dump = plan.chunkOf(touched->unit).dump](
                     std::optional<Response> response) {
                   if (!response)
                     return;
@@ -117,7 +134,7 @@ void Document::answerWaiters() {
   // A callback may add a waiter or change the text, so look afresh each time.
   while (true) {
     auto ready = llvm::find_if(waiters, [&](const auto &waiter) {
-      return results.countBelow(waiter.depth) == 0 ||
+      return hasReached(waiter.depth) ||
              (waiter.takesPassage && !errorsOfPassage.empty());
     });
     if (ready == waiters.end())
@@ -128,20 +145,23 @@ void Document::answerWaiters() {
   }
 }
 
-std::vector<Finding> Document::findings() const {
+std::vector<Finding> Document::findings() {
   std::vector<Finding> all;
   if (text().size() > Tokens::maxTextSize)
     all.push_back({"not-analyzed", Severity::Warning,
                    "this file was not checked: " + std::string(tooLarge)});
   for (size_t unit : results.unitsWithFindings()) {
     const auto &[slot, origins] = results.placements()[unit];
-    for (const Finding &finding : slot->response.findings)
-      all.push_back(ofDump(inFile(finding, origins), plan.dumpOf(unit)));
+    const Chunk &chunk = plan.chunkOf(unit);
+    for (const Finding &inUnit : slot->response.findings)
+      if (std::optional<Finding> finding =
+              confirmations.judge(inFile(inUnit, origins), chunk))
+        all.push_back(ofDump(std::move(*finding), chunk.dump));
   }
   if (results.countBelow(Depth::Errors) > 0)
     llvm::append_range(all, errorsOfPassage);
   return policy.apply(std::move(all), source,
-                      /*areComplete=*/results.countBelow(Depth::Rewrites) == 0);
+                      /*areComplete=*/unitsBelow(Depth::Rewrites) == 0);
 }
 
 } // namespace slicewise

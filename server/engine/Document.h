@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/Confirmations.h"
 #include "engine/Policy.h"
 #include "engine/Queries.h"
 #include "engine/UnitResults.h"
@@ -11,6 +12,9 @@ struct FixResult {
   /// Sorted.
   std::vector<Edit> edits;
   size_t fixCount = 0;
+  /// For each chunk that is left as it is, the first error that its fixes would
+  /// have caused, at the place in the text that it goes back to.
+  std::vector<Note> withheld;
 };
 
 /// A text and what is known of it. When the text changes, only the units whose
@@ -48,9 +52,12 @@ public:
   /// Like `await` for errors. But after an edit in a long function, it calls
   /// back as soon as the edited statements show an error on their own.
   void awaitFirstErrors(Callback<std::vector<Finding>> done);
-  size_t unitsBelow(Depth depth) { return upToDate().countBelow(depth); }
+  /// A chunk that has to be read whole counts as one.
+  size_t unitsBelow(Depth depth);
   /// Of the slices at `place` whose units have reached `Depth::Proofs`.
   std::vector<SliceVerdict> verdictsAt(Span place);
+  /// Each chunk that the fixes change is read whole, and keeps its text if it
+  /// would gain an error.
   void fix(RuleSet fixed, bool unsafeFixes, Callback<FixResult> done);
   /// What the hints that are not selected, and MLIR's canonicalizer, would do
   /// at the cursor.
@@ -80,12 +87,17 @@ private:
   bool isWorthALook(UnitPlan::Passage touched);
   void answerWaiters();
   void abandonCallbacks();
-  std::vector<Finding> findings() const;
+  bool hasReached(Depth depth);
+  std::vector<Finding> findings();
   std::vector<size_t> unitsAt(Span place);
   Question questionFor(size_t unit, Request request) const;
   std::vector<Question> questionsAt(Span place, const Request &request);
-  std::vector<Question> questionsToFix(const RuleSet &fixed,
-                                       bool unsafeFixes) const;
+  struct Fixing;
+  std::vector<Question> questionsToFix(const Fixing &fixing) const;
+  void gatherFixes(const std::shared_ptr<Fixing> &fixing);
+  void checkFixes(const std::shared_ptr<Fixing> &fixing);
+  void withholdHarmfulFixes(const std::shared_ptr<Fixing> &fixing,
+                            const std::vector<Finding> &errors);
 
   Engine &engine;
   Policy policy;
@@ -94,6 +106,7 @@ private:
   std::optional<Splice> unseenChange;
   UnitPlan plan{""};
   UnitResults results;
+  Confirmations confirmations;
   Queries queries;
   /// What the last edit touched, if that is worth a look of its own.
   std::optional<UnitPlan::Passage> passage;

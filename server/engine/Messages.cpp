@@ -8,14 +8,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, span, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, message, span)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safe, edits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MlirDiagnostic, isNote, message, place, lead)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, message, span,
-                                   statement, notes, fixes, mlirMessage)
+                                   statement, notes, fixes, mlirMessage,
+                                   mlirDiagnostics, needsConfirmation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoveredRange, begin, end, extent, isDropped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SliceVerdict, statement, verdict, dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, pattern, summary, outcome, span, diff)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, owned, isExcerpt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, task, unit, depth, rules, fixed,
-                                   unsafeFixes, cursor, crashSites)
+                                   unsafelyFixed, cursor, crashSites)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Response, findings, verdicts, steps, edits,
                                    fixCount, text, words, failure)
 

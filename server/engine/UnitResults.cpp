@@ -7,7 +7,7 @@
 
 namespace slicewise {
 
-static UnitResults::Hash hashOf(const Unit &unit) {
+UnitResults::Hash UnitResults::hashOf(const Unit &unit) {
   llvm::XXH128_hash_t text =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(unit.text));
   llvm::hash_code rest = llvm::hash_combine(text.low64, unit.isExcerpt);
@@ -123,6 +123,9 @@ Finding inFile(Finding finding, const OriginMap &origins) {
   finding.statement = origins.toOrigin(finding.statement);
   for (Note &note : finding.notes)
     note.span = origins.toOrigin(note.span);
+  for (MlirDiagnostic &said : finding.mlirDiagnostics)
+    said.lead = {origins.toOrigin({said.lead.begin, said.lead.begin}).begin,
+                 origins.toOrigin({said.lead.end, said.lead.end}).begin};
   // A constant's stand-in must never take the place of its values.
   std::erase_if(finding.fixes, [](const Fix &fix) {
     return llvm::any_of(fix.edits, [](const Edit &edit) {

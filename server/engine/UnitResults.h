@@ -13,6 +13,7 @@ namespace slicewise {
 class UnitResults {
 public:
   using Hash = std::pair<std::uint64_t, std::uint64_t>;
+  static Hash hashOf(const Unit &unit);
 
   struct Slot {
     Unit unit;

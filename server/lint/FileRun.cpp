@@ -73,12 +73,23 @@ void FileRun::readText(std::string text) {
     check();
 }
 
+std::string FileRun::describeWithheld(const Note &error) const {
+  size_t line = document.indexedText().lines().lineOf(error.span.begin) + 1;
+  return printable(outcome.checked.path + ":" + std::to_string(line) +
+                   ": the fixes of this chunk were withheld, since they would "
+                   "cause an error: " +
+                   error.message);
+}
+
 /// Each unit settles on its own, but its fixes may leave a suppression unused.
 void FileRun::fix(unsigned round) {
-  document.fix(outcome.fixedRules, options.unsafeFixes,
+  document.fix(outcome.fixedRules, options.unsafeFixes || options.upgrade,
                [=, this](const std::optional<FixResult> &result) {
                  if (!result)
                    return;
+                 if (round == 0)
+                   for (const Note &error : result->withheld)
+                     outcome.withheld.push_back(describeWithheld(error));
                  if (!result->edits.empty()) {
                    if (!original)
                      original = document.text();

@@ -11,6 +11,8 @@ struct FileOutcome {
   size_t fixCount = 0;
   /// Those whose fixes `--fix` applies in this file.
   RuleSet fixedRules;
+  /// A sentence for each chunk whose fixes would have caused an error.
+  std::vector<std::string> withheld;
   /// The diff, or the fixed text of standard input.
   std::string output;
 };
@@ -27,6 +29,7 @@ public:
 private:
   void readBytecode(std::string bytecode, Engine &engine);
   void readText(std::string text);
+  std::string describeWithheld(const Note &error) const;
   void fix(unsigned round);
   bool deliverFixes(const std::string &old);
   void check();

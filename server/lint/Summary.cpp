@@ -11,7 +11,8 @@ static std::string adviceOnFixes(const std::vector<FileOutcome> &outcomes) {
   size_t unsafe = 0;
   for (const FileOutcome &outcome : outcomes)
     for (const Finding &finding : outcome.checked.findings)
-      if (!finding.fixes.empty() && outcome.fixedRules.contains(finding.rule))
+      if (outcome.withheld.empty() && !finding.fixes.empty() &&
+          outcome.fixedRules.contains(finding.rule))
         ++(finding.fixes.front().safe ? safe : unsafe);
   std::string advice;
   if (safe > 0)
@@ -27,7 +28,10 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                       const CheckOptions &options) {
   std::array<size_t, severityNames.size()> counts{};
   size_t files = 0, changedFiles = 0, fixes = 0;
+  std::string summary;
   for (const FileOutcome &outcome : outcomes) {
+    for (const std::string &withheld : outcome.withheld)
+      summary += withheld + "\n";
     const CheckedFile &file = outcome.checked;
     for (const Finding &finding : file.findings)
       ++counts[static_cast<size_t>(finding.severity)];
@@ -38,14 +42,15 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
   std::string changes = options.upgrade ? countOf(changedFiles, "file")
                                         : countOf(fixes, "finding");
   if (options.diff)
-    return (options.upgrade ? "Would upgrade " : "Would fix ") + changes + ".";
+    return summary + (options.upgrade ? "Would upgrade " : "Would fix ") +
+           changes + ".";
   std::vector<std::string> parts;
   for (auto [count, name] : llvm::zip(counts, severityNames))
     if (count > 0)
       parts.push_back(countOf(count, name == "info" ? "note" : name));
-  std::string summary =
-      options.fix ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". "
-                  : "";
+  summary += options.fix
+                 ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". "
+                 : "";
   summary += "Checked " + countOf(files, "file") + ": " +
              (parts.empty() ? "no findings" : llvm::join(parts, ", "));
   if (accepted > 0)

@@ -4,7 +4,8 @@
 
 namespace slicewise {
 
-/// The closing line of a run. `accepted` findings are in a baseline.
+/// The closing line of a run, after one for each chunk whose fixes were
+/// withheld. `accepted` findings are in a baseline.
 std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                       const CheckOptions &options);
 

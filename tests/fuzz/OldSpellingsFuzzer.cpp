@@ -8,7 +8,7 @@ using namespace slicewise;
 
 void fuzz(std::string_view input) {
   size_t end = 0;
-  for (const Edit &edit : upgradeOldSyntax(Syntax(input))) {
+  for (const Edit &edit : upgradeOldSyntax(Syntax(input)).edits) {
     require(end <= edit.span.begin && edit.span.begin <= edit.span.end);
     end = edit.span.end;
   }

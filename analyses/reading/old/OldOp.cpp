@@ -97,6 +97,7 @@ void OldOp::insertAfter(size_t token, std::string text) {
 }
 
 std::string OldOp::define(std::string_view stem, const std::string &operation) {
+  markRewritten();
   if (upgrade.valueNames.empty())
     for (size_t index = 0; index < tokens.size(); ++index)
       if (tokens.is(index, TokenKind::Value))

@@ -26,6 +26,8 @@ struct Upgrade {
   /// Sorted. They are kept apart, since an op's edit may move a type.
   std::vector<Edit> typeEdits;
   std::vector<Edit> edits;
+  /// See Upgraded.
+  std::vector<size_t> rewritten;
   llvm::StringSet<> valueNames;
 };
 
@@ -51,6 +53,9 @@ public:
   void rename(std::string_view newName);
   void replace(TokenRange range, std::string_view text);
   void insertAfter(size_t token, std::string text);
+  /// Says that the edits change more than a spelling, as any new statement
+  /// does.
+  void markRewritten() { upgrade.rewritten.push_back(tokens[name].begin); }
   /// Adds a statement in front, and returns the name of its result.
   std::string define(std::string_view stem, const std::string &operation);
   std::string defineIndex(const std::string &number);

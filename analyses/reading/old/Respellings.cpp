@@ -18,6 +18,8 @@ static std::string spell(std::string_view kind,
                        extents.empty() ? "" : "x", elementType);
 }
 
+void changeMeaning(OldOp &op) { op.markRewritten(); }
+
 void respellFunction(OldOp &op) {
   bool hasBody =
       !op.syntax.regionsOf({Statement::Kind::Op, {op.name, op.end}, op.name})
@@ -96,6 +98,8 @@ static void respellCallStyle(OldOp &op, bool mayBeReversed) {
   // A copy that permutes has no such op today.
   if (llvm::StringRef(attributes).contains("Permutation"))
     return;
+  if (input != 0)
+    op.markRewritten();
   op.replace({op.name, types[1].end},
              llvm::formatv("{0} {1}{2}ins({3} : {4}) outs({5} : {6})",
                            op.tokens.spelling(op.name), attributes,
@@ -131,6 +135,9 @@ void respellGpuIndex(OldOp &op) {
 }
 
 void respellToTensor(OldOp &op) {
+  // A load copied the buffer, which its successor need not do.
+  if (op.tokens.spelling(op.name).ends_with("tensor_load"))
+    op.markRewritten();
   if (WrittenShape shape = onlyShapeOf(op); shape.kind == "memref")
     op.insertAfter(op.end - 1,
                    " to " + spell("tensor", shape.extents, shape.elementType));
@@ -147,6 +154,7 @@ void respellTensorStore(OldOp &op) {
   WrittenShape shape = onlyShapeOf(op);
   if (shape.kind != "memref" || op.find(",") == op.end)
     return;
+  op.markRewritten();
   op.rename("bufferization.materialize_in_destination");
   op.replace({op.find(","), op.find(",") + 1}, " in writable");
   op.replace(op.types().front(),
@@ -195,6 +203,7 @@ void respellMasked(OldOp &op) {
   for (size_t index = op.name; index < op.end; ++index) {
     if (!op.tokens.is(index, "masked") || !op.tokens.isOneOf(index + 1, "="))
       continue;
+    op.markRewritten();
     op.replace({index, index + 1}, "in_bounds");
     for (TokenRange flag : op.entriesOf(index + 2))
       op.replace(flag, op.tokens.is(flag.begin, "true") ? "false" : "true");
@@ -302,8 +311,10 @@ void addTrailingDimensions(OldOp &op) {
                                      : extents[dim];
     }
     list = op.syntax.after(list);
-    if (!added.empty())
-      op.insertAfter(list - 2, added);
+    if (added.empty())
+      continue;
+    op.markRewritten();
+    op.insertAfter(list - 2, added);
   }
 }
 

@@ -14,6 +14,9 @@ Respelling respellComparison, respellConstant, respellCopy, respellDim,
     respellReshape, respellSplat, respellTensorStore, respellToBuffer,
     respellToTensor, respellVectorExtract, respellYield;
 
+/// For an op whose successor does not mean quite the same.
+Respelling changeMeaning;
+
 /// Completes the lists of a slice, which could once end early.
 Respelling addTrailingDimensions;
 

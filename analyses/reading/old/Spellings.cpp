@@ -40,8 +40,8 @@ constexpr Row rows[] = {
     {"zexti", "arith.extui"},
     {"fpext", "arith.extf"},
     {"fptrunc", "arith.truncf"},
-    {"maxf arith.maxf", "arith.maximumf"},
-    {"minf arith.minf", "arith.minimumf"},
+    {"maxf arith.maxf", "arith.maximumf", changeMeaning},
+    {"minf arith.minf", "arith.minimumf", changeMeaning},
 
     {"absf atan atan2 copysign cos exp exp2 log log10 log1p log2 powf rsqrt sin sqrt tanh", "math."},
     {"math.abs", "math.absf"},

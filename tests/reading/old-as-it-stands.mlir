@@ -4,7 +4,7 @@
 // FIXED-NEXT: %s = subtensor %t[2] [2] [1] : tensor<8x3xf32> to tensor<2x3xf32>
 // FIXED-NEXT: return %m, %s
 // CHECK: [[@LINE+2]]: hint legacy-syntax at 'func'
-// CHECK-NEXT: safe fix: Upgrade to MLIR 22 syntax
+// CHECK-NEXT: unsafe fix: Upgrade to MLIR 22 syntax (not checked)
 func @pinned(%m: memref<4xf32>, %t: tensor<8x3xf32>) -> (memref<4xf32>, tensor<2x3xf32>) {
   %two = constant 2 : index
   // CHECK: [[@LINE+2]]: hint full-size-subview at 'subview'

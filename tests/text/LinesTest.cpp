@@ -1,6 +1,7 @@
 #include "text/Lines.h"
 
 #include <gtest/gtest.h>
+#include <random>
 
 using namespace slicewise;
 
@@ -20,6 +21,31 @@ TEST(Lines, PositionsPastAnEndMeanThatEnd) {
   LineIndex lines("ab\r\ncd");
   EXPECT_EQ(lines.offsetOf({0, 99}, ColumnUnit::Utf16), 2U);
   EXPECT_EQ(lines.offsetOf({7, 0}, ColumnUnit::Utf16), 6U);
+}
+
+TEST(Lines, EveryKindOfLineEndCountsOnce) {
+  LineIndex lines("a\rb\r\nc\n\rd");
+  ASSERT_EQ(lines.lineCount(), 5U);
+  EXPECT_EQ(lines.spanOfLine(1), (Span{2, 3}));
+  EXPECT_EQ(lines.spanOfLine(4), (Span{8, 9}));
+}
+
+TEST(Lines, AnEditMayJoinOrPartALineEnd) {
+  std::mt19937 random(1);
+  std::string text;
+  LineIndex lines(text);
+  for (int edit = 0; edit < 2000; ++edit) {
+    size_t begin = random() % (text.size() + 1);
+    size_t end = std::min<size_t>(begin + random() % 3, text.size());
+    std::string inserted(random() % 3, ' ');
+    for (char &byte : inserted)
+      byte = "a\r\n"[random() % 3];
+    text.replace(begin, end - begin, inserted);
+    lines.update(text, {{begin, end}, inserted.size()});
+    size_t line = 0;
+    for (size_t at = 0; at < text.size(); at = startOfNextLine(text, at))
+      ASSERT_EQ(lines.spanOfLine(line++), (Span{at, endOfLine(text, at)}));
+  }
 }
 
 TEST(Lines, NoOffsetSplitsACharacter) {

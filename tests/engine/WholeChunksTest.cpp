@@ -1,0 +1,52 @@
+#include "engine/Document.h"
+#include "engine/Messages.h"
+
+#include <gtest/gtest.h>
+
+using namespace slicewise;
+using namespace std::chrono_literals;
+
+/// Stands in for the analysis. A fix turns "hint" into what the line's comment
+/// says, and each "fail" is an error.
+static Response analyze(const Request &request) {
+  const std::string &text = request.unit.text;
+  Response response;
+  if (size_t at = text.find("hint"); at != std::string::npos) {
+    Edit edit{{at, at + 4}, text.substr(text.find("// ", at) + 3, 4)};
+    response.findings.push_back({.rule = "canonicalize",
+                                 .severity = Severity::Hint,
+                                 .fixes = {{"", true, {edit}}}});
+    response.edits = {edit};
+    response.fixCount = 1;
+  }
+  if (size_t at = text.find("x.fail"); at != std::string::npos)
+    response.findings.push_back(
+        {"syntax", Severity::Error, "it fails", {at, at + 6}, {at, at + 6}});
+  return response;
+}
+
+TEST(WholeChunks, OnlyAChunkThatGainsAnErrorKeepsItsText) {
+  Engine engine(Service{[](std::string_view message, Progress &) {
+                  return encode(analyze(decodeRequest(message)));
+                }},
+                1, {60s});
+  Document document(engine, {{"syntax", "canonicalize"}});
+  document.setText("x.hint // good\n// -----\n"
+                   "x.hint // fail\n// -----\n"
+                   "x.hint // fine\nx.fail\n");
+  FixResult result;
+  document.fix({"canonicalize"}, /*unsafeFixes=*/false,
+               [&](const std::optional<FixResult> &given) {
+                 result = given.value_or(FixResult());
+               });
+  engine.waitUntilIdle();
+  EXPECT_EQ(applyEdits(document.text(), result.edits),
+            "x.good // good\n// -----\n"
+            "x.hint // fail\n// -----\n"
+            "x.fine // fine\nx.fail\n");
+  EXPECT_EQ(result.fixCount, 2U);
+  ASSERT_EQ(result.withheld.size(), 1U);
+  EXPECT_EQ(result.withheld[0].message, "it fails");
+  EXPECT_EQ(
+      document.indexedText().lines().lineOf(result.withheld[0].span.begin), 2U);
+}

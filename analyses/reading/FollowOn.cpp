@@ -54,6 +54,7 @@ static bool dependsOnOpaqueOp(Value value, unsigned depth = 4) {
 static bool hasDoubtfulAffineOperand(Operation *op) {
   if (op->getName().getDialectNamespace() != "affine")
     return false;
+  Region *scope = affine::getAffineScope(op);
   bool takesSymbols = false;
   op->getAttrDictionary().walk(
       [&](AffineMapAttr map) {
@@ -65,8 +66,8 @@ static bool hasDoubtfulAffineOperand(Operation *op) {
   return llvm::any_of(op->getOperands(), [&](Value operand) {
     return operand.getType().isIndex() &&
            (isInOpaqueRegion(op) || dependsOnOpaqueOp(operand)) &&
-           (!affine::isValidDim(operand) ||
-            (takesSymbols && !affine::isValidSymbol(operand)));
+           (!affine::isValidDim(operand, scope) ||
+            (takesSymbols && !affine::isValidSymbol(operand, scope)));
   });
 }
 
@@ -107,22 +108,21 @@ static bool hasForeignProperty(Operation *op) {
 }
 
 /// Some ops, as tosa.variable_read, keep such a name as a plain string.
-SmallVector<std::string> FollowOn::symbolsNamedBy(Operation *op) const {
-  SmallVector<std::string> names;
+static SmallVector<StringRef> symbolsNamedBy(Operation *op) {
+  SmallVector<StringRef> names;
   op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr symbol) {
-    names.push_back(symbol.getRootReference().str());
+    names.push_back(symbol.getRootReference().getValue());
     return WalkResult::skip();
   });
-  if (!names.empty() || op->hasAttr("sym_name") || !unit.map().isWritten(op))
+  if (!names.empty() || op->hasAttr("sym_name"))
     return names;
-  const Tokens &tokens = unit.map().syntax().tokens;
-  for (size_t index : unit.map().ownTokens(op))
-    if (tokens.is(index, TokenKind::Symbol))
-      names.push_back(unescaped(withoutQuotes(tokens.spelling(index))));
+  for (StringAttr property : op->getName().getAttributeNames())
+    if (auto name = op->getAttrOfType<StringAttr>(property))
+      names.push_back(name.getValue());
   return names;
 }
 
-bool FollowOn::mayDependOnRestOfChunk(Operation *op) const {
+bool mayDependOnRestOfChunk(Operation *op) {
   return !isSelfContained(op) || !op->getParentOfType<FunctionOpInterface>() ||
          !symbolsNamedBy(op).empty();
 }

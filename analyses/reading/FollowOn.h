@@ -18,12 +18,8 @@ public:
   bool mayExplainOp(mlir::Operation *op);
   /// The same for the check of the op against the symbols that it names.
   bool mayExplainSymbolUses(mlir::Operation *op);
-  /// The unit has only a part of a container, and of the symbols only those
-  /// that the outline took to be meant.
-  bool mayDependOnRestOfChunk(mlir::Operation *op) const;
 
 private:
-  llvm::SmallVector<std::string> symbolsNamedBy(mlir::Operation *op) const;
   bool lacksSurroundings(mlir::Operation *op) const;
   bool mayNameUnseenSymbol(mlir::Operation *op);
   void findSymbols();
@@ -34,5 +30,9 @@ private:
   llvm::StringSet<> seenSymbols;
   llvm::StringSet<> unseenSymbols;
 };
+
+/// A unit has only a part of a container, and of the symbols only those that
+/// the outline took to be meant.
+bool mayDependOnRestOfChunk(mlir::Operation *op);
 
 } // namespace slicewise

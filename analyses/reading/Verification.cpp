@@ -79,7 +79,7 @@ private:
         .span = map.nameSpan(culprit),
         .isMlirsWording = true};
     problem.isDoubtful = followOn.mayExplainOp(culprit);
-    problem.needsConfirmation = followOn.mayDependOnRestOfChunk(culprit);
+    problem.needsConfirmation = mayDependOnRestOfChunk(culprit);
     problem.mlirDiagnostics = {describe(diagnostic, culprit)};
     for (const Diagnostic &note : diagnostic.getNotes()) {
       problem.mlirDiagnostics.push_back(describe(note, culprit));

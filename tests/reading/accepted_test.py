@@ -110,7 +110,8 @@ class Accepted(unittest.TestCase):
         """
         kernel = "gpu.func @k() kernel {\n  gpu.return\n}\n"
         sequence = "transform.named_sequence @s(%op: !transform.any_op {transform.readonly}) {\n  transform.yield\n}\n"
-        self.assertEqual(errors(dump + launch + dump + kernel + dump + sequence), [])
+        read = 'func.func @f() {\n  %v = "tosa.variable_read"() <{name = "v"}> : () -> tensor<1xi8>\n  return\n}\n'
+        self.assertEqual(errors(dump + dump.join([launch, kernel, sequence, read])), [])
         self.assertEqual(len(errors(dump + "module {\n" + launch + "}\n")), 1)
         self.assertEqual(len(errors(dump + "func.func @f() -> i1 {\n  return\n}\n")), 1)
 

@@ -29,6 +29,15 @@ func.func @generic() {
 }
 
 // -----
+// The foreign op may let the function's arguments in as symbols.
+func.func @scopes(%n: index, %m: memref<?xf32>) {
+  npu.scope {
+    %x = affine.load %m[%n - 1] : memref<?xf32>
+  }
+  return
+}
+
+// -----
 // The constant is used by an op that only looks like a function.
 // FIXED-LABEL: npu.chip
 // FIXED-NEXT: %at = arith.constant 3

@@ -1,13 +1,11 @@
 # Add to .gitlab-ci.yml, and fill in the two variables.
+# The job has no `rules`: one that matched a merge request could start a second
+# pipeline without your other jobs, and the merge request would show only that.
 slicewise:
   image: buildpack-deps:bookworm-scm # Debian 12 with curl and git
   variables:
     SLICEWISE_URL: TARBALL_URL
     SLICEWISE_SHA256: TARBALL_SHA256
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    # A merge request's report is compared with that of its target branch.
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - folder=$(mktemp -d)
     - curl --fail --silent --show-error --location --output "$folder/download.tar.gz" "$SLICEWISE_URL"

@@ -20,6 +20,11 @@ class GitLabTest(PackageTest):
         [issue] = json.loads(self.report.read_text())
         self.assertEqual((issue["check_name"], issue["location"]["path"]), ("insert-size-mismatch", "kernels/a.mlir"))
 
+    def test_the_job_starts_no_pipeline_of_its_own(self):
+        jobs = yaml.safe_load(example("gitlab-ci.yml", TARBALL_URL="url", TARBALL_SHA256="sum"))
+        self.assertEqual(list(jobs), ["slicewise"])
+        self.assertEqual(jobs["slicewise"].keys() & {"rules", "only", "except"}, set())
+
     def test_a_wrong_checksum_stops_the_job(self):
         self.assertIn("did NOT match", self.run_job(1, served_tarball()[0], "f" * 64))
         self.assertFalse(self.report.exists())

@@ -20,6 +20,8 @@ struct Engine::Attempts {
   Order order;
   std::vector<std::uint64_t> crashSites;
   Depth depth = Depth::Rewrites;
+  /// At this depth.
+  bool wasRepeated = false;
   std::optional<Finding> gap;
 };
 
@@ -75,9 +77,10 @@ void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
       return recover(attempts, *failure);
     attempts->finish(decodeResponse(std::get<std::string>(outcome)));
   };
+  // A second try has had its turn in the queue.
   pool.submit(
       {makeMessage, finish, attempts->order.owner, attempts->order.subject},
-      attempts->order.isUrgent);
+      attempts->order.isUrgent || attempts->wasRepeated);
 }
 
 static Finding describeGap(const Unit &unit, const Failure &failure) {
@@ -85,6 +88,11 @@ static Finding describeGap(const Unit &unit, const Failure &failure) {
       "not checked: reading and verifying it ",
       "only checked for errors: proving its bounds ",
       "checked without hints and fixes: its dry run "};
+  std::string reason =
+      failure.cause == Failure::Cause::NoWorker
+          ? "not checked: " + failure.what
+          : std::string(lost[static_cast<size_t>(failure.depth)]) +
+                failure.what;
   size_t begin =
       std::min(unit.text.find_first_not_of(" \t", unit.owned.front().begin),
                unit.text.size());
@@ -93,9 +101,7 @@ static Finding describeGap(const Unit &unit, const Failure &failure) {
                  std::min(endOfLine(unit.text, begin), begin + longestSpan)};
   return {"not-analyzed",
           Severity::Warning,
-          "this code was " +
-              std::string(lost[static_cast<size_t>(failure.depth)]) +
-              failure.what,
+          "this code was " + reason,
           firstLine,
           firstLine,
           {},
@@ -111,14 +117,26 @@ void Engine::recover(const std::shared_ptr<Attempts> &attempts,
     attempts->crashSites.push_back(failure.site);
     return attempt(attempts);
   }
+  using Cause = Failure::Cause;
+  if (failure.cause != Cause::ProcessorTime &&
+      !std::exchange(attempts->wasRepeated, true))
+    return attempt(attempts);
+  if (failure.cause == Cause::NoWorker)
+    lastStartFailure = failure.what;
+  if (failure.cause == Cause::NoWorker || failure.cause == Cause::Interruption)
+    ++mishaps;
   if (Request request = attempts->order.makeRequest();
       request.rules.contains("not-analyzed"))
     attempts->gap = describeGap(request.unit, failure);
-  if (failure.depth > Depth::Errors) {
-    attempts->depth = static_cast<Depth>(static_cast<int>(failure.depth) - 1);
+  if (Depth failed = std::min(failure.depth, attempts->depth);
+      failed > Depth::Errors) {
+    attempts->depth = static_cast<Depth>(static_cast<int>(failed) - 1);
+    attempts->wasRepeated = false;
     return attempt(attempts);
   }
-  attempts->finish({.failure = "MLIR " + failure.what});
+  attempts->finish({.failure = failure.cause == Cause::NoWorker
+                                   ? failure.what
+                                   : "the worker process " + failure.what});
 }
 
 } // namespace slicewise

@@ -5,8 +5,9 @@
 
 namespace slicewise {
 
-/// Answers requests in worker processes. When a worker dies, the request is run
-/// again without the op or the stage that killed it, and the response says so.
+/// Answers requests in worker processes. When a worker dies in a rewrite of
+/// MLIR's, the request is run again without that op. Otherwise it gets a second
+/// try, and then runs without that stage. The response says what was left out.
 class Engine {
 public:
   /// No workers means one for each core. The dialects must outlive the engine.
@@ -29,13 +30,20 @@ public:
   void warmUp();
 
   /// See WorkerPool, which runs the callbacks in here.
-  bool wait(int descriptor = -1) { return pool.wait(descriptor); }
+  bool wait(llvm::ArrayRef<int> descriptors = {}) {
+    return pool.wait(descriptors);
+  }
   void waitUntilIdle() {
     while (!isIdle())
       wait();
   }
   size_t workerCount() const { return pool.size(); }
   bool isIdle() const { return pool.isIdle(); }
+  /// How often work was given up for a reason that is not in its text, so that
+  /// another try may do better.
+  size_t mishapCount() const { return mishaps; }
+  /// Empty unless work was given up because no worker could be started.
+  const std::string &startFailure() const { return lastStartFailure; }
 
 private:
   struct Attempts;
@@ -45,6 +53,8 @@ private:
 
   WorkerPool pool;
   const Dialects *dialects = nullptr;
+  size_t mishaps = 0;
+  std::string lastStartFailure;
 };
 
 } // namespace slicewise

@@ -1,10 +1,14 @@
 #include "engine/Worker.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -105,31 +109,55 @@ static void limitMemory(size_t bytes) {
   _exit(0);
 }
 
-Worker::Worker(const Service &service, size_t memory) {
+Worker::Worker(const Service &service, const Budget &budget) {
   auto require = [](bool succeeded) {
     if (!succeeded)
-      throw std::system_error(errno, std::generic_category(),
-                              "cannot start a worker process");
+      throw std::system_error(errno, std::generic_category());
   };
   void *shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   require(shared != MAP_FAILED);
+  llvm::scope_exit unmap([&] { munmap(shared, sizeof(Progress)); });
   sharedProgress = new (shared) Progress;
   int ends[2];
   require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0);
+  llvm::scope_exit closeOurs([&] { close(ends[0]); });
+  llvm::scope_exit closeTheirs([&] { close(ends[1]); });
+  // A worker may also get stuck in the middle of a long message.
+  timeval timeout{
+      std::chrono::ceil<std::chrono::seconds>(budget.blockedTime).count(), 0};
+  for (int direction : {SO_SNDTIMEO, SO_RCVTIMEO})
+    setsockopt(ends[0], SOL_SOCKET, direction, &timeout, sizeof timeout);
   pid_t front = getpid();
   process = fork();
   require(process >= 0);
   if (process == 0)
-    serve(service, ends[1], front, memory, *sharedProgress);
-  close(ends[1]);
+    serve(service, ends[1], front, budget.memory, *sharedProgress);
   socket = ends[0];
+  closeOurs.release();
+  unmap.release();
 }
 
 Worker::~Worker() {
-  stop();
+  if (process >= 0)
+    stop();
   close(socket);
   munmap(sharedProgress, sizeof(Progress));
+}
+
+std::chrono::nanoseconds Worker::processorTime() const {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(process, &clock) == 0)
+    clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) +
+         std::chrono::nanoseconds(used.tv_nsec);
+}
+
+bool Worker::isRunnable() const {
+  auto status = llvm::MemoryBuffer::getFileAsStream(
+      "/proc/" + std::to_string(process) + "/stat");
+  return status && (*status)->getBuffer().rsplit(") ").second.starts_with("R");
 }
 
 bool Worker::send(std::string_view message) {
@@ -143,18 +171,26 @@ std::optional<std::string> Worker::receive() const {
   return receiveMessage(socket);
 }
 
-std::string Worker::stop() {
-  if (process < 0)
-    return {};
+Failure Worker::stop() {
   kill(process, SIGKILL);
   int status = 0;
   RetryAfterSignal(-1, waitpid, std::exchange(process, -1), &status, 0);
-  if (WIFSIGNALED(status))
-    return "crashed (" + std::string(strsignal(WTERMSIG(status))) + ")";
-  return WEXITSTATUS(status) == outOfMemoryStatus
-             ? "ran out of memory"
-             : "crashed (exit status " + std::to_string(WEXITSTATUS(status)) +
-                   ")";
+  Failure failure{Failure::Cause::Crash, "", sharedProgress->depth,
+                  sharedProgress->site};
+  if (!WIFSIGNALED(status)) {
+    failure.what = WEXITSTATUS(status) == outOfMemoryStatus
+                       ? "ran out of memory"
+                       : "crashed (exit status " +
+                             std::to_string(WEXITSTATUS(status)) + ")";
+    return failure;
+  }
+  std::string signal = strsignal(WTERMSIG(status));
+  if (!llvm::is_contained({SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP},
+                          WTERMSIG(status)))
+    return {Failure::Cause::Interruption,
+            "was ended from outside (" + signal + ")", failure.depth};
+  failure.what = "crashed (" + signal + ")";
+  return failure;
 }
 
 } // namespace slicewise

@@ -2,20 +2,13 @@
 
 #include "engine/Worker.h"
 
-#include <chrono>
+#include "llvm/ADT/ArrayRef.h"
+
 #include <deque>
 #include <memory>
 #include <variant>
 
 namespace slicewise {
-
-/// A worker died or was late.
-struct Failure {
-  /// "crashed (Segmentation fault)"
-  std::string what;
-  Depth depth;
-  std::uint64_t site;
-};
 
 struct Job {
   bool isWanted() const { return !owner || !owner->expired(); }
@@ -29,16 +22,8 @@ struct Job {
   std::uint64_t subject = 0;
 };
 
-/// What one job may take, besides an allowance for the size of its message.
-struct Budget {
-  /// For one step. Each megabyte adds a second.
-  std::chrono::steady_clock::duration patience = std::chrono::seconds(10);
-  /// Each byte adds 64.
-  size_t memory = size_t{4} << 30;
-};
-
 /// Hands jobs to workers, and replaces those that die or stop getting on. All
-/// callbacks run inside `wait`.
+/// callbacks run inside `wait` or `assignJobs`.
 class WorkerPool {
 public:
   using Clock = std::chrono::steady_clock;
@@ -51,26 +36,43 @@ public:
   void assignJobs();
   size_t size() const { return seats.size(); }
   bool isIdle() const;
-  /// Blocks until a job ends or `descriptor` is readable, and returns whether
-  /// it is. It may also return early.
-  bool wait(int descriptor = -1);
+  /// Blocks until a job ends or one of the descriptors is readable, and returns
+  /// whether one is. It may also return early.
+  bool wait(llvm::ArrayRef<int> descriptors = {});
 
 private:
+  /// What is known of a worker's current step, from the looks at it.
+  struct StepWatch {
+    std::uint64_t number = 0;
+    Clock::time_point start;
+    Clock::time_point lastLook;
+    /// The worker's processor time at the start, and when it was last seen
+    /// outside MLIR's rewrites.
+    Clock::duration usedAtStart{};
+    Clock::duration usedAtOwnCode{};
+    Clock::duration blocked{};
+  };
   struct Seat {
     std::unique_ptr<Worker> worker;
     std::optional<Job> job;
-    Clock::duration patience{};
-    Clock::time_point lastProgress;
-    std::uint64_t steps = 0;
+    /// The processor time for each step of the job.
+    Clock::duration allowance{};
+    StepWatch step;
     std::uint64_t subject = 0;
   };
 
+  bool hasWorker() const;
   Seat *freeSeatFor(const Job &job);
-  static void collect(Seat &seat, bool isReadable);
+  std::optional<Failure> hand(const Job &job, Seat &seat);
+  static StepWatch watch(const Worker &worker);
+  std::optional<Failure> findOverrun(Seat &seat) const;
+  void collect(Seat &seat, bool isReadable);
 
   Service service;
   Budget budget;
   std::vector<Seat> seats;
+  /// After a failed start, the workers that there are do the work until then.
+  Clock::time_point nextStart;
   std::deque<Job> urgentJobs;
   std::deque<Job> otherJobs;
 };

@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <ctime>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace slicewise;
@@ -63,13 +65,90 @@ TEST(Engine, ACrashInAProofKeepsTheErrors) {
       ElementsAre("an error", HasSubstr("only checked for errors")));
 }
 
-TEST(Engine, AWorkerThatHangsIsStopped) {
+/// Ends the first workers with a signal, in the dry run of one op.
+static std::vector<std::string> messagesAfter(int deaths, int signal,
+                                              std::uint64_t site) {
+  void *shared = mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return messagesOf(
+      serviceThat([=, &runs = *static_cast<int *>(shared)](
+                      const Request &request, Progress &progress) {
+        progress.depth = request.depth;
+        progress.site = site;
+        if (runs++ < deaths)
+          raise(signal);
+        return std::to_string(request.crashSites.size()) + " skipped";
+      }));
+}
+
+TEST(Engine, AKillIsNotBlamedOnTheOp) {
+  for (int signal : {SIGKILL, SIGTERM}) {
+    EXPECT_THAT(messagesAfter(1, signal, 7), ElementsAre("0 skipped"));
+    EXPECT_THAT(messagesAfter(2, signal, 7),
+                ElementsAre("0 skipped", HasSubstr("was ended from outside")));
+  }
+}
+
+TEST(Engine, ACrashInOurOwnCodeGetsASecondTry) {
+  EXPECT_THAT(messagesAfter(1, SIGABRT, Progress::noSite),
+              ElementsAre("0 skipped"));
+  EXPECT_THAT(messagesAfter(2, SIGABRT, Progress::noSite),
+              ElementsAre("0 skipped", HasSubstr("dry run crashed (Aborted)")));
+}
+
+static void computeFor(std::chrono::milliseconds time) {
+  std::clock_t end = std::clock() + time.count() * CLOCKS_PER_SEC / 1000;
+  while (std::clock() < end)
+    continue;
+}
+
+TEST(Engine, AWorkerThatComputesForEverIsStopped) {
   EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &) {
-                           pause();
+                           computeFor(1h);
                            return "";
                          }),
                          {10ms}),
-              ElementsAre(HasSubstr("took more than")));
+              ElementsAre(HasSubstr("took more than 1 s of processor time")));
+}
+
+TEST(Engine, ARewriteThatNeverEndsCostsOneOp) {
+  EXPECT_THAT(
+      messagesOf(serviceThat([](const Request &request, Progress &progress) {
+                   progress.site = 7;
+                   if (request.crashSites.empty())
+                     computeFor(1h);
+                   return "skipped";
+                 }),
+                 {200ms}),
+      ElementsAre("skipped"));
+}
+
+TEST(Engine, TimeOffTheProcessorIsNotCharged) {
+  EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &) {
+                           usleep(600'000);
+                           return "done";
+                         }),
+                         {200ms}),
+              ElementsAre("done"));
+}
+
+TEST(Engine, AWorkerThatWaitsForACoreIsNotBlocked) {
+  EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &) {
+                           computeFor(500ms);
+                           return "done";
+                         }),
+                         {.processorTime = 60s, .blockedTime = 300ms}),
+              ElementsAre("done"));
+}
+
+TEST(Engine, AWorkerThatIsBlockedForEverIsStopped) {
+  EXPECT_THAT(messagesOf(serviceThat([](const Request &, Progress &progress) {
+                           progress.site = 7;
+                           pause();
+                           return "";
+                         }),
+                         {.blockedTime = 10ms}),
+              ElementsAre(HasSubstr("was blocked for more than")));
 }
 
 TEST(Engine, AWorkerHasACapOnItsMemory) {

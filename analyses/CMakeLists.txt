@@ -32,13 +32,13 @@ slicewise_layer(rules IR DEPENDS slicewise-rewriting slicewise-navigation)
 set_source_files_properties(text/Diff.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 
-# `slicewise explain` prints the pages of docs/rules, so they are compiled in.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
+# `slicewise explain` prints the pages of docs, so they are compiled in.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
-  cmake_path(GET page STEM rule)
+  cmake_path(GET page STEM name)
   file(READ ${page} markdown)
-  string(APPEND entries "{\"${rule}\", R\"page(${markdown})page\"},\n")
+  string(APPEND entries "{\"${name}\", R\"page(${markdown})page\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT RulePages.inc CONTENT "@entries@" @ONLY)
+file(CONFIGURE OUTPUT ManualPages.inc CONTENT "@entries@" @ONLY)
 target_include_directories(slicewise-rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,7 @@
 #include "rules/Rule.h"
 
+#include "rules/Manual.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <algorithm>
@@ -55,10 +57,6 @@ static constexpr Rule rules[] = {
     {"unit-dim-slice", Severity::Hint, checkUnitDimSlice, off},
 };
 
-static constexpr std::pair<std::string_view, std::string_view> pages[] = {
-#include "RulePages.inc"
-};
-
 std::span<const Rule> allRules() { return rules; }
 
 const Rule *findRule(std::string_view name) {
@@ -66,12 +64,7 @@ const Rule *findRule(std::string_view name) {
   return rule == std::end(rules) ? nullptr : rule;
 }
 
-std::string_view Rule::page() const {
-  for (auto [rule, markdown] : pages)
-    if (rule == name)
-      return markdown;
-  return {};
-}
+std::string_view Rule::page() const { return markdownOf(name); }
 
 std::string Rule::summary() const {
   std::string paragraph =

@@ -1,13 +1,14 @@
 #include "cli/Explain.h"
 
+#include "rules/Manual.h"
 #include "rules/Rule.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
 namespace slicewise {
 
-ExitStatus runExplain(const std::string &ruleName) {
-  if (ruleName.empty()) {
+ExitStatus runExplain(const std::string &page) {
+  if (page.empty()) {
     for (const Rule &rule : allRules())
       llvm::outs() << llvm::formatv("{0,-24} {1,-10} {2}\n", rule.name,
                                     std::string(nameOf(rule.level)) +
@@ -15,11 +16,11 @@ ExitStatus runExplain(const std::string &ruleName) {
                                     rule.summary());
     return ExitClean;
   }
-  if (llvm::Error error = checkRuleName(ruleName)) {
-    printError(std::move(error));
+  if (markdownOf(page).empty()) {
+    printError(checkRuleName(page));
     return ExitFailure;
   }
-  llvm::outs() << findRule(ruleName)->page();
+  llvm::outs() << standaloneMarkdownOf(page);
   return ExitClean;
 }
 

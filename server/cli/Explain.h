@@ -4,7 +4,8 @@
 
 namespace slicewise {
 
-/// `slicewise explain`: a rule's page, or with no name the list of rules.
-ExitStatus runExplain(const std::string &ruleName);
+/// `slicewise explain`: a page of the manual, or with no name the list of
+/// rules.
+ExitStatus runExplain(const std::string &page);
 
 } // namespace slicewise

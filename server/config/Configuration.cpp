@@ -29,6 +29,16 @@ Policy Configuration::policyWith(const RuleSelection &overrides) const {
   return policy;
 }
 
+std::string Configuration::whyNoRuleIsOn(const RuleSelection &overrides,
+                                         StringRef source) const {
+  if (!policyWith(overrides).reported.empty())
+    return {};
+  bool isOwnDoing = !overrides.select && policyWith({}).reported.empty();
+  return "no rule is on, so nothing is reported: " +
+         (isOwnDoing ? file + " leaves" : source.str() + " leave") +
+         " none selected";
+}
+
 /// Both are names between slashes, and `**` stands for any number of them.
 static bool matchesStart(StringRef pattern, StringRef names) {
   if (pattern.empty())

@@ -11,10 +11,16 @@ inline constexpr llvm::StringLiteral configurationName = ".slicewise.json";
 struct Configuration {
   /// Flags, and an editor's settings, win over the file.
   Policy policyWith(const RuleSelection &overrides) const;
+  /// A warning if no rule is left on, and otherwise empty. `source` is what to
+  /// call the overrides: "the flags".
+  std::string whyNoRuleIsOn(const RuleSelection &overrides,
+                            llvm::StringRef source) const;
   /// Whether a pattern matches the file or folder, or a folder that it is in.
   bool excludes(const std::string &path) const;
   bool hasExtension(llvm::StringRef path) const;
 
+  /// Empty for the defaults.
+  std::string file;
   /// Absolute. The patterns of `exclude` start here.
   std::string folder;
   RuleSelection selection;

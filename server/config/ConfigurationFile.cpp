@@ -95,6 +95,7 @@ public:
       return errorAt(repeatedKey->second,
                      "the key '" + repeatedKey->first + "' is given twice");
     Configuration configuration{
+        .file = path,
         .folder = llvm::sys::path::parent_path(absolutePath(path)).str()};
     for (const auto &entry : root.items()) {
       key = entry.key();

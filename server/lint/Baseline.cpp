@@ -3,6 +3,7 @@
 #include "config/Configuration.h"
 #include "lint/Files.h"
 #include "lint/Json.h"
+#include "lint/Writing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -93,10 +94,10 @@ llvm::Error Baseline::write(const std::string &path,
                           {"rule", finding.rule},
                           {"message", finding.message},
                           {"fingerprint", fingerprint}});
-  return llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-    writeJson({{"version", formatVersion}, {"accepted", accepted}}, out);
-    return llvm::Error::success();
-  });
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  writeJson({{"version", formatVersion}, {"accepted", accepted}}, out);
+  return writeFile(path, text);
 }
 
 size_t Baseline::subtractFrom(CheckedFile &file) const {

@@ -2,9 +2,9 @@
 
 #include "lint/Baseline.h"
 #include "lint/FileRun.h"
-#include "lint/Files.h"
 #include "lint/Statistics.h"
 #include "lint/Summary.h"
+#include "lint/Writing.h"
 #include "rules/Rule.h"
 
 #include "llvm/Support/Process.h"
@@ -77,6 +77,11 @@ public:
       return files.takeError();
 
     std::vector<FileOutcome> outcomes = runFiles(*files);
+    if (!engine.startFailure().empty())
+      note(llvm::createStringError(engine.startFailure()));
+    for (auto [file, outcome] : llvm::zip(*files, outcomes))
+      outcome.checked.whyUnchecked =
+          file.configuration->whyNoRuleIsOn(options.selection, "the flags");
     size_t accepted = 0;
     for (FileOutcome &outcome : outcomes)
       accepted += baseline->subtractFrom(outcome.checked);
@@ -131,6 +136,8 @@ private:
     }
     if (!(options.diff || writesBaseline) || !options.output.empty())
       note(writeReport(files));
+    for (const std::string &warning : warningsOf(files))
+      llvm::errs() << "slicewise: warning: " << printable(warning) << "\n";
     if (options.statistics && options.format != ReportFormat::Json)
       Statistics(files).write(llvm::errs());
     if (std::error_code error = llvm::outs().error()) {
@@ -164,28 +171,25 @@ private:
         writeGitHubReport,
         writeGitLabReport,
         writeJUnitReport};
+    auto *write = writers[static_cast<size_t>(options.format)];
+    if (!options.output.empty()) {
+      std::string report;
+      llvm::raw_string_ostream out(report);
+      write(files, out);
+      return writeFile(options.output, report);
+    }
     bool outputIsTaken = options.fix && llvm::is_contained(options.search.paths,
                                                            standardInputPath);
-    std::error_code error;
-    std::optional<llvm::raw_fd_ostream> file;
-    llvm::raw_fd_ostream &terminal =
-        outputIsTaken ? llvm::errs() : llvm::outs();
-    llvm::raw_fd_ostream &out =
-        options.output.empty() ? terminal : file.emplace(options.output, error);
-    if (!error) {
-      out.enable_colors(out.has_colors() &&
-                        !llvm::sys::Process::GetEnv("NO_COLOR"));
-      writers[static_cast<size_t>(options.format)](files, out);
-      out.flush();
-      error = out.error();
-      out.clear_error();
-    }
-    if (error)
-      return llvm::createStringError(
-          "cannot write " +
-          (options.output.empty() ? "the report" : options.output) + ": " +
-          error.message());
-    return llvm::Error::success();
+    llvm::raw_fd_ostream &out = outputIsTaken ? llvm::errs() : llvm::outs();
+    out.enable_colors(out.has_colors() &&
+                      !llvm::sys::Process::GetEnv("NO_COLOR"));
+    write(files, out);
+    out.flush();
+    std::error_code error = out.error();
+    out.clear_error();
+    return error ? llvm::createStringError("cannot write the report: " +
+                                           error.message())
+                 : llvm::Error::success();
   }
 
   const CheckOptions &options;

@@ -1,6 +1,7 @@
 #include "lint/Files.h"
 #include "lint/Json.h"
 #include "lint/Reports.h"
+#include "text/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -26,28 +27,71 @@ static std::string inCommand(std::string_view text, llvm::StringRef special) {
   return escaped;
 }
 
+namespace {
+/// One of GitHub's three kinds of annotation.
+struct AnnotationKind {
+  const char *command;
+  /// Of each kind, GitHub shows this many for a step, and drops the others.
+  size_t room = 10;
+  size_t findings = 0;
+};
+} // namespace
+
 void writeGitHubReport(Files files, llvm::raw_ostream &out) {
-  static constexpr const char *commands[] = {"error", "warning", "notice",
-                                             "notice"};
-  for (const CheckedFile &file : files) {
-    LineIndex lines(file.text);
-    std::string path = pathInProject(file.path);
-    for (const Finding &finding : file.findings) {
-      Position start = placeOf(finding.span.begin, lines);
-      Position end = placeOf(finding.span.end, lines);
-      out << llvm::formatv("::{0} title=slicewise ({1}),file={2},line={3},"
-                           "endLine={4}",
-                           commands[static_cast<size_t>(finding.severity)],
-                           finding.rule, inCommand(path, "%:,"), start.line,
-                           end.line);
-      if (start.line == end.line)
-        out << ",col=" << start.column << ",endColumn=" << end.column;
-      // The log shows the message alone.
-      out << llvm::formatv("::{0}:{1}:{2}: {3}\n", inCommand(path, "%"),
-                           start.line, start.column,
-                           inCommand(finding.message, "%"));
-    }
+  AnnotationKind kinds[] = {{"error"}, {"warning"}, {"notice"}};
+  auto kindOf = [&](Severity severity) -> AnnotationKind & {
+    return kinds[static_cast<size_t>(std::min(severity, Severity::Info))];
+  };
+  auto remark = [&](Severity severity, const std::string &message) {
+    out << "::" << kindOf(severity).command
+        << " title=slicewise::" << inCommand(message, "%") << "\n";
+  };
+  if (std::set<std::string> warnings = warningsOf(files); !warnings.empty()) {
+    remark(Severity::Warning, llvm::join(warnings, "; "));
+    --kindOf(Severity::Warning).room;
   }
+  for (const CheckedFile &file : files)
+    for (const Finding &finding : file.findings)
+      ++kindOf(finding.severity).findings;
+  auto overflows = [](const AnnotationKind &kind) {
+    return kind.findings > kind.room;
+  };
+  // Saying what is left out takes a notice.
+  if (llvm::any_of(kinds, overflows))
+    --kindOf(Severity::Info).room;
+  std::vector<std::string> leftOut;
+  for (const AnnotationKind &kind : llvm::make_filter_range(kinds, overflows))
+    leftOut.push_back(countOf(kind.findings - kind.room, kind.command));
+
+  std::vector<LineIndex> lines = linesOf(files);
+  for (auto [file, index] : worstFirst(files)) {
+    const Finding &finding = files[file].findings[index];
+    std::string path = pathInProject(files[file].path);
+    Position start = placeOf(finding.span.begin, lines[file]);
+    Position end = placeOf(finding.span.end, lines[file]);
+    // The log shows the message alone.
+    std::string message = llvm::formatv("{0}:{1}:{2}: {3}", path, start.line,
+                                        start.column, finding.message);
+    AnnotationKind &kind = kindOf(finding.severity);
+    if (kind.room == 0) {
+      out << llvm::formatv("{0} ({1}) {2}\n", nameOf(finding.severity),
+                           finding.rule, printable(message));
+      continue;
+    }
+    --kind.room;
+    out << llvm::formatv(
+        "::{0} title=slicewise ({1}),file={2},line={3},endLine={4}",
+        kind.command, finding.rule, inCommand(path, "%:,"), start.line,
+        end.line);
+    if (start.line == end.line)
+      out << ",col=" << start.column << ",endColumn=" << end.column;
+    out << "::" << inCommand(message, "%") << "\n";
+  }
+  if (!leftOut.empty())
+    remark(Severity::Info,
+           "GitHub shows 10 annotations of each kind. Only in this step's "
+           "log: " +
+               llvm::join(leftOut, ", ") + ".");
 }
 
 void writeGitLabReport(Files files, llvm::raw_ostream &out) {
@@ -114,6 +158,9 @@ static void addSuite(const CheckedFile &file, pugi::xml_node suite) {
   if (!file.error.empty())
     addCase("slicewise").append_child("error").append_attribute("message") =
         printable(file.error).c_str();
+  else if (!file.whyUnchecked.empty())
+    addCase("slicewise").append_child("skipped").append_attribute("message") =
+        printable(file.whyUnchecked).c_str();
   else if (file.findings.empty())
     addCase("slicewise");
   countCases(suite);

@@ -37,7 +37,10 @@ static Json toJson(Files files) {
     for (const Finding &finding : file.findings)
       findings.push_back(toJson(finding, file.path, lines));
   }
-  return {{"version", 1}, {"findings", std::move(findings)}};
+  Json report{{"version", 1}, {"findings", std::move(findings)}};
+  for (const std::string &warning : warningsOf(files))
+    report["warnings"].push_back(warning);
+  return report;
 }
 
 void writeJsonReport(Files files, llvm::raw_ostream &out) {

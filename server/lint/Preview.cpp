@@ -108,6 +108,10 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
                                 });
       });
   engine.waitUntilIdle();
+  if (!engine.startFailure().empty()) {
+    printError(llvm::createStringError(engine.startFailure()));
+    return ExitFailure;
+  }
 
   if (options.format == PreviewOptions::Format::Json)
     writeStepsAsJson(response, path, *text, lines);

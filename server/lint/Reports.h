@@ -1,9 +1,12 @@
 #pragma once
 
 #include "text/Finding.h"
+#include "text/Lines.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <set>
 
 namespace slicewise {
 
@@ -30,9 +33,22 @@ struct CheckedFile {
   SliceCounts slices;
   /// Why the file could not be read or written.
   std::string error;
+  /// That no rule is on for the file, and why; or else empty.
+  std::string whyUnchecked;
 };
 
 using Files = llvm::ArrayRef<CheckedFile>;
+
+/// Each different `whyUnchecked`.
+std::set<std::string> warningsOf(Files files);
+
+struct FindingIndex {
+  size_t file;
+  size_t finding;
+};
+/// For a service that keeps only the first findings of a report.
+std::vector<FindingIndex> worstFirst(Files files);
+std::vector<LineIndex> linesOf(Files files);
 
 /// Each finding with an excerpt of the source, its notes and its fixes.
 void writeTextReport(Files files, llvm::raw_ostream &out);
@@ -40,6 +56,7 @@ void writeTextReport(Files files, llvm::raw_ostream &out);
 void writeConciseReport(Files files, llvm::raw_ostream &out);
 void writeJsonReport(Files files, llvm::raw_ostream &out);
 void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out);
+/// Says on standard error if it has to leave findings out.
 void writeSarifReport(Files files, llvm::raw_ostream &out);
 /// The workflow commands that GitHub Actions shows as annotations.
 void writeGitHubReport(Files files, llvm::raw_ostream &out);

@@ -1,7 +1,9 @@
 #include "lint/Files.h"
 #include "lint/Json.h"
 #include "lint/Reports.h"
+#include "rules/Manual.h"
 #include "rules/Rule.h"
+#include "text/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -74,36 +76,68 @@ static Json resultOf(const Finding &finding, const Json &artifact,
 
 static Json describeTool() {
   Json rules;
-  for (const Rule &rule : allRules())
+  for (const Rule &rule : allRules()) {
+    std::string help = standaloneMarkdownOf(rule.name);
     rules.push_back(
         {{"id", rule.name},
          {"shortDescription", {{"text", rule.summary()}}},
          {"fullDescription", {{"text", rule.summary()}}},
-         {"help", {{"text", rule.page()}, {"markdown", rule.page()}}},
+         {"help", {{"text", help}, {"markdown", help}}},
          {"defaultConfiguration",
           {{"level", levelOf(rule.level)}, {"enabled", rule.isOnByDefault}}}});
+  }
   return {{"driver",
            {{"name", "slicewise"},
             {"semanticVersion", SLICEWISE_VERSION},
             {"rules", rules}}}};
 }
 
+static std::string describeLeftOut(Files files,
+                                   llvm::ArrayRef<FindingIndex> leftOut) {
+  std::array<size_t, severityNames.size()> counts{};
+  for (auto [file, index] : leftOut)
+    ++counts[static_cast<size_t>(files[file].findings[index].severity)];
+  std::vector<std::string> parts;
+  for (auto [count, name] : llvm::zip(counts, severityNames))
+    if (count > 0)
+      parts.push_back(countOf(count, name == "info" ? "note" : name));
+  return "GitHub refuses more than 25,000 results, so the SARIF report leaves "
+         "out " +
+         llvm::join(parts, ", ") + "; --format json has them all";
+}
+
 void writeSarifReport(Files files, llvm::raw_ostream &out) {
-  Json results = Json::array();
   Json invocation{{"executionSuccessful", true}};
+  auto notify = [&](const char *list, Severity level, std::string_view text) {
+    invocation[list].push_back(
+        {{"level", levelOf(level)}, {"message", messageOf(text)}});
+  };
   for (const CheckedFile &file : files) {
-    LineIndex lines(file.text);
-    Json artifact = artifactOf(file);
-    for (auto [finding, fingerprint] :
-         llvm::zip(file.findings, file.fingerprints))
-      results.emplace_back(resultOf(
-          finding, artifact, lines))["partialFingerprints"]["slicewise/v1"] =
-          fingerprint;
     if (file.error.empty())
       continue;
     invocation["executionSuccessful"] = false;
-    invocation["toolExecutionNotifications"].push_back(
-        {{"level", "error"}, {"message", messageOf(file.error)}});
+    notify("toolExecutionNotifications", Severity::Error, file.error);
+  }
+  for (const std::string &warning : warningsOf(files))
+    notify("toolConfigurationNotifications", Severity::Warning, warning);
+
+  constexpr size_t mostResults = 25000;
+  std::vector<FindingIndex> order = worstFirst(files);
+  if (order.size() > mostResults) {
+    std::string warning =
+        describeLeftOut(files, llvm::ArrayRef(order).drop_front(mostResults));
+    notify("toolExecutionNotifications", Severity::Warning, warning);
+    llvm::errs() << "slicewise: warning: " << warning << "\n";
+    order.resize(mostResults);
+  }
+  std::vector<LineIndex> lines = linesOf(files);
+  Json results = Json::array();
+  for (auto [file, index] : order) {
+    Json result = resultOf(files[file].findings[index], artifactOf(files[file]),
+                           lines[file]);
+    result["partialFingerprints"]["slicewise/v1"] =
+        files[file].fingerprints[index];
+    results.push_back(std::move(result));
   }
   Json run{{"tool", describeTool()},
            {"invocations", Json::array({invocation})},

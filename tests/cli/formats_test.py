@@ -27,7 +27,8 @@ class FormatsTest(ProjectTest):
     def test_sarif_fits_its_schema(self):
         validator = jsonschema.Draft7Validator(json.loads(SARIF_SCHEMA.read_text()))
         validator.validate(json.loads(self.report("sarif")))
-        self.write({"a.mlir": FAULTY + FOLDABLE, ODD_NAME: ODD_TEXT})
+        self.write({"a.mlir": FAULTY + FOLDABLE, ODD_NAME: ODD_TEXT,
+                    "off/a.mlir": "", "off/.slicewise.json": '{"select": []}'})
         log = json.loads(self.report("sarif", ".", "absent.mlir"))
         validator.validate(log)
         self.assertFalse(log["runs"][0]["invocations"][0]["executionSuccessful"])
@@ -59,6 +60,41 @@ class FormatsTest(ProjectTest):
         self.assertTrue(error.startswith("::error title=slicewise (slice-out-of-bounds),file=a.mlir,line=2,endLine=2,"
                                          "col=32,endColumn=33::a.mlir:2:32: extract_slice"), error)
         self.assertTrue(notice.startswith("::notice "), notice)
+
+    def test_github_shows_the_worst_and_says_what_it_does_not(self):
+        infos = "".join(f"dialect{number}.op\n" for number in range(4))
+        self.write({"a.mlir": "// -----\n".join([FOLDABLE] * 8), "b.mlir": infos,
+                    "c.mlir": "// -----\n".join([FAULTY] * 12)})
+        *lines, last = self.report("github").splitlines()
+        self.assertEqual([(line.split()[0], re.search(r"\w\.mlir", line)[0]) for line in lines],
+                         [("::error", "c.mlir")] * 10 + [("error", "c.mlir")] * 2 + [("::notice", "b.mlir")] * 4
+                         + [("::notice", "a.mlir")] * 5 + [("hint", "a.mlir")] * 3)
+        self.assertRegex(last, r"^::notice title=slicewise::.*log: 2 errors, 3 notices\.$")
+
+    def test_github_leaves_nothing_out_that_fits(self):
+        self.write({"a.mlir": "// -----\n".join([FOLDABLE, FAULTY] * 10)})
+        self.assertEqual([line.split()[0] for line in self.report("github").splitlines()],
+                         ["::error"] * 10 + ["::notice"] * 10)
+
+    def test_sarif_keeps_the_worst_that_github_takes(self):
+        self.write({"a.mlir": "// -----\n".join([FOLDABLE] * 25001), "b.mlir": FAULTY})
+        done = self.check("--format=sarif")
+        [run] = json.loads(done.stdout)["runs"]
+        self.assertEqual((len(run["results"]), run["results"][0]["level"]), (25000, "error"))
+        [notification] = run["invocations"][0]["toolExecutionNotifications"]
+        self.assertIn("leaves out 2 hints", notification["message"]["text"])
+        self.assertIn(notification["message"]["text"], done.stderr)
+
+    def test_every_format_says_that_no_rule_is_on(self):
+        self.write({"a.mlir": FAULTY, "off/b.mlir": FAULTY, "off/c.mlir": FAULTY,
+                    "off/.slicewise.json": '{"select": []}'})
+        for name in ["text", "concise", "json", "sarif", "github", "gitlab", "junit"]:
+            for flags, cause in [([], "off/.slicewise.json leaves none"),
+                                 (["--select=syntax", "--ignore=syntax"], "the flags leave none")]:
+                done = self.check(f"--format={name}", *flags)
+                self.assertEqual(len(re.findall("warning: no rule is on.*" + cause, done.stderr)), 1, done.stderr)
+                self.assertEqual(cause in done.stdout, name in ["json", "sarif", "github", "junit"], name)
+        self.assertNotIn("no rule is on", self.check("--extend-select=syntax").stderr)
 
     def test_gitlab(self):
         self.write({"a.mlir": FAULTY + "// -----\n" + FAULTY, "b.mlir": FAULTY})

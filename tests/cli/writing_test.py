@@ -1,15 +1,24 @@
 # RUN: %python %s
-"""A fix that cannot be written leaves the file as it was."""
+"""Writing a file changes nothing but its content, and a failure leaves it as it was."""
 
 import os
 import resource
 import signal
+import struct
 import subprocess
 import unittest
 
 from project import FOLDABLE, FOLDED, ProjectTest
 
 LONG = FOLDABLE + "// Filler.\n" * 4000
+WRITERS = {"a.mlir": ["--fix"], "baseline": ["--write-baseline=baseline"], "report": ["--output=report"]}
+# u::rw-, u:0:rw-, g::r--, mask::rw-, o::---. Without it, the same mode lets the group write.
+ACL = struct.pack("<I" + "HHi" * 5, 2, 1, 6, -1, 2, 6, 0, 4, 4, -1, 16, 6, -1, 32, 0, -1)
+
+
+def metadata(path):
+    status = os.stat(path)
+    return status.st_mode, status.st_uid, status.st_gid, {name: os.getxattr(path, name) for name in os.listxattr(path)}
 
 
 class WritingTest(ProjectTest):
@@ -17,6 +26,68 @@ class WritingTest(ProjectTest):
         self.write({"a.mlir": "\ufeff" + FOLDABLE.replace("\n", "\r\n")})
         self.check("--fix")
         self.assertEqual(self.read("a.mlir"), "\ufeff" + FOLDED.replace("\n", "\r\n"))
+
+    def set_attribute(self, path, name, value):
+        try:
+            os.setxattr(path, name, value)
+        except OSError as error:
+            self.skipTest(f"this file system takes no {name}: {error}")
+
+    def assert_only_the_content_changes(self, name, *command):
+        before = metadata(self.root / name)
+        done = self.call(*command, "slicewise", "check", "a.mlir", *WRITERS[name])
+        self.assertEqual((done.returncode, metadata(self.root / name)), (0, before), done.stderr)
+        self.assertNotEqual(self.read(name), FOLDABLE)
+        self.assertEqual(list(self.root.glob(".slicewise-*")), [])
+
+    def test_acl_and_attributes_stay(self):
+        for name in WRITERS:
+            self.write({"a.mlir": FOLDABLE, name: FOLDABLE})
+            for attribute, value in [("system.posix_acl_access", ACL), ("user.origin", b"a\0b"), ("user.empty", b"")]:
+                self.set_attribute(self.root / name, attribute, value)
+            self.assert_only_the_content_changes(name)
+
+    def test_the_folder_s_default_acl_is_not_gained(self):
+        self.write({"a.mlir": FOLDABLE})
+        self.set_attribute(self.root, "system.posix_acl_default", ACL)
+        self.assert_only_the_content_changes("a.mlir")
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can make another user's file")
+    def test_another_user_s_file_stays_theirs(self):
+        for name in WRITERS:
+            for command in [[], ["setpriv", "--bounding-set=-chown"]]:
+                self.write({"a.mlir": FOLDABLE, name: FOLDABLE})
+                os.chown(self.root / name, 1, 2)
+                self.assert_only_the_content_changes(name, *command)
+                if name == "a.mlir":
+                    self.assertEqual(self.read(name), FOLDED)
+
+    def test_percent_signs_in_a_path(self):
+        self.write({"100% a%%/a.mlir": FOLDABLE})
+        for flag in ["--write-baseline=100% a%%/b%.json", "--output=100% a%%/r%.txt", "--fix"]:
+            self.assertEqual(self.check(flag).returncode, 0)
+        self.assertEqual(sorted(os.listdir(self.root / "100% a%%")), ["a.mlir", "b%.json", "r%.txt"])
+        self.assertEqual(self.read("100% a%%/a.mlir"), FOLDED)
+
+    def test_a_new_file_goes_by_the_umask(self):
+        self.check("--output=report", umask=0o027)
+        self.assertEqual((self.root / "report").stat().st_mode & 0o777, 0o640)
+
+    def test_a_report_goes_through_links_and_descriptors(self):
+        self.write({"a.mlir": FOLDABLE})
+        (self.root / "link").symlink_to("target")
+        for _ in range(2):
+            self.check("--output=link")
+            self.assertEqual(((self.root / "link").is_symlink(), self.read("target")), (True, self.check().stdout))
+        self.assertEqual(self.check("--output=-").stdout, self.check().stdout)
+        self.call("sh", "-c", "{ echo a; slicewise check --output=/dev/stdout; echo b; } >> log")
+        self.assertEqual(self.read("log"), f"a\n{self.check().stdout}b\n")
+
+    def test_a_report_that_cannot_be_written(self):
+        for path, error in [("absent/report", "No such file"), (".", "Is a directory"), ("/dev/full", "No space")]:
+            done = self.check("--format=json", f"--output={path}")
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(f"cannot write {path}: {error}", done.stderr)
 
     def test_a_full_disk(self):
         self.write({"a.mlir": LONG, "disk/keep": ""})

@@ -29,7 +29,7 @@ class PagesTest(unittest.TestCase):
         for rule in RULES:
             with self.subTest(rule), tempfile.TemporaryDirectory() as folder:
                 page = ROOT / "docs/rules" / f"{rule}.md"
-                self.assertEqual(product.run("explain", rule), page.read_text())
+                self.assertEqual(re.findall(BLOCK, product.run("explain", rule)), blocks(page))
                 (language, source), (_, shown), *fixed = blocks(page)
                 if language == "sh":
                     source = subprocess.check_output(source, shell=True, text=True, cwd=folder)
@@ -38,6 +38,21 @@ class PagesTest(unittest.TestCase):
                 report = product.run("check", "--format=concise", "--stdin-filename=a.mlir", *flags, "-", text=source)
                 self.assertEqual(report, shown)
                 self.assertEqual(product.fix(source, "--unsafe-fixes", *flags), fixed[0][1] if fixed else source)
+
+    def test_explain_turns_each_link_into_a_command_that_works(self):
+        pages = list((ROOT / "docs").rglob("*.md"))
+        names = {page.stem for page in pages}
+        self.assertEqual(len(names), len(pages))
+        for page in pages:
+            with self.subTest(page.name):
+                shown = product.run("explain", page.stem)
+                self.assertEqual(re.findall(BLOCK, shown), blocks(page))
+                self.assertNotRegex(re.sub(BLOCK, "", shown), r"\]\((?!https://)[\w.#]")
+                linked = re.findall(r"\]\((?:[\w./]*/)?([-\w]+)\.md[#)]", page.read_text())
+                self.assertEqual(re.findall(r"\(see `slicewise explain (\S+)`\)", shown), linked)
+                self.assertLessEqual(set(linked), names)
+                for path in re.findall(r"`(\S+)` in slicewise's source", shown):
+                    self.assertTrue((ROOT / path).exists(), path)
 
     def test_known_hazards(self):
         """Each input is valid, and MLIR's own tool fails on it or changes it as the page shows."""

@@ -4,6 +4,7 @@
 #include "cli/Explain.h"
 #include "cli/Generate.h"
 #include "lint/Preview.h"
+#include "lsp/Channel.h"
 #include "lsp/Server.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -138,6 +139,37 @@ static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
                   "Short for --input-style=delimited --pretty --log=verbose");
 }
 
+/// Those that LSP recommends.
+static void addChannelOptions(CLI::App &server, lsp::Channel &channel,
+                              lsp::ServerOptions &options) {
+  CLI::Option *stdio = server.add_flag("--stdio")->description(
+      "Use standard input and output, which is the default");
+  CLI::Option *pipe = server
+                          .add_option("--pipe", channel.path,
+                                      "Connect to the client's Unix socket")
+                          ->type_name("PATH")
+                          ->excludes(stdio);
+  // A client may also say `--socket --port=N`.
+  server
+      .add_option_function<std::vector<std::string>>(
+          "--socket,--port",
+          [&channel](const std::vector<std::string> &words) {
+            if (!llvm::to_integer(words.back(), channel.port, 10) ||
+                channel.port == 0)
+              throw CLI::ValidationError("--socket",
+                                         "expected a port from 1 to 65535");
+          },
+          "Connect to the client's TCP port on this machine")
+      ->expected(0, 2)
+      ->type_name("PORT")
+      ->excludes(stdio)
+      ->excludes(pipe);
+  server
+      .add_option("--clientProcessId", options.clientProcess,
+                  "Exit when this process has ended")
+      ->type_name("PID");
+}
+
 static int runCommand(int argc, char **argv,
                       const mlir::DialectRegistry *registry) {
   CLI::App app("Checks and simplifies the slice operations of MLIR files.",
@@ -173,11 +205,16 @@ static int runCommand(int argc, char **argv,
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
-  explain.add_option("rule", ruleName, "The rule's name")->type_name("RULE");
+  explain
+      .add_option("rule", ruleName,
+                  "A rule's name, or that of another page of the manual")
+      ->type_name("RULE");
   CLI::App &server =
       *app.add_subcommand("server", "Speak LSP on standard input and output");
   lsp::ServerOptions serverOptions;
   addServerOptions(server, serverOptions);
+  lsp::Channel channel;
+  addChannelOptions(server, channel, serverOptions);
   Artifact artifact{};
   CLI::App &generate = *app.add_subcommand(
       "generate", "Print the schema of .slicewise.json, the manual page, or a "
@@ -218,8 +255,13 @@ static int runCommand(int argc, char **argv,
     return runPreview(previewOptions, engine);
   if (upgrade)
     return runCheck(upgrading, engine);
-  if (server)
+  if (server) {
+    if (llvm::Error error = channel.open()) {
+      printError(std::move(error));
+      return ExitFailure;
+    }
     return lsp::runServer(engine, serverOptions);
+  }
   if (checkOptions.search.paths.empty())
     checkOptions.search.paths = {"."};
   return runCheck(checkOptions, engine);

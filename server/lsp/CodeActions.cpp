@@ -80,7 +80,8 @@ void addQuickFixes(OpenFile &file, const std::vector<Finding> &findings,
     auto add = [&](json::Array &actions, const Fix &fix) {
       json::Object action = actionOf(file, fix, quickFixKind);
       action["diagnostics"] = json::Array{file.diagnosticOf(*finding)};
-      action["isPreferred"] = fix.safe;
+      if (file.client.supportsPreferredActions)
+        action["isPreferred"] = fix.safe;
       actions.push_back(std::move(action));
     };
     for (const Fix &fix : fixesInEditor(*finding, file.document().text()))
@@ -93,12 +94,42 @@ void addQuickFixes(OpenFile &file, const std::vector<Finding> &findings,
   }
 }
 
+std::string titleOfCanonicalizing(const std::vector<Step> &steps) {
+  return std::ranges::count(steps, Step::Outcome::Undecided, &Step::outcome) > 0
+             ? "Canonicalize function (not checked)"
+             : "Canonicalize function";
+}
+
+/// For a client that takes no actions with edits in them.
+Answer asCommands(const OpenFile &file, Answer done) {
+  return [uri = file.uri, version = file.currentVersion(),
+          done = std::move(done)](std::optional<json::Value> actions) {
+    if (!actions)
+      return done(std::nullopt);
+    json::Array commands;
+    for (json::Value &action : *actions->getAsArray()) {
+      json::Object &fields = *action.getAsObject();
+      commands.push_back(json::Object{
+          {"title", fields["title"]},
+          {"command", applyEditCommand},
+          {"arguments",
+           json::Array{json::Object{{"uri", uri}, {"version", version}},
+                       fields["edit"]}}});
+    }
+    done(std::move(commands));
+  };
+}
+
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
                      const RuleSelection &selection, Answer done) {
+  if (!file.client.supportsActionLiterals && !file.client.supportsApplyEdit)
+    return done(json::Array());
   auto gathering = std::make_shared<Gathering>();
-  gathering->done = std::move(done);
+  gathering->done = file.client.supportsActionLiterals
+                        ? std::move(done)
+                        : asCommands(file, std::move(done));
   auto gather = [&]<typename Result>(std::function<void(const Result &)> add) {
     ++gathering->sources;
     return
@@ -136,9 +167,10 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
         function->span,
         gather.operator()<Response>([=, &file](const Response &result) {
           if (!result.edits.empty())
-            gathering->others.push_back(
-                actionOf(file, {"Canonicalize function", false, result.edits},
-                         canonicalizeKind));
+            gathering->others.push_back(actionOf(
+                file,
+                {titleOfCanonicalizing(result.steps), false, result.edits},
+                canonicalizeKind));
         }));
   auto offerFixing = [&](llvm::StringRef kind, const char *title,
                          RuleSet rules) {

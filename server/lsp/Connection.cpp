@@ -1,16 +1,43 @@
 #include "lsp/Connection.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FormatVariadic.h"
 
+#include <poll.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace slicewise::lsp {
 
-void Connection::serve(llvm::function_ref<bool()> workUntilInput,
-                       llvm::function_ref<void()> afterMessage) {
+static bool isReadable(int descriptor) {
+  pollfd event{descriptor, POLLIN, 0};
+  return poll(&event, 1, 0) > 0;
+}
+
+Connection::~Connection() {
+  for (int descriptor : llvm::drop_begin(descriptors))
+    close(descriptor);
+}
+
+void Connection::watchProcess(int64_t process) {
+  if (!std::in_range<pid_t>(process))
+    return;
+  if (long descriptor = syscall(SYS_pidfd_open, process, 0); descriptor >= 0)
+    descriptors.push_back(static_cast<int>(descriptor));
+}
+
+void Connection::serve(
+    llvm::function_ref<bool(llvm::ArrayRef<int>)> workUntilReadable,
+    llvm::function_ref<void()> afterMessage) {
   for (bool isOpen = true; isOpen && !llvm::outs().has_error();) {
-    if (!workUntilInput())
+    // Work starts only when no message is waiting, so a burst of keystrokes
+    // costs one analysis.
+    if (!isReadable(STDIN_FILENO) && !workUntilReadable(descriptors))
       continue;
+    // Then a watched process has ended.
+    if (!isReadable(STDIN_FILENO))
+      return;
     char bytes[1 << 16];
     ssize_t size = llvm::sys::RetryAfterSignal(-1, ::read, STDIN_FILENO,
                                                &bytes[0], sizeof bytes);
@@ -27,9 +54,30 @@ void Connection::serve(llvm::function_ref<bool()> workUntilInput,
   }
 }
 
+void Connection::send(json::Object message) const {
+  message["jsonrpc"] = "2.0";
+  std::string body = llvm::formatv(isPretty ? "{0:2}\n" : "{0}",
+                                   json::Value(std::move(message)));
+  llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
+  llvm::outs().flush();
+  llvm::lsp::Logger::debug(">>> {0}\n", body);
+}
+
+void Connection::refuse(json::Value request, int code, llvm::StringRef message,
+                        json::Value data) {
+  send(json::Object{{"id", std::move(request)},
+                    {"error", json::Object{{"code", code},
+                                           {"message", message},
+                                           {"data", std::move(data)}}}});
+}
+
 void Connection::call(llvm::StringRef method, json::Value params,
                       std::function<void()> onSuccess) {
-  transport.call(method, std::move(params), ++lastCall);
+  json::Object request{{"id", ++lastCall}, {"method", method}};
+  // JSON-RPC allows no null here.
+  if (!params.getAsNull())
+    request["params"] = std::move(params);
+  send(std::move(request));
   if (onSuccess)
     calls[lastCall] = std::move(onSuccess);
 }

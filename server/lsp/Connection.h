@@ -13,19 +13,29 @@ namespace slicewise::lsp {
 class Connection {
 public:
   Connection(bool isDelimited, bool isPretty)
-      : frames(isDelimited),
+      : frames(isDelimited), isPretty(isPretty),
         transport(nullptr, llvm::outs(), llvm::lsp::Standard, isPretty) {}
+  Connection(const Connection &) = delete;
+  Connection &operator=(const Connection &) = delete;
+  ~Connection();
 
   /// Until `exit`, or until the client has gone. The rest of the server runs in
-  /// `workUntilInput`, which returns whether there is input to read, and in
-  /// `afterMessage`.
-  void serve(llvm::function_ref<bool()> workUntilInput,
+  /// `workUntilReadable`, which returns whether one of the descriptors is, and
+  /// in `afterMessage`.
+  void serve(llvm::function_ref<bool(llvm::ArrayRef<int>)> workUntilReadable,
              llvm::function_ref<void()> afterMessage);
+  /// The client has also gone once this process has ended. One that cannot be
+  /// seen is not watched, since the server may be in a container.
+  void watchProcess(int64_t process);
 
   void notify(llvm::StringRef method, json::Value params) {
     transport.notify(method, std::move(params));
   }
-  /// `onSuccess` must stay callable until `forgetCalls`.
+  /// Fails a request whose reply is dropped. LLVM's errors can have no data.
+  void refuse(json::Value request, int code, llvm::StringRef message,
+              json::Value data);
+  /// Null stands for no parameters. `onSuccess` must stay callable until
+  /// `forgetCalls`.
   void call(llvm::StringRef method, json::Value params,
             std::function<void()> onSuccess = {});
   void forgetCalls() { calls.clear(); }
@@ -35,8 +45,12 @@ public:
 
 private:
   bool dispatch(Frame frame);
+  void send(json::Object message) const;
 
   FrameReader frames;
+  bool isPretty;
+  /// Standard input, and then one for each watched process.
+  std::vector<int> descriptors{0};
   llvm::lsp::JSONTransport transport;
   llvm::lsp::MessageHandler handler{transport};
   json::Value id = nullptr;

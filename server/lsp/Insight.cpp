@@ -1,5 +1,6 @@
 #include "lsp/Insight.h"
 
+#include "lsp/PlainText.h"
 #include "navigation/Completion.h"
 #include "navigation/SliceViews.h"
 
@@ -32,9 +33,12 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
          file.document().verdictsAt({offset, offset}))
       if (slice.statement.contains(offset) && token <= statement.name)
         text.insert(0, hoverOf(slice, file.client.wantsImages) + "\n\n---\n\n");
+    bool isMarkdown = file.client.prefersMarkdown;
     return json::Object{
         {"contents",
-         json::Object{{"kind", "markdown"}, {"value", validText(text)}}},
+         json::Object{
+             {"kind", isMarkdown ? "markdown" : "plaintext"},
+             {"value", validText(isMarkdown ? text : plainTextOf(text))}}},
         {"range", file.rangeOf(part.inFile(names.syntax.tokens.span(token)))}};
   };
   file.document().inspect(Task::Hover, {offset, offset},

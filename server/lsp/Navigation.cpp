@@ -146,7 +146,7 @@ json::Value documentSymbolsOf(OpenFile &file, const PlaceParams &) {
 json::Value foldingRangesOf(OpenFile &file, const PlaceParams &) {
   const Names &names = file.names();
   const Tokens &tokens = names.syntax.tokens;
-  json::Array ranges;
+  std::vector<Span> folds;
   for (size_t node = 0; node < names.tree.size(); ++node) {
     for (size_t brace : names.tree[node].regions) {
       // The line of the closing brace stays in sight.
@@ -156,77 +156,19 @@ json::Value foldingRangesOf(OpenFile &file, const PlaceParams &) {
                   tokens[names.syntax.brackets.inside(brace).end - 1].end)
               .line;
       if (last > first)
-        ranges.push_back(json::Object{{"startLine", first}, {"endLine", last}});
+        folds.push_back({first, last});
     }
   }
+  if (folds.size() > file.client.mostFoldingRanges) {
+    llvm::stable_sort(folds,
+                      [](Span a, Span b) { return a.size() > b.size(); });
+    folds.resize(file.client.mostFoldingRanges);
+    llvm::sort(folds);
+  }
+  json::Array ranges;
+  for (auto [first, last] : folds)
+    ranges.push_back(json::Object{{"startLine", first}, {"endLine", last}});
   return ranges;
-}
-
-namespace {
-enum SemanticType : std::uint8_t {
-  Variable,
-  Parameter,
-  Function,
-  Type,
-  Macro,
-  Keyword,
-  Label
-};
-} // namespace
-
-json::Value semanticTokenLegend() {
-  return json::Object{{"tokenTypes",
-                       {"variable", "parameter", "function", "type", "macro",
-                        "keyword", "namespace"}},
-                      {"tokenModifiers", json::Array{"declaration"}}};
-}
-
-static std::optional<SemanticType> semanticTypeOf(const Names &names,
-                                                  size_t token) {
-  size_t definition = names.definitionOf(token);
-  switch (names.syntax.tokens[token].kind) {
-  case TokenKind::Value:
-    return definition != none &&
-                   definition >
-                       names.tree[names.tree.nodeAt(definition)].statement.name
-               ? Parameter
-               : Variable;
-  case TokenKind::Symbol:
-    return Function;
-  case TokenKind::Type:
-    return Type;
-  case TokenKind::Attribute:
-    return Macro;
-  case TokenKind::Block:
-    return Label;
-  case TokenKind::Word:
-    return names.tree[names.tree.nodeAt(token)].statement.name == token
-               ? std::optional(Keyword)
-               : std::nullopt;
-  default:
-    return std::nullopt;
-  }
-}
-
-json::Value semanticTokensOf(OpenFile &file, const PlaceParams &) {
-  const Names &names = file.names();
-  json::Array data;
-  Position previous;
-  for (size_t token = 0; token < names.syntax.tokens.size(); ++token) {
-    std::optional<SemanticType> type = semanticTypeOf(names, token);
-    if (!type)
-      continue;
-    Position start = file.positionOf(names.syntax.tokens[token].begin);
-    for (size_t number :
-         {start.line - previous.line,
-          start.column - (start.line == previous.line ? previous.column : 0),
-          file.positionOf(names.syntax.tokens[token].end).column - start.column,
-          static_cast<size_t>(*type),
-          static_cast<size_t>(names.definitionOf(token) == token)})
-      data.push_back(number);
-    previous = start;
-  }
-  return json::Object{{"data", std::move(data)}};
 }
 
 } // namespace slicewise::lsp

@@ -14,8 +14,6 @@ llvm::Expected<json::Value> renameAt(OpenFile &file, const PlaceParams &params);
 
 json::Value documentSymbolsOf(OpenFile &file, const PlaceParams &params);
 json::Value foldingRangesOf(OpenFile &file, const PlaceParams &params);
-json::Value semanticTokensOf(OpenFile &file, const PlaceParams &params);
-json::Value semanticTokenLegend();
 /// Those whose names hold the query, in any case.
 void addWorkspaceSymbols(OpenFile &file, llvm::StringRef query,
                          json::Array &symbols);

@@ -6,8 +6,8 @@ namespace slicewise::lsp {
 
 OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
                    Engine &engine)
-    : client(client), uri(opened.uri), version(opened.version),
-      analyzed(engine, {}) {
+    : client(client), uri(opened.uri), knownMishaps(engine.mishapCount()),
+      version(opened.version), analyzed(engine, {}) {
   analyzed.setText(opened.text);
 }
 
@@ -64,18 +64,25 @@ json::Value OpenFile::locationOf(Span span) const {
 }
 
 json::Value OpenFile::diagnosticOf(const Finding &finding) const {
+  std::string message = finding.message;
+  json::Array related;
+  for (const Note &note : finding.notes) {
+    if (client.supportsRelatedInformation)
+      related.push_back(json::Object{{"location", locationOf(note.span)},
+                                     {"message", validText(note.message)}});
+    else
+      message += "\nline " +
+                 std::to_string(positionOf(note.span.begin).line + 1) + ": " +
+                 note.message;
+  }
   json::Object diagnostic{{"range", rangeOf(finding.span)},
                           {"severity", static_cast<int>(finding.severity) + 1},
                           {"code", finding.rule},
                           {"source", "slicewise"},
-                          {"message", validText(finding.message)}};
-  constexpr int unnecessary = 1;
-  if (const Rule *rule = findRule(finding.rule); rule && rule->marksUnnecessary)
-    diagnostic["tags"] = json::Array{unnecessary};
-  json::Array related;
-  for (const Note &note : finding.notes)
-    related.push_back(json::Object{{"location", locationOf(note.span)},
-                                   {"message", validText(note.message)}});
+                          {"message", validText(message)}};
+  if (const Rule *rule = findRule(finding.rule);
+      rule && rule->marksUnnecessary && client.supportsUnnecessaryTag)
+    diagnostic["tags"] = json::Array{unnecessaryTag};
   if (!related.empty())
     diagnostic["relatedInformation"] = std::move(related);
   return diagnostic;
@@ -91,9 +98,11 @@ OpenFile::diagnosticsOf(const std::vector<Finding> &findings) const {
 
 json::Value
 OpenFile::publicationOf(const std::vector<Finding> &findings) const {
-  return json::Object{{"uri", uri},
-                      {"version", version},
-                      {"diagnostics", diagnosticsOf(findings)}};
+  json::Object publication{{"uri", uri},
+                           {"diagnostics", diagnosticsOf(findings)}};
+  if (client.supportsDiagnosticVersion)
+    publication["version"] = version;
+  return publication;
 }
 
 json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {

@@ -28,6 +28,7 @@ public:
 
   void change(const DidChangeParams &params);
 
+  int64_t currentVersion() const { return version; }
   Document &document() { return analyzed; }
   /// Built on first use.
   const Names &names();
@@ -56,6 +57,8 @@ public:
   bool needsAnalysis = true;
   /// The client must be told to pull the diagnostics again.
   bool hasOutdatedPull = false;
+  /// The engine's count when the last analysis began.
+  size_t knownMishaps;
 
 private:
   const LineIndex &lines() const { return analyzed.indexedText().lines(); }

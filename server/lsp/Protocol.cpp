@@ -52,34 +52,78 @@ bool fromJSON(const json::Value &value, SettingsParams &params,
   return !section || readSelection(*section, params.selection.emplace(), path);
 }
 
-bool fromJSON(const json::Value &value, InitializeParams &params,
-              json::Path path) {
-  const json::Value *encodings =
-      find(value, {"capabilities", "general", "positionEncodings"});
-  if (encodings && encodings->getAsArray() &&
-      llvm::is_contained(*encodings->getAsArray(), json::Value("utf-8")))
-    params.columns = ColumnUnit::Byte;
-  auto supports = [&](std::initializer_list<llvm::StringRef> keys) {
-    const json::Value *flag = find(value, keys);
+static void readCapabilities(const json::Value &capabilities,
+                             InitializeParams &params) {
+  using Keys = std::initializer_list<llvm::StringRef>;
+  auto supports = [&](Keys keys) {
+    const json::Value *flag = find(capabilities, keys);
     return flag && flag->getAsBoolean() == true;
   };
-  params.supportsVersionedEdits = supports(
-      {"capabilities", "workspace", "workspaceEdit", "documentChanges"});
-  params.pullsDiagnostics =
-      find(value, {"capabilities", "textDocument", "diagnostic"});
+  auto has = [&](Keys keys) {
+    const json::Value *group = find(capabilities, keys);
+    return group && group->getAsObject();
+  };
+  auto list = [&](Keys keys) {
+    const json::Value *values = find(capabilities, keys);
+    return values && values->getAsArray() ? *values->getAsArray()
+                                          : json::Array();
+  };
+  auto lists = [&](Keys keys, const json::Value &wanted) {
+    return llvm::is_contained(list(keys), wanted);
+  };
+  if (lists({"general", "positionEncodings"}, "utf-8"))
+    params.columns = ColumnUnit::Byte;
+  params.supportsProgress = supports({"window", "workDoneProgress"});
+
+  params.supportsApplyEdit = supports({"workspace", "applyEdit"});
+  params.supportsVersionedEdits =
+      supports({"workspace", "workspaceEdit", "documentChanges"});
   params.supportsRefresh =
-      supports({"capabilities", "workspace", "diagnostics", "refreshSupport"});
-  params.wantsImages = supports({"initializationOptions", "svgHover"});
-  params.supportsSymbolTree =
-      supports({"capabilities", "textDocument", "documentSymbol",
-                "hierarchicalDocumentSymbolSupport"});
-  params.supportsPrepareRename =
-      supports({"capabilities", "textDocument", "rename", "prepareSupport"});
+      supports({"workspace", "diagnostics", "refreshSupport"});
   params.supportsWatching =
-      supports({"capabilities", "workspace", "didChangeWatchedFiles",
-                "dynamicRegistration"});
-  params.supportsProgress =
-      supports({"capabilities", "window", "workDoneProgress"});
+      supports({"workspace", "didChangeWatchedFiles", "dynamicRegistration"});
+
+  params.pullsDiagnostics = has({"textDocument", "diagnostic"});
+  params.supportsDiagnosticVersion =
+      supports({"textDocument", "publishDiagnostics", "versionSupport"});
+  // From LSP 3.18 on, a client that pulls announces these a second time.
+  for (llvm::StringRef way : {"publishDiagnostics", "diagnostic"}) {
+    params.supportsRelatedInformation |=
+        supports({"textDocument", way, "relatedInformation"});
+    params.supportsUnnecessaryTag |=
+        lists({"textDocument", way, "tagSupport", "valueSet"}, unnecessaryTag);
+  }
+  params.supportsActionLiterals =
+      has({"textDocument", "codeAction", "codeActionLiteralSupport"});
+  params.supportsPreferredActions =
+      supports({"textDocument", "codeAction", "isPreferredSupport"});
+  params.supportsSymbolTree = supports(
+      {"textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"});
+  params.supportsPrepareRename =
+      supports({"textDocument", "rename", "prepareSupport"});
+  json::Array formats = list({"textDocument", "hover", "contentFormat"});
+  params.prefersMarkdown = llvm::find(formats, json::Value("markdown")) <
+                           llvm::find(formats, json::Value("plaintext"));
+  for (const json::Value &type :
+       list({"textDocument", "semanticTokens", "tokenTypes"}))
+    params.tokenTypes.emplace_back(type.getAsString().value_or(""));
+  params.supportsDeclarationModifier = lists(
+      {"textDocument", "semanticTokens", "tokenModifiers"}, "declaration");
+  if (const json::Value *limit =
+          find(capabilities, {"textDocument", "foldingRange", "rangeLimit"}))
+    params.mostFoldingRanges = limit->getAsUINT64().value_or(SIZE_MAX);
+}
+
+bool fromJSON(const json::Value &value, InitializeParams &params,
+              json::Path path) {
+  if (const json::Value *capabilities = find(value, {"capabilities"}))
+    readCapabilities(*capabilities, params);
+  if (const json::Value *process = find(value, {"processId"}))
+    params.processId = process->getAsInteger();
+  const json::Value *images =
+      find(value, {"initializationOptions", "svgHover"});
+  params.wantsImages =
+      params.prefersMarkdown && images && images->getAsBoolean() == true;
   auto addFolder = [&](const json::Value *uri) {
     if (uri && uri->getAsString())
       params.folderUris.emplace_back(uri->getAsString().value_or(""));
@@ -145,6 +189,22 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
          object.mapOptional("newName", params.newName) &&
          (!position || position->getAsNull() ||
           readPosition(value, "position", params.position.emplace(), path));
+}
+
+bool fromJSON(const json::Value &value, CommandParams &params,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  if (!object || !object.map("command", params.command))
+    return false;
+  const json::Value *found = find(value, {"arguments"});
+  const json::Array *arguments = found ? found->getAsArray() : nullptr;
+  if (!arguments || arguments->size() != 2) {
+    path.field("arguments").report("expected a document and an edit");
+    return false;
+  }
+  params.edit = arguments->back();
+  return fromJSON(arguments->front(), params.textDocument,
+                  path.field("arguments"));
 }
 
 bool fromJSON(const json::Value &value, CancelParams &params, json::Path) {

@@ -12,6 +12,8 @@ namespace slicewise::lsp {
 
 namespace json = llvm::json;
 
+inline constexpr int unnecessaryTag = 1;
+
 struct Range {
   Position start;
   Position end;
@@ -19,6 +21,8 @@ struct Range {
 
 struct NoParams {};
 
+/// What the client has announced. Of completions and symbols, the server uses
+/// only the kinds that every client knows.
 struct InitializeParams {
   ColumnUnit columns = ColumnUnit::Utf16;
   bool supportsVersionedEdits = false;
@@ -26,10 +30,21 @@ struct InitializeParams {
   bool supportsPrepareRename = false;
   bool pullsDiagnostics = false;
   bool supportsRefresh = false;
+  bool supportsDiagnosticVersion = false;
+  bool supportsRelatedInformation = false;
+  bool supportsUnnecessaryTag = false;
+  bool supportsActionLiterals = false;
+  bool supportsPreferredActions = false;
+  bool supportsApplyEdit = false;
+  bool prefersMarkdown = false;
   /// The initialization option `svgHover`.
   bool wantsImages = false;
   bool supportsWatching = false;
   bool supportsProgress = false;
+  std::vector<std::string> tokenTypes;
+  bool supportsDeclarationModifier = false;
+  size_t mostFoldingRanges = SIZE_MAX;
+  std::optional<int64_t> processId;
   /// Of the workspace.
   std::vector<std::string> folderUris;
   /// From the initialization options.
@@ -79,6 +94,14 @@ struct PlaceParams {
   std::string newName;
 };
 
+/// Of `workspace/executeCommand`, with the arguments of `applyEditCommand`.
+struct CommandParams {
+  std::string command;
+  /// The text that the edit was made for.
+  TextDocument textDocument;
+  json::Value edit = nullptr;
+};
+
 struct CancelParams {
   json::Value id = nullptr;
 };
@@ -96,6 +119,7 @@ std::string validText(std::string_view text);
 bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
 bool fromJSON(const json::Value &value, SettingsParams &params,
               json::Path path);
+bool fromJSON(const json::Value &value, CommandParams &params, json::Path path);
 bool fromJSON(const json::Value &value, CancelParams &params, json::Path path);
 bool fromJSON(const json::Value &value, QueryParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);

@@ -1,9 +1,10 @@
 #include "lsp/Server.h"
 
+#include "lsp/Capabilities.h"
 #include "lsp/CodeActions.h"
-
 #include "lsp/Insight.h"
 #include "lsp/Navigation.h"
+#include "lsp/SemanticTokens.h"
 #include "lsp/Workspace.h"
 
 #include "llvm/Support/Base64.h"
@@ -11,8 +12,6 @@
 
 #include <csignal>
 #include <list>
-#include <poll.h>
-#include <unistd.h>
 
 namespace slicewise::lsp {
 namespace {
@@ -24,45 +23,14 @@ llvm::Error refusal(ErrorCode code, std::string message) {
   return llvm::make_error<llvm::lsp::LSPError>(std::move(message), code);
 }
 
-json::Value capabilitiesFor(const InitializeParams &client) {
-  constexpr int incrementalSync = 2;
-  json::Object capabilities{
-      {"positionEncoding",
-       client.columns == ColumnUnit::Byte ? "utf-8" : "utf-16"},
-      {"textDocumentSync",
-       json::Object{{"openClose", true}, {"change", incrementalSync}}},
-      {"codeActionProvider",
-       json::Object{{"codeActionKinds",
-                     {quickFixKind, refactorKind, canonicalizeKind, fixAllKind,
-                      upgradeKind}}}},
-      {"completionProvider",
-       json::Object{{"triggerCharacters", {".", "%", "^", "@", "!", "#"}}}},
-      {"definitionProvider", true},
-      {"documentHighlightProvider", true},
-      {"documentSymbolProvider", true},
-      {"foldingRangeProvider", true},
-      {"hoverProvider", true},
-      {"inlayHintProvider", true},
-      {"referencesProvider", true},
-      {"renameProvider",
-       client.supportsPrepareRename
-           ? json::Value(json::Object{{"prepareProvider", true}})
-           : true},
-      {"semanticTokensProvider",
-       json::Object{{"legend", semanticTokenLegend()}, {"full", true}}},
-      {"workspaceSymbolProvider", true}};
-  if (client.pullsDiagnostics)
-    capabilities["diagnosticProvider"] = json::Object{
-        {"interFileDependencies", false}, {"workspaceDiagnostics", false}};
-  return capabilities;
-}
-
 class Server {
 public:
   Server(Engine &engine, const ServerOptions &options)
       : engine(engine),
         isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
         connection(isDelimited, options.isPretty) {
+    if (options.clientProcess)
+      connection.watchProcess(*options.clientProcess);
     llvm::lsp::MessageHandler &handler = connection.handlers();
     handler.notification("initialized", this, &Server::onInitialized);
     handler.notification("workspace/didChangeConfiguration", this,
@@ -72,8 +40,7 @@ public:
     handler.method("initialize", this, &Server::onInitialize);
     handler.method("shutdown", this, &Server::onShutdown);
     handler.notification("$/cancelRequest", this, &Server::onCancel);
-    handler.method("textDocument/diagnostic", this,
-                   &Server::answerLater<pullDiagnostics>);
+    handler.method("textDocument/diagnostic", this, &Server::onPull);
     handler.notification("textDocument/didOpen", this, &Server::onOpen);
     handler.notification("textDocument/didChange", this, &Server::onChange);
     handler.notification("textDocument/didClose", this, &Server::onClose);
@@ -98,6 +65,7 @@ public:
     handler.method("textDocument/rename", this, &Server::answerNow<renameAt>);
     handler.method("textDocument/semanticTokens/full", this,
                    &Server::answerNow<semanticTokensOf>);
+    handler.method("workspace/executeCommand", this, &Server::onCommand);
     handler.method("workspace/symbol", this, &Server::onWorkspaceSymbol);
     handler.method("mlir/convertFromBytecode", this,
                    &Server::onConvertFromBytecode);
@@ -109,49 +77,76 @@ public:
 
   int run() {
     engine.warmUp();
-    connection.serve([this] { return workUntilInput(); },
-                     [this] { finishScriptedWork(); });
+    connection.serve(
+        [this](llvm::ArrayRef<int> input) { return workUntilReadable(input); },
+        [this] { finishScriptedWork(); });
+    endPulls();
     workspace.reset();
     llvm::outs().clear_error();
     return wasShutDown ? 0 : 1;
   }
 
 private:
+  struct Pending {
+    json::Value id;
+    /// Null once the request has been answered.
+    Reply reply;
+    /// The document whose diagnostics it pulls, if it does.
+    std::optional<std::string> pulledUri;
+  };
+
   /// For the current request: answers with the result, or that the text has
   /// changed meanwhile, unless the client has cancelled it by then.
-  Answer answerTo(Reply reply) {
-    auto pending = pendingReplies.emplace(
-        pendingReplies.end(), connection.currentId(), std::move(reply));
-    return [this, pending](std::optional<json::Value> result) {
-      if (pending->second && result)
-        pending->second(std::move(*result));
-      else if (pending->second)
-        pending->second(
+  Answer answerTo(Reply reply, std::optional<std::string> pulledUri = {}) {
+    auto request =
+        pending.insert(pending.end(), {connection.currentId(), std::move(reply),
+                                       std::move(pulledUri)});
+    return [this, request](std::optional<json::Value> result) {
+      if (request->reply && result)
+        request->reply(std::move(*result));
+      else if (request->reply && request->pulledUri)
+        cancelPull(*request, /*retrigger=*/true);
+      else if (request->reply)
+        request->reply(
             refusal(ErrorCode::ContentModified, "the document has changed"));
-      pendingReplies.erase(pending);
+      pending.erase(request);
     };
   }
 
+  /// At ContentModified, a client would clear the diagnostics that it shows.
+  void cancelPull(Pending &request, bool retrigger) {
+    constexpr int serverCancelled = -32802;
+    request.reply = nullptr;
+    connection.refuse(request.id, serverCancelled,
+                      retrigger ? "the document has changed"
+                                : "the document has been closed",
+                      json::Object{{"retriggerRequest", retrigger}});
+  }
+
+  /// Before one document is closed, or else all.
+  void endPulls(const std::optional<std::string> &uri = {}) {
+    for (Pending &request : pending)
+      if (request.reply && request.pulledUri &&
+          (!uri || request.pulledUri == uri))
+        cancelPull(request, /*retrigger=*/false);
+  }
+
   void onCancel(const CancelParams &params) {
-    for (auto &[id, reply] : pendingReplies)
-      if (reply && id == params.id)
-        std::exchange(reply, nullptr)(
+    for (Pending &request : pending)
+      if (request.reply && request.id == params.id)
+        std::exchange(request.reply, nullptr)(
             refusal(ErrorCode::RequestCancelled, "the request was cancelled"));
-    if (workspace && llvm::none_of(pendingReplies, [](const auto &pending) {
-          return static_cast<bool>(pending.second);
+    if (workspace && llvm::none_of(pending, [](const Pending &request) {
+          return static_cast<bool>(request.reply);
         }))
       for (OpenFile &file : workspace->files())
         file.document().abandonQueries();
   }
 
-  /// Analyses start only when no message is waiting, so a burst of keystrokes
-  /// costs one.
-  bool workUntilInput() {
-    if (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 0) > 0)
-      return true;
+  bool workUntilReadable(llvm::ArrayRef<int> descriptors) {
     if (workspace)
       workspace->catchUp();
-    return engine.wait(STDIN_FILENO);
+    return engine.wait(descriptors);
   }
 
   /// A test's script gets all its answers before its next message is read.
@@ -203,6 +198,8 @@ private:
     if (workspace || wasShutDown)
       return reply(refusal(ErrorCode::InvalidRequest,
                            "the server is already initialized"));
+    if (params.processId)
+      connection.watchProcess(*params.processId);
     workspace = std::make_unique<Workspace>(engine, connection, params,
                                             /*publishesEarly=*/!isDelimited);
     reply(json::Object{
@@ -221,6 +218,7 @@ private:
       return reply(std::move(error));
     wasShutDown = true;
     connection.forgetCalls();
+    endPulls();
     workspace.reset();
     reply(nullptr);
   }
@@ -246,8 +244,30 @@ private:
   }
 
   void onClose(const DocumentParams &params) {
+    endPulls(params.textDocument.uri);
     if (workspace)
       workspace->close(params.textDocument.uri);
+  }
+
+  void onPull(const PlaceParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    pullDiagnostics(*file, params, answerTo(std::move(reply), file->uri));
+  }
+
+  void onCommand(const CommandParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    if (params.command != applyEditCommand || !file->client.supportsApplyEdit)
+      return reply(refusal(ErrorCode::InvalidParams,
+                           "there is no command " + params.command));
+    if (params.textDocument.version != file->currentVersion())
+      return reply(
+          refusal(ErrorCode::ContentModified, "the document has changed"));
+    connection.call("workspace/applyEdit", json::Object{{"edit", params.edit}});
+    reply(nullptr);
   }
 
   void onCodeAction(const CodeActionParams &params, Reply reply) {
@@ -308,7 +328,7 @@ private:
   Engine &engine;
   bool isDelimited;
   Connection connection;
-  std::list<std::pair<json::Value, Reply>> pendingReplies;
+  std::list<Pending> pending;
   bool wasShutDown = false;
   /// From `initialize` to `shutdown`.
   std::unique_ptr<Workspace> workspace;
@@ -317,9 +337,11 @@ private:
 } // namespace
 
 int runServer(Engine &engine, ServerOptions options) {
-  if (options.isLitTest)
-    options = {ServerOptions::InputStyle::Delimited,
-               ServerOptions::LogLevel::Verbose, /*isPretty=*/true};
+  if (options.isLitTest) {
+    options.inputStyle = ServerOptions::InputStyle::Delimited;
+    options.logLevel = ServerOptions::LogLevel::Verbose;
+    options.isPretty = true;
+  }
   llvm::lsp::Logger::setLogLevel(
       static_cast<llvm::lsp::Logger::Level>(options.logLevel));
   // An editor that goes away closes the input too, which ends the server.

@@ -4,7 +4,6 @@
 
 namespace slicewise::lsp {
 
-/// What mlir-lsp-server's flags set.
 struct ServerOptions {
   enum class InputStyle : std::uint8_t { Standard, Delimited };
   enum class LogLevel : std::uint8_t { Verbose, Info, Error };
@@ -14,6 +13,8 @@ struct ServerOptions {
   bool isPretty = false;
   /// Implies delimited input, pretty output and a verbose log.
   bool isLitTest = false;
+  /// The server ends with it.
+  std::optional<int64_t> clientProcess;
 };
 
 /// Speaks LSP on standard input and output until the client says `exit` or goes

@@ -23,8 +23,8 @@ void Workspace::change(const DidChangeParams &params) {
 }
 
 void Workspace::close(const std::string &uri) {
-  configurationErrorByUri.erase(uri);
-  if (byUri.erase(uri))
+  complaintsByUri.erase(uri);
+  if (byUri.erase(uri) && !client.pullsDiagnostics)
     connection.notify(
         "textDocument/publishDiagnostics",
         json::Object{{"uri", uri}, {"diagnostics", json::Array()}});
@@ -49,11 +49,10 @@ json::Array Workspace::symbolsLike(llvm::StringRef query) {
   return symbols;
 }
 
-void Workspace::showError(const std::string &message) {
-  constexpr int error = 1;
+void Workspace::show(Severity severity, const std::string &message) {
   connection.notify(
       "window/showMessage",
-      json::Object{{"type", error},
+      json::Object{{"type", static_cast<int>(severity) + 1},
                    {"message", validText("slicewise: " + message)}});
 }
 
@@ -84,7 +83,7 @@ void Workspace::setOverrides(RuleSelection selection) {
   auto isUnknown = [&](const std::string &name) {
     std::string error = llvm::toString(checkRuleName(name));
     if (!error.empty())
-      showError("in the settings: " + error);
+      show(Severity::Error, "in the settings: " + error);
     return !error.empty();
   };
   if (selection.select)
@@ -108,14 +107,22 @@ bool Workspace::configure(OpenFile &file) {
       path   ? configurations.ofFile(*path)
       : root ? configurations.ofFolder(*root)
              : defaults;
-  Policy policy = (found ? *found : defaults).policyWith(editorsSelection);
-  std::string error = llvm::toString(found.takeError());
-  if (!error.empty() &&
-      !llvm::is_contained(llvm::make_second_range(configurationErrorByUri),
-                          error))
-    showError(error);
-  configurationErrorByUri[file.uri] = error;
-  return file.document().setPolicy(std::move(policy));
+  const Configuration &configuration = found ? *found : defaults;
+  std::set<std::string> complaints;
+  auto complain = [&](Severity severity, const std::string &message) {
+    if (message.empty())
+      return;
+    if (llvm::none_of(complaintsByUri, [&](const auto &entry) {
+          return entry.second.contains(message);
+        }))
+      show(severity, message);
+    complaints.insert(message);
+  };
+  complain(Severity::Error, llvm::toString(found.takeError()));
+  complain(Severity::Warning, configuration.whyNoRuleIsOn(
+                                  editorsSelection, "the editor's settings"));
+  complaintsByUri[file.uri] = std::move(complaints);
+  return file.document().setPolicy(configuration.policyWith(editorsSelection));
 }
 
 void Workspace::catchUp() {
@@ -125,6 +132,8 @@ void Workspace::catchUp() {
     remaining += file.document().unitsBelow(Depth::Errors) +
                  file.document().unitsBelow(Depth::Rewrites);
   }
+  if (engine.startFailure() != shownStartFailure)
+    show(Severity::Error, shownStartFailure = engine.startFailure());
   if (client.supportsProgress)
     progress.update(remaining);
 }
@@ -132,6 +141,11 @@ void Workspace::catchUp() {
 void Workspace::catchUp(OpenFile &file) {
   if (!std::exchange(file.needsAnalysis, false))
     return;
+  // What a mishap left unchecked gets another try: with other rules, a document
+  // starts afresh.
+  if (std::exchange(file.knownMishaps, engine.mishapCount()) !=
+      engine.mishapCount())
+    file.document().setPolicy({});
   // Not every client watches files, and none those above its workspace.
   configure(file);
   if (publishesEarly)

@@ -34,7 +34,7 @@ private:
   void catchUp(OpenFile &file);
   bool configure(OpenFile &file);
   void announce(OpenFile &file, const std::vector<Finding> &findings);
-  void showError(const std::string &message);
+  void show(Severity severity, const std::string &message);
 
   Engine &engine;
   Connection &connection;
@@ -44,7 +44,8 @@ private:
   WorkProgress progress{connection};
   SymbolIndex index{client, engine};
   /// What is wrong with a configuration is said once, not at each keystroke.
-  std::map<std::string, std::string> configurationErrorByUri;
+  std::map<std::string, std::set<std::string>> complaintsByUri;
+  std::string shownStartFailure;
   std::map<std::string, OpenFile> byUri;
 };
 

@@ -10,6 +10,7 @@ from editor import URI, Editor, span
 from project import FAULTY, FOLDABLE, ProjectTest
 
 CRASHING = "func.func @deep() attributes {a = affine_map<(i) -> (" + "-" * 500000 + "i)>} {\n  return\n}\n"
+NO_WORKER = "cannot start a worker process: Too many open files"
 
 
 def error_code(editor):
@@ -30,7 +31,7 @@ class FaultsTest(ProjectTest):
     def codes(self, editor):
         return [found["code"] for found in editor.diagnostics()]
 
-    def test_a_killed_worker_costs_one_function_and_is_reported(self):
+    def test_a_killed_worker_costs_nothing(self):
         editor = self.start("")
         editor.ask("completion")
         worker = self.worker(editor)
@@ -41,9 +42,39 @@ class FaultsTest(ProjectTest):
             editor.request("mlir/convertFromBytecode", {"uri": "none"})
             time.sleep(0.1)
         os.kill(worker, signal.SIGKILL)
-        lost, error = editor.diagnostics()
-        self.assertIn("crashed (Killed)", lost["message"])
-        self.assertEqual(error["code"], "slice-out-of-bounds")
+        self.assertEqual(self.codes(editor), ["full-size-slice", "slice-out-of-bounds"])
+
+    def test_the_server_outlasts_having_no_worker(self):
+        editor = self.start("")
+        editor.ask("completion")
+        server, worker = editor.process.pid, self.worker(editor)
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.prlimit(server, resource.RLIMIT_NOFILE, (3, limits[1]))
+        os.kill(worker, signal.SIGKILL)
+        editor.change({"text": FAULTY})
+        [lost] = editor.diagnostics()
+        self.assertEqual((lost["code"], lost["message"]), ("not-analyzed", "this code was not checked: " + NO_WORKER))
+        editor.change({"range": span(4, 0, 0), "text": "\n"})
+        editor.diagnostics()
+        resource.prlimit(server, resource.RLIMIT_NOFILE, limits)
+        editor.change({"range": span(4, 0, 0), "text": "\n"})
+        self.assertEqual(self.codes(editor), ["slice-out-of-bounds"])
+
+    def with_descriptors(self, count, *arguments):
+        self.write({"a.mlir": FAULTY + FOLDABLE + FAULTY.replace("@faulty", "@other")})
+        return self.call("slicewise", *arguments, "a.mlir",
+                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (count, count)))
+
+    def test_a_run_without_a_worker_fails(self):
+        for command in [["check"], ["check", "--select=syntax"], ["check", "--write-baseline=b.json"], ["preview"]]:
+            done = self.with_descriptors(4, *command)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn("slicewise: " + NO_WORKER, done.stderr)
+        self.assertEqual(os.listdir(self.root), ["a.mlir"])
+
+    def test_fewer_workers_find_the_same(self):
+        few, enough = (self.with_descriptors(count, "check", "-j8") for count in (5, 100))
+        self.assertEqual((few.returncode, few.stdout, few.stderr), (1, enough.stdout, enough.stderr))
 
     def test_a_worker_that_dies_while_idle_costs_nothing(self):
         editor = self.start(FAULTY)

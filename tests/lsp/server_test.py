@@ -81,10 +81,23 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x")
 
     def test_function_is_canonicalized_from_its_header(self):
-        [action] = self.start(SUM).actions(span(0, 12, 12))
+        [action] = self.start(WHOLE).actions(span(0, 12, 12))
         self.assertEqual(action["title"], "Canonicalize function")
+        [action] = self.start(SUM).actions(span(0, 12, 12))
         [edit] = action["edit"]["changes"][URI]
         self.assertEqual(edit["newText"], "  // same\n  return %x : i32\n")
+
+    def test_canonicalizing_says_when_a_step_was_not_checked(self):
+        editor = self.start("""func.func @f(%x: f32) -> f32 {
+  %c = arith.constant 2.0 : f32
+  %e = math.exp2 %c : f32
+  return %e : f32
+}
+""")
+        steps = editor.request("slicewise/previewCanonicalization", {"textDocument": {"uri": URI}})["result"]["steps"]
+        self.assertIn("undecided", [step["outcome"] for step in steps])
+        [action] = editor.actions(span(0, 12, 12))
+        self.assertEqual(action["title"], "Canonicalize function (not checked)")
 
     def test_preview_of_one_function_or_all(self):
         editor = self.start(SUM + WHOLE.replace("@f", "@g"))

@@ -59,6 +59,22 @@ class SettingsTest(ProjectTest):
         editor.notify("workspace/didChangeConfiguration", {"settings": {"slicewise": {}}})
         self.assertEqual(self.levels(editor), [("slice-out-of-bounds", 1)])
 
+    def test_having_no_rule_on_is_said_once(self):
+        for configuration, options, cause in [
+            ("{}", {"select": []}, "the editor's settings leave none"),
+            ('{"select": ["syntax"]}', {"ignore": ["syntax"]}, "the editor's settings leave none"),
+            ('{"select": []}', None, ".slicewise.json leaves none"),
+        ]:
+            self.write({".slicewise.json": configuration})
+            editor = self.start(FAULTY, options=options)
+            shown = editor.wait(is_method("window/showMessage"))["params"]
+            self.assertEqual(shown["type"], 2)
+            self.assertRegex(shown["message"], "no rule is on.*" + cause)
+            editor.change({"text": FOLDABLE})
+            following = editor.wait(lambda message: is_method("window/showMessage")(message)
+                                    or editor.is_publication(message))
+            self.assertEqual(following["params"].get("diagnostics"), [])
+
     def test_ignore_this_finding(self):
         ignore = "// slicewise-ignore: "
         for before, after in [

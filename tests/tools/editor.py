@@ -7,6 +7,13 @@ from collections.abc import Callable
 from product import Json
 
 URI = "untitled:kernel"
+USUAL_CAPABILITIES = {"textDocument": {
+    "publishDiagnostics": {"relatedInformation": True, "versionSupport": True, "tagSupport": {"valueSet": [1, 2]}},
+    "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "isPreferredSupport": True},
+    "hover": {"contentFormat": ["markdown", "plaintext"]},
+    "semanticTokens": {"tokenTypes": ["namespace", "type", "parameter", "variable", "function", "macro", "keyword"],
+                       "tokenModifiers": ["declaration"]},
+}}
 
 
 def span(line: int, start: int, end: int) -> Json:
@@ -15,12 +22,17 @@ def span(line: int, start: int, end: int) -> Json:
 
 class Editor:
     def __init__(self, capabilities: Json = None, flags: tuple[str, ...] = (),
-                 program: str = "slicewise-lsp", uri: str = URI, options: Json = None, root: Json = None) -> None:
+                 program: str = "slicewise-lsp", uri: str = URI, options: Json = None, root: Json = None,
+                 usual: Json = USUAL_CAPABILITIES, process_id: int | None = None) -> None:
+        """`capabilities` replace the `usual` ones, feature by feature."""
+        announced = {group: {**usual.get(group, {}), **(capabilities or {}).get(group, {})}
+                     for group in {**usual, **(capabilities or {})}}
         self.process = subprocess.Popen([program, *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri = uri
         self.last_id = 0
         self.version = 0
-        params = {"capabilities": capabilities or {}, "initializationOptions": options, "rootUri": root}
+        params = {"capabilities": announced, "initializationOptions": options, "rootUri": root,
+                  "processId": process_id}
         self.capabilities = self.request("initialize", params)["result"]["capabilities"]
 
     def close(self) -> int:

@@ -25,8 +25,14 @@ export interface Rules {
 }
 
 export function readRules(): Rules {
+  const select = read(
+    "slicewise.rules.select",
+    "a list of strings or null",
+    (value) => value === null || isList(value),
+  );
   return {
-    select: read("slicewise.rules.select", "a list of strings or null", (value) => value === null || isList(value)),
+    // "Edit in settings.json" writes an empty list before the user has chosen anything.
+    select: select?.length ? select : null,
     extendSelect: readList("slicewise.rules.extendSelect"),
     ignore: readList("slicewise.rules.ignore"),
   };

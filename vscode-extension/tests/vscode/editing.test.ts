@@ -100,9 +100,14 @@ test("follows the settings for rules and hints", async ({ ui, server }) => {
   await expect(complaint).toBeVisible();
   await expect(complaint.locator(".notification-list-item-message a")).toHaveCount(0);
 
-  server.setWorkspaceSettings({});
+  server.setWorkspaceSettings({ "slicewise.rules.select": ["syntax"], "slicewise.rules.ignore": ["syntax"] });
+  await expect(ui.notification("no rule is on")).toBeVisible();
+  await expect(warning).toHaveCount(0);
+
+  server.setWorkspaceSettings({ "slicewise.rules.select": [] });
   await expect(warning).toBeVisible();
   await expect(ui.text).toContainText(hint);
+  server.setWorkspaceSettings({});
   await ui.run("Notifications: Clear All Notifications");
 });
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and scripts/lint share. Everything here writes
+# What the scripts share. Everything here writes
 # to standard error, which leaves standard output to the program.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -7,6 +7,8 @@ build="$root/build"
 
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
   mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
+# shellcheck disable=SC2034
+sanitizer_packages=(libclang-rt-22-dev libgtest-dev libgmock-dev python3)
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

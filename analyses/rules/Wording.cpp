@@ -62,7 +62,7 @@ static std::string describeOverrun(const Footprint &footprint,
     place += ", which has " + elementCount(*extent) +
              (namesBase ? " in " + name : "");
   else
-    place += " of " + name;
+    place = stretch.dim ? place + " of " + name : "the allocation of " + name;
   std::string verb = footprint.writes ? "writes" : "reads";
   if (footprint.op->getNumResults() == 1 &&
       isa<MemRefType>(footprint.op->getResult(0).getType()))

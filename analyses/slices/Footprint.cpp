@@ -1,5 +1,7 @@
 #include "slices/Footprint.h"
 
+#include "slices/Known.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -26,11 +28,13 @@ Footprint Footprint::of(const Slice &slice, Model &model) {
   for (unsigned dim = 0; dim < slice.rank(); ++dim) {
     Linear first = model.indexOf(slice.offsets[dim]);
     Linear size = model.indexOf(slice.sizes[dim]);
-    std::optional<Linear> reach =
-        productOf(size - 1, model.indexOf(slice.strides[dim]));
-    footprint.stretches.push_back({dim, first, first + reach.value_or(0), size,
-                                   model.extentOf(slice.base, dim),
-                                   reach.has_value()});
+    Linear stride = model.indexOf(slice.strides[dim]);
+    std::optional<Linear> reach = productOf(size - 1, stride);
+    footprint.stretches.push_back(
+        {dim, first, first + reach.value_or(0), size,
+         model.extentOf(slice.base, dim), valuesAmong(slice.offsets[dim]),
+         valuesAmong({slice.sizes[dim], slice.strides[dim]}), stride,
+         reach.has_value()});
     footprint.sizes.push_back(size);
   }
   return footprint;
@@ -52,43 +56,62 @@ footprintOfTransfer(VectorTransferOpInterface transfer, Model &model) {
       continue;
     // A scalable dimension is at least this long.
     int64_t size = transfer.getVectorType().getDimSize(vectorDim);
-    Linear first = model.indexOf(transfer.getIndices()[dim.getPosition()]);
+    Value index = transfer.getIndices()[dim.getPosition()];
+    Linear first = model.indexOf(index);
     footprint.stretches.push_back(
-        {dim.getPosition(), first, first + (size - 1), size,
-         model.extentOf(footprint.base, dim.getPosition())});
+        {dim.getPosition(),
+         first,
+         first + (size - 1),
+         size,
+         model.extentOf(footprint.base, dim.getPosition()),
+         {index}});
+  }
+  return footprint;
+}
+
+static Footprint footprintOfAffineAccess(Operation *op, Value base,
+                                         AffineMap map, ValueRange operands,
+                                         Model &model) {
+  Footprint footprint{op, base, isa<affine::AffineStoreOp>(op), {}, {}};
+  for (auto [dim, index] : llvm::enumerate(model.resultsOf(map, operands))) {
+    AffineExpr expr = map.getResult(dim);
+    Stretch stretch{dim, index, index, 1, model.extentOf(base, dim), {}};
+    for (auto [position, operand] : llvm::enumerate(operands))
+      if (position < map.getNumDims()
+              ? expr.isFunctionOfDim(position)
+              : expr.isFunctionOfSymbol(position - map.getNumDims()))
+        stretch.start.push_back(operand);
+    footprint.stretches.push_back(std::move(stretch));
   }
   return footprint;
 }
 
 std::optional<Footprint> Footprint::ofAccess(Operation *op, Model &model) {
-  auto ofElement = [&](Value base, ArrayRef<Linear> indices, bool writes) {
+  auto ofElement = [&](Value base, ValueRange indices, bool writes) {
     Footprint footprint{op, base, writes, {}, {}};
-    for (auto [dim, index] : llvm::enumerate(indices))
+    for (auto [dim, value] : llvm::enumerate(indices)) {
+      Linear index = model.indexOf(value);
       footprint.stretches.push_back(
-          {dim, index, index, 1, model.extentOf(base, dim)});
+          {dim, index, index, 1, model.extentOf(base, dim), {value}});
+    }
     return footprint;
-  };
-  auto indicesOf = [&](ValueRange values) {
-    return llvm::map_to_vector(
-        values, [&](Value value) { return model.indexOf(value); });
   };
   return TypeSwitch<Operation *, std::optional<Footprint>>(op)
       .Case<memref::LoadOp, memref::StoreOp, memref::AtomicRMWOp,
             memref::GenericAtomicRMWOp>([&](auto access) {
-        return ofElement(access.getMemref(), indicesOf(access.getIndices()),
+        return ofElement(access.getMemref(), access.getIndices(),
                          !isa<memref::LoadOp>(op));
       })
       .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto access) {
-        return ofElement(
-            access.getMemRef(),
-            model.resultsOf(access.getAffineMap(), access.getMapOperands()),
-            isa<affine::AffineStoreOp>(op));
+        return footprintOfAffineAccess(op, access.getMemRef(),
+                                       access.getAffineMap(),
+                                       access.getMapOperands(), model);
       })
       .Case([&](tensor::ExtractOp read) {
-        return ofElement(read.getTensor(), indicesOf(read.getIndices()), false);
+        return ofElement(read.getTensor(), read.getIndices(), false);
       })
       .Case([&](tensor::InsertOp write) {
-        return ofElement(write.getDest(), indicesOf(write.getIndices()), true);
+        return ofElement(write.getDest(), write.getIndices(), true);
       })
       .Case<vector::TransferReadOp, vector::TransferWriteOp>(
           [&](VectorTransferOpInterface transfer) {
@@ -100,62 +123,72 @@ std::optional<Footprint> Footprint::ofAccess(Operation *op, Model &model) {
 std::optional<Footprint> Footprint::ofReinterpretation(Operation *op,
                                                        Model &model) {
   auto view = dyn_cast<memref::ReinterpretCastOp>(op);
-  std::optional<Extent> allocation =
-      view ? model.allocationOf(view.getSource()) : std::nullopt;
-  if (!allocation)
+  if (!view)
     return std::nullopt;
-  Footprint footprint{op, allocation->origin, false, {}, {}};
-  Linear first = model.indexOf(view.getMixedOffsets().front());
-  Linear last = first;
+  OpFoldResult offset = view.getMixedOffsets().front();
+  Linear start = model.indexOf(offset);
+  std::optional<Extent> allocation = model.allocationOf(view.getSource());
+  // The offset counts from the start of the allocation, wherever that is.
+  bool startsBefore = model.variables.surely(lessThan(start, 0));
+  if (!allocation && !startsBefore)
+    return std::nullopt;
+  if (!allocation)
+    allocation = {model.variables.addUnknown({Integer(0), {}}, false),
+                  view.getSource()};
+  Footprint footprint{op, view.getSource(), false, {}, {}};
+  Stretch stretch{std::nullopt,       start, start, 1, *allocation,
+                  valuesAmong(offset)};
+  llvm::append_range(stretch.length, view.getSizes());
+  llvm::append_range(stretch.length, view.getStrides());
   for (auto [sizeEntry, stride] :
        llvm::zip(view.getMixedSizes(), view.getMixedStrides())) {
     Linear size = footprint.sizes.emplace_back(model.indexOf(sizeEntry));
     std::optional<Linear> reach = productOf(size - 1, model.indexOf(stride));
+    stretch.isLastKnown &= reach.has_value();
     if (!reach)
-      return std::nullopt;
-    first = first + model.variables.minOf({*reach, 0});
-    last = last + model.variables.maxOf({*reach, 0});
+      continue;
+    stretch.first = stretch.first + model.variables.minOf({*reach, 0});
+    stretch.last = stretch.last + model.variables.maxOf({*reach, 0});
   }
-  footprint.stretches.push_back({std::nullopt, first, last, 1, *allocation});
+  if (!stretch.isLastKnown)
+    stretch.first = stretch.last = start;
+  footprint.stretches.push_back(std::move(stretch));
   return footprint;
+}
+
+Accusation Footprint::accuse(const Stretch &stretch,
+                             const Variables &variables) const {
+  Accusation accusation{op, {base}, sizes, stretch.isOutside(), {}};
+  const Linear &extent = stretch.extent.size;
+  // No length mends a wrong start, and no start too great a length.
+  bool startsOutside = variables.surely(
+      anyOf({lessThan(stretch.first, 0), atMost(extent, stretch.first)}));
+  if (startsOutside ||
+      !variables.surely(atMost(extent, stretch.last - stretch.first)))
+    llvm::append_range(accusation.involved, stretch.start);
+  if (!startsOutside)
+    for (Value value : stretch.length)
+      if (constantOf(value) != 1)
+        accusation.involved.push_back(value);
+  return accusation;
+}
+
+Proof Footprint::prove(const Stretch &stretch, Model &model) const {
+  return model.variables.surely(negated(stretch.isOutside()))
+             ? Proof{Verdict::Inside}
+             : slicewise::prove(accuse(stretch, model.variables), model);
 }
 
 std::pair<Proof, const Stretch *> Footprint::prove(Model &model) const {
   Verdict verdict = Verdict::Inside;
   for (const Stretch &stretch : stretches) {
-    Formula fault = stretch.isOutside();
-    // Most are inside at a glance, and need not know what leads to them.
-    Proof proof = model.variables.surely(negated(fault))
-                      ? Proof{Verdict::Inside}
-                      : slicewise::prove({model.reachOf(op), sizes, fault, {}},
-                                         model.variables);
+    Proof proof = prove(stretch, model);
     if (proof.verdict == Verdict::Outside)
       return {std::move(proof), &stretch};
     if (proof.verdict == Verdict::Unknown || !stretch.isLastKnown)
       verdict = Verdict::Unknown;
   }
   return {Proof{verdict}, nullptr};
-}
-
-std::vector<CoveredRange> Footprint::ranges(const Variables &variables) const {
-  auto narrow = [](const std::optional<Integer> &number) {
-    return number && *number > INT64_MIN && *number <= INT64_MAX
-               ? static_cast<int64_t>(*number)
-               : CoveredRange::unknown;
-  };
-  std::vector<CoveredRange> covered;
-  for (const Stretch &stretch : stretches) {
-    Interval first = variables.rangeOf(stretch.first);
-    Interval last =
-        stretch.isLastKnown ? variables.rangeOf(stretch.last) : Interval();
-    covered.push_back(
-        {narrow(std::min(first.low, last.low)),
-         narrow(first.high && last.high
-                    ? std::optional(std::max(*first.high, *last.high) + 1)
-                    : std::nullopt),
-         narrow(stretch.extent.size.asConstant())});
-  }
-  return covered;
 }
 
 } // namespace slicewise

@@ -14,6 +14,10 @@ struct Stretch {
   Linear last;
   Linear size;
   Extent extent;
+  /// The values that `first` is computed from, and those that only `last` is.
+  llvm::SmallVector<mlir::Value, 2> start;
+  llvm::SmallVector<mlir::Value, 2> length{};
+  Linear stride = 1;
   bool isLastKnown = true;
 
   Formula isOutside() const;
@@ -25,13 +29,14 @@ struct Footprint {
   /// Of a load, a store, an extract, an insert or a transfer that claims to be
   /// in bounds.
   static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
-  /// Of a memref.reinterpret_cast of a known allocation.
+  /// Of a memref.reinterpret_cast, in the allocation behind it.
   static std::optional<Footprint> ofReinterpretation(mlir::Operation *op,
                                                      Model &model);
 
   /// With the first stretch that is outside, if one is.
   std::pair<Proof, const Stretch *> prove(Model &model) const;
-  std::vector<CoveredRange> ranges(const Variables &variables) const;
+  Proof prove(const Stretch &stretch, Model &model) const;
+  Accusation accuse(const Stretch &stretch, const Variables &variables) const;
 
   mlir::Operation *op;
   mlir::Value base;

@@ -1,6 +1,7 @@
 #include "slices/Model.h"
 
 #include "reading/StandIns.h"
+#include "slices/Gpu.h"
 #include "slices/Known.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -70,9 +71,34 @@ bool Model::isReadable(Operation *op) const {
 
 Linear Model::unknownFor(Value value, Interval range) {
   Block *block = value.getParentBlock();
-  return variables.addUnknown(std::move(range),
-                              !block->isEntryBlock() ||
-                                  !isFunction(block->getParentOp()));
+  Linear unknown = variables.addUnknown(std::move(range),
+                                        !block->isEntryBlock() ||
+                                            !isFunction(block->getParentOp()));
+  origins[unknown.terms.front().first] = value;
+  return unknown;
+}
+
+/// Sums and small multiples of indices are taken to, as everywhere in MLIR.
+bool Model::fits(const Linear &sum, Type type) const {
+  if (type.isIndex() && variables.isSmall(sum))
+    return true;
+  Interval range = variables.rangeOf(sum);
+  Interval allowed = signedRangeOf(widthOf(type));
+  return range.low >= allowed.low && range.high && range.high <= allowed.high;
+}
+
+/// Whether the op's exact result may be too large for its type. Affine
+/// expressions are checked step by step.
+static bool mayWrap(Operation *op) {
+  if (!op || op->getNumOperands() == 0 ||
+      !op->getOperand(0).getType().isIntOrIndex())
+    return false;
+  if (isa<CastOpInterface>(op))
+    return widthOf(op->getOperand(0).getType()) >
+           widthOf(op->getResult(0).getType());
+  return isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::ShLIOp,
+             index::AddOp, index::SubOp, index::MulOp, index::ShlOp,
+             affine::AffineLinearizeIndexOp>(op);
 }
 
 Linear Model::indexOf(OpFoldResult entry) {
@@ -88,25 +114,28 @@ Linear Model::indexOf(OpFoldResult entry) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   std::optional<Linear> sum =
       depth < deepestChain ? computeIndex(value) : std::nullopt;
-  // A sum that may wrap around is not the value. An index with no bound at all
-  // is taken not to, as everywhere in MLIR.
-  if (sum && !isa<BlockArgument>(value)) {
-    unsigned width = widthOf(value.getType());
-    Interval range = variables.rangeOf(*sum);
-    Interval allowed = signedRangeOf(width);
-    if ((range.low ? range.low < allowed.low : width < indexWidth) ||
-        (range.high ? range.high > allowed.high : width < indexWidth))
-      sum.reset();
+  Operation *op = value.getDefiningOp();
+  if (!sum || (mayWrap(op) && !fits(*sum, value.getType()))) {
+    bool isLarge = sum && !variables.isSmall(*sum);
+    sum = unknownFor(value, inferredRangeOf(value, isReadable(op)));
+    if (isLarge)
+      variables.markLarge(sum->terms.front().first);
   }
-  if (!sum)
-    sum = unknownFor(value,
-                     inferredRangeOf(value, isReadable(value.getDefiningOp())));
   return indices.try_emplace(value, std::move(*sum)).first->second;
 }
 
 std::optional<Linear> Model::computeIndex(Value value) {
-  if (isa<BlockArgument>(value)) {
-    for (const Loop &loop : reachOf(value.getParentBlock()).loops)
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    Block *block = argument.getOwner();
+    if (!block->isEntryBlock())
+      return std::nullopt;
+    // A launch gives its body six ids, and then its six sizes.
+    if (SmallVector<Value> sizes = launchSizesOf(block->getParentOp());
+        isReadable(block->getParentOp()) &&
+        argument.getArgNumber() >= sizes.size() &&
+        argument.getArgNumber() < 2 * sizes.size())
+      return indexOf(sizes[argument.getArgNumber() - sizes.size()]);
+    for (const Loop &loop : reachOf(block).loops)
       if (loop.variable == value)
         return loop.value;
     return std::nullopt;
@@ -270,10 +299,10 @@ Linear Model::evaluate(AffineExpr expr, unsigned dimCount,
   auto binary = cast<AffineBinaryOpExpr>(expr);
   Linear left = evaluate(binary.getLHS(), dimCount, operands);
   Linear right = evaluate(binary.getRHS(), dimCount, operands);
-  if (expr.getKind() == AffineExprKind::Add)
-    return left + right;
   std::optional<Linear> result;
-  if (expr.getKind() == AffineExprKind::Mul)
+  if (expr.getKind() == AffineExprKind::Add)
+    result = left + right;
+  else if (expr.getKind() == AffineExprKind::Mul)
     result = productOf(left, right);
   else if (!right.terms.empty() || right.constant <= 0)
     result = std::nullopt;
@@ -283,9 +312,13 @@ Linear Model::evaluate(AffineExpr expr, unsigned dimCount,
     result = variables.floorDiv(left, right.constant);
   else
     result = variables.ceilDiv(left, right.constant);
-  return result ? *result
-                : variables.addUnknown({}, variables.varies(left) ||
-                                               variables.varies(right));
+  if (result && fits(*result, IndexType::get(expr.getContext())))
+    return *result;
+  Linear unknown = variables.addUnknown({}, variables.varies(left) ||
+                                                variables.varies(right));
+  if (result)
+    variables.markLarge(unknown.terms.front().first);
+  return unknown;
 }
 
 Formula Model::conditionOf(Value flag) {

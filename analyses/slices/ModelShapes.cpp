@@ -1,3 +1,4 @@
+#include "slices/Gpu.h"
 #include "slices/Known.h"
 #include "slices/Model.h"
 #include "slices/Slice.h"
@@ -36,7 +37,6 @@ bool Model::keepsShape(Value yielded, Value argument) {
   return false;
 }
 
-/// An earlier value that surely has the same shape, or null.
 Value Model::sameShapeSource(Value shaped) {
   if (auto [known, isNew] = shapeSources.try_emplace(shaped); !isNew)
     return known->second;
@@ -90,15 +90,33 @@ Value Model::sameShapeSource(Value shaped) {
   return shapeSources[shaped] = source;
 }
 
+/// A buffer of no elements in shared memory names what the launch allots.
+bool Model::isDynamicSharedMemory(Value shaped) const {
+  for (unsigned step = 0; step < deepestChain; ++step) {
+    auto type = dyn_cast<BaseMemRefType>(shaped.getType());
+    Operation *op = shaped.getDefiningOp();
+    if (!type || isa_and_nonnull<memref::SubViewOp>(op))
+      return false;
+    if (isSharedMemory(type.getMemorySpace()))
+      return true;
+    if (!isReadable(op) || !passesShapeOn(op))
+      return false;
+    shaped = op->getOperand(0);
+  }
+  return false;
+}
+
 Extent Model::extentOf(Value shaped, unsigned dim) {
   auto type = cast<ShapedType>(shaped.getType());
-  if (!type.isDynamicDim(dim))
+  bool isAllotted = type.getDimSize(dim) == 0 && isDynamicSharedMemory(shaped);
+  if (!type.isDynamicDim(dim) && !isAllotted)
     return {type.getDimSize(dim), shaped};
   if (auto known = extents.find({shaped, dim}); known != extents.end())
     return known->second;
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  std::optional<Extent> extent =
-      depth < deepestChain ? computeExtent(shaped, dim) : std::nullopt;
+  std::optional<Extent> extent = depth < deepestChain && !isAllotted
+                                     ? computeExtent(shaped, dim)
+                                     : std::nullopt;
   if (!extent)
     extent = {unknownFor(shaped, {Integer(0), {}}), shaped};
   return extents.try_emplace({shaped, dim}, std::move(*extent)).first->second;

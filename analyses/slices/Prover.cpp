@@ -1,5 +1,6 @@
 #include "slices/Prover.h"
 
+#include "slices/Doubts.h"
 #include "slices/integers/Solver.h"
 
 namespace slicewise {
@@ -7,10 +8,15 @@ namespace {
 
 class Prover {
 public:
-  Prover(const Accusation &accusation, Variables &variables)
-      : accusation(accusation), reach(accusation.reach), variables(variables),
-        duties(reach.conditions) {
-    std::vector<Formula> given = reach.assumptions;
+  Prover(const Accusation &accusation, const Reach &reach, const Doubts &doubts,
+         Variables &variables)
+      : accusation(accusation), reach(reach), doubts(doubts),
+        variables(variables) {
+    std::vector<Formula> given;
+    for (const Guard &guard : reach.conditions)
+      duties.push_back(guard.holds);
+    for (const Guard &guard : reach.assumptions)
+      given.push_back(guard.holds);
     // A size that is the same in every iteration is taken not to be zero.
     for (const Linear &size : accusation.sizes)
       if (Formula isNotEmpty = negated(equals(size, 0));
@@ -19,14 +25,18 @@ public:
             .push_back(std::move(isNotEmpty));
     assumed = allOf(std::move(given));
     runs = allOf({allOf(duties), assumed});
-    duties.push_back(accusation.fault);
+    std::vector<Formula> firstTrips;
+    for (Variable trip : doubts.shortLoops)
+      firstTrips.push_back(equals(Linear::of(trip), 0));
+    blamed = allOf({accusation.fault, allOf(std::move(firstTrips))});
+    duties.push_back(blamed);
     for (const Loop &loop : reach.loops)
       choices.push_back(loop.trip);
     choices.append(accusation.choices);
   }
 
   Proof run() {
-    Formula wrong = allOf({accusation.fault, runs});
+    Formula wrong = allOf({blamed, runs});
     Solution example = solve(wrong, variables);
     if (!example.exists())
       return {example.isImpossible() ? Verdict::Inside : Verdict::Unknown};
@@ -42,7 +52,7 @@ public:
         exact.resize(1);
       }
     bool isAlwaysWrong =
-        accusation.choices.empty() &&
+        accusation.choices.empty() && !doubts.hasUnreadableGuard &&
         solve(allOf({negated(accusation.fault), runs}), variables)
             .isImpossible();
     if (isAlwaysWrong)
@@ -133,20 +143,45 @@ private:
 
   const Accusation &accusation;
   const Reach &reach;
+  const Doubts &doubts;
   Variables &variables;
   llvm::SmallVector<Variable> choices;
   /// What must hold at a witness, whatever the unknowns are.
   std::vector<Formula> duties;
   Formula assumed;
   Formula runs;
+  /// The fault, in a trip that no exit can prevent.
+  Formula blamed;
 };
 
 } // namespace
 
-Proof prove(const Accusation &accusation, Variables &variables) {
-  if (variables.surely(negated(accusation.fault)))
+llvm::SmallVector<mlir::Value>
+valuesAmong(llvm::ArrayRef<mlir::OpFoldResult> entries) {
+  llvm::SmallVector<mlir::Value> values;
+  for (mlir::OpFoldResult entry : entries)
+    if (auto value = llvm::dyn_cast<mlir::Value>(entry))
+      values.push_back(value);
+  return values;
+}
+
+Proof prove(const Accusation &accusation, Model &model) {
+  // Most ops are right at a glance, and need not know what leads to them.
+  if (model.variables.surely(negated(accusation.fault)))
     return {Verdict::Inside};
-  return Prover(accusation, variables).run();
+  Reach reach = model.reachOf(accusation.op);
+  Proof proof = Prover(accusation, reach, Doubts(), model.variables).run();
+  if (proof.verdict != Verdict::Outside)
+    return proof;
+  Doubts doubts = doubtsAbout(accusation, reach, model);
+  if (doubts.isEmpty())
+    return proof;
+  // Further choices may stand for later trips.
+  if (doubts.isFatal ||
+      (!doubts.shortLoops.empty() && !accusation.choices.empty()))
+    return {};
+  proof = Prover(accusation, reach, doubts, model.variables).run();
+  return proof.verdict == Verdict::Outside ? proof : Proof();
 }
 
 std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,
@@ -168,10 +203,7 @@ std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,
 bool neverHolds(const Formula &formula, const Reach &reach,
                 const Variables &variables) {
   return variables.surely(negated(formula)) ||
-         solve(allOf({formula, allOf(reach.conditions),
-                      allOf(reach.assumptions)}),
-               variables)
-             .isImpossible();
+         solve(allOf({formula, reach.holds()}), variables).isImpossible();
 }
 
 } // namespace slicewise

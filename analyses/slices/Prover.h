@@ -7,13 +7,19 @@ namespace slicewise {
 
 /// That an op goes wrong.
 struct Accusation {
-  Reach reach;
+  mlir::Operation *op;
+  /// The operands that the fault is about.
+  llvm::SmallVector<mlir::Value> involved;
   /// An op that touches no element is never wrong.
   llvm::SmallVector<Linear> sizes;
   Formula fault;
   /// What a witness chooses besides the trips of the loops.
   llvm::SmallVector<Variable> choices;
 };
+
+/// The entries that are no literals.
+llvm::SmallVector<mlir::Value>
+valuesAmong(llvm::ArrayRef<mlir::OpFoldResult> entries);
 
 struct Proof {
   Verdict verdict = Verdict::Unknown;
@@ -26,8 +32,9 @@ struct Proof {
 
 /// A fault is proved in one of two ways. Either the op is wrong whenever it
 /// runs non-empty, and may run. Or there is an iteration at which it is wrong,
-/// and which is reached whatever the unknowns are.
-Proof prove(const Accusation &accusation, Variables &variables);
+/// and which is reached whatever the unknowns are. Either way, no guard or exit
+/// may leave a doubt.
+Proof prove(const Accusation &accusation, Model &model);
 
 /// The sum's value at the witness, unless the unknowns can change it.
 std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,

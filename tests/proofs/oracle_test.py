@@ -7,7 +7,7 @@ import random
 import signal
 import unittest
 
-from nests import access
+from nests import access, murky_access
 from product import execute, findings_by_chunk
 
 
@@ -25,6 +25,14 @@ class OracleTest(unittest.TestCase):
     def test_bounds_against_stepping_through(self):
         randomness = random.Random(1)
         self.compare([access(randomness) for _ in range(int(os.environ.get("PROGRAMS", 1000)))])
+
+    def test_guards_exits_and_wraps_never_get_a_false_warning(self):
+        randomness = random.Random(3)
+        cases = [murky_access(randomness) for _ in range(int(os.environ.get("PROGRAMS", 1000)))]
+        findings = warnings_in([text for text, _ in cases])
+        for (text, is_wrong), found in zip(cases, findings):
+            self.assertIn([f["severity"] for f in found], ([], ["warning"] * is_wrong), f"{text}{found}")
+        self.assertGreater(sum(map(len, findings)), len(cases) / 10)
 
     def test_bounds_against_runtime_verification(self):
         randomness = random.Random(2)

@@ -1,5 +1,6 @@
 """Seeded loop nests, whose indices are also computed here by stepping through them."""
 
+import itertools
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -135,3 +136,82 @@ def access(randomness: random.Random) -> tuple[str, bool]:
     prologue = [f"%m = memref.alloc() : {buffer}", f"%t = tensor.empty() : {tensor}", f"%p = tensor.empty() : {part}",
                 "%x = arith.constant 0.0 : f32"]
     return nest.function("main", prologue, [statement]), bool(firsts) and (min(firsts) < 0 or needed > extent)
+
+
+def wrapped(number: int, width: int) -> int:
+    return (number + (1 << width - 1)) % (1 << width) - (1 << width - 1)
+
+
+class MurkyNest(Nest):
+    """A nest with what the prover cannot read. `trips` still holds just the iterations that reach its end."""
+
+    def __init__(self, randomness: random.Random) -> None:
+        super().__init__(randomness)
+        self.epilogue: list[str] = []
+        if randomness.random() < 0.4:
+            self.indices.append(self.add_wrapping())
+        self.index = self.indices[-1]
+
+    def add_wrapping(self) -> Index:
+        a, width = self.pick(), self.random.choice([8, 32, 64, 64])
+        kind = "index" if width == 64 and self.random.random() < 0.5 else f"i{width}"
+        factor = self.random.choice([3, (1 << width - 3) + 1, self.random.getrandbits(width - 1)])
+        shift = width - self.random.randint(2, 4)
+        name = a.name if kind == "index" else self.define(f"arith.index_cast {a.name} : index to {kind}")
+        is_signed = self.random.random() < 0.5
+        for op, number in ("muli", factor), ("shrsi" if is_signed else "shrui", shift):
+            name = self.define(f"arith.{op} {name}, {self.define(f'arith.constant {number} : {kind}')} : {kind}")
+        if kind != "index":
+            name = self.define(f"arith.index_cast {name} : {kind} to index")
+
+        def at(trip: Trip) -> int:
+            product = a.at(trip) * factor
+            return (wrapped(product, width) if is_signed else product % (1 << width)) >> shift
+
+        return Index(name, at)
+
+    def add_hidden_comparison(self) -> tuple[str, Callable[[Trip], bool]]:
+        """Of the index with a number."""
+        predicate, number = self.random.choice(list(PREDICATES)), self.random.randint(0, 6)
+        flag = self.define(f"arith.cmpi {predicate}, {self.index.name}, {self.constant(number).name} : index")
+        yes, no = self.define("arith.constant true"), self.define("arith.constant false")
+        disguise = self.random.randrange(4)
+        if disguise == 0:
+            flag = self.define(f"scf.if {flag} -> i1 {{ scf.yield {yes} : i1 }} else {{ scf.yield {no} : i1 }}")
+        elif disguise == 1:
+            cell = self.define("memref.alloca() : memref<i1>")
+            self.lines.append(f"memref.store {flag}, {cell}[] : memref<i1>")
+            flag = self.define(f"memref.load {cell}[] : memref<i1>")
+        elif disguise == 2:
+            flag = self.define(f'"npu.identity"({flag}) : (i1) -> i1')
+        return flag, lambda trip: PREDICATES[predicate](self.index.at(trip), number)
+
+    def add_guard(self) -> None:
+        flag, holds = self.add_hidden_comparison()
+        self.enter(self.random.choice([f"scf.if {flag}", f"npu.when {flag}"]))
+        self.trips = [trip for trip in self.trips if holds(trip)]
+
+    def add_exit(self) -> None:
+        """It comes before the nest's end or after it, in the same iteration."""
+        flag, holds = self.add_hidden_comparison()
+        statement = self.random.choice([f'cf.assert {flag}, ""', f"npu.exit_unless {flag}",
+                                        f"scf.if {flag} {{ }} else {{ llvm.intr.trap }}"])
+        comes_after = self.random.random() < 0.5
+        (self.epilogue if comes_after else self.lines).append(statement)
+        passed = len(list(itertools.takewhile(holds, self.trips)))
+        self.trips = self.trips[:passed + comes_after]
+
+
+def murky_access(randomness: random.Random) -> tuple[str, bool]:
+    """A load behind a guard or an exit, and whether a run gets it to go outside. Without them, it mostly would."""
+    nest = MurkyNest(randomness)
+    # What depends on no loop has nothing to do with them, and is reported as if it ran.
+    while len({nest.index.at(trip) for trip in nest.trips}) < 2:
+        nest = MurkyNest(randomness)
+    extent = max(1, randomness.choice([nest.index.at(trip) for trip in nest.trips]))
+    if randomness.random() < 0.8:
+        randomness.choice([nest.add_guard, nest.add_exit])()
+    buffer = f"memref<{extent}xf32>"
+    text = nest.function("main", [f"%m = memref.alloc() : {buffer}"],
+                         [f"%r = memref.load %m[{nest.index.name}] : {buffer}", *nest.epilogue])
+    return text, any(not 0 <= nest.index.at(trip) < extent for trip in nest.trips)

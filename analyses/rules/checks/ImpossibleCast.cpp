@@ -90,6 +90,20 @@ std::vector<Promise> promisesOfExpansion(ExpandOp expand, Model &model) {
   return promises;
 }
 
+/// The op's operands, and those of the views that set its source's layout.
+SmallVector<Value> involvedIn(Operation *op, const Model &model) {
+  constexpr unsigned longestChain = 16;
+  SmallVector<Value> involved(op->getOperands());
+  for (unsigned step = 0; step < longestChain; ++step) {
+    op = op->getOperand(0).getDefiningOp();
+    if (!model.isReadable(op) ||
+        !isa<memref::CastOp, memref::SubViewOp, memref::ReinterpretCastOp>(op))
+      break;
+    llvm::append_range(involved, op->getOperands());
+  }
+  return involved;
+}
+
 } // namespace
 
 void checkImpossibleCast(Operation *op, Checker &checker) {
@@ -110,7 +124,7 @@ void checkImpossibleCast(Operation *op, Checker &checker) {
       continue;
     Formula fault = allOf(
         {negated(equals(promise.promised, promise.actual)), promise.matters});
-    Proof proof = prove({model.reachOf(op), {}, fault, {}}, model.variables);
+    Proof proof = prove({op, involvedIn(op, model), {}, fault, {}}, model);
     if (proof.verdict != Verdict::Outside)
       continue;
     std::optional<Integer> promised =

@@ -76,11 +76,12 @@ void checkInsertSizeMismatch(Operation *op, Checker &checker) {
     if (size == extent.size)
       continue;
     Proof proof =
-        prove({model.reachOf(op),
+        prove({op,
+               valuesAmong({slice->sizes[dim], slice->inserted}),
                {},
                allOf({atMost(0, size), negated(equals(size, extent.size))}),
                {}},
-              model.variables);
+              model);
     if (proof.verdict != Verdict::Outside)
       continue;
     std::optional<Integer> written = valueAt(proof, size, model.variables);

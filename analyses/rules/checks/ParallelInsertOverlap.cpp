@@ -13,14 +13,19 @@ public:
   Collision(const Slice &earlier, const Slice &later, scf::ForallOp loop,
             Checker &checker)
       : earlier(earlier), later(later), checker(checker), model(checker.model),
-        variables(model.variables),
-        accusation{model.reachOf(later.op), {}, {}, {}} {
+        variables(model.variables), accusation{later.op, {}, {}, {}, {}} {
+    for (const Slice *insert : {&earlier, &later})
+      for (SliceList list :
+           {SliceList::Offsets, SliceList::Sizes, SliceList::Strides})
+        llvm::append_range(accusation.involved,
+                           valuesAmong(insert->list(list)));
     std::vector<Formula> parts;
     std::vector<Formula> differences;
-    for (const Loop &each : accusation.reach.loops) {
+    for (const Loop &each : model.reachOf(later.op->getBlock()).loops) {
       if (each.op != loop)
         continue;
       loops.push_back(each);
+      accusation.involved.push_back(each.variable);
       Variable twin = twins[each.trip] = addChoice();
       parts.push_back(
           allOf({atMost(0, Linear::of(twin)),
@@ -42,7 +47,7 @@ public:
 
   /// Returns whether it was proved.
   bool report() {
-    Proof proof = prove(accusation, variables);
+    Proof proof = prove(accusation, model);
     if (proof.verdict != Verdict::Outside)
       return false;
     auto show = [&](const Linear &sum) {

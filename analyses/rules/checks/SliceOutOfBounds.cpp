@@ -1,5 +1,6 @@
 #include "rules/ClampRepair.h"
 #include "rules/Wording.h"
+#include "slices/Coverage.h"
 #include "slices/Known.h"
 #include "slices/SliceText.h"
 
@@ -95,9 +96,9 @@ static void checkSlice(const Slice &slice, Checker &checker) {
     return;
   Footprint footprint = Footprint::of(slice, checker.model);
   auto [proof, stretch] = footprint.prove(checker.model);
-  checker.verdicts.push_back({checker.map.statementSpan(slice.op),
-                              proof.verdict,
-                              footprint.ranges(checker.model.variables)});
+  checker.verdicts.push_back(
+      {checker.map.statementSpan(slice.op), proof.verdict,
+       coverageOf(footprint, proof.verdict, checker.model)});
   if (std::optional<llvm::SmallBitVector> dropped = slice.droppedDims())
     for (unsigned dim : dropped->set_bits())
       checker.verdicts.back().dimensions[dim].isDropped = true;

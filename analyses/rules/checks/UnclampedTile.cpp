@@ -1,5 +1,6 @@
 #include "rules/ClampRepair.h"
 #include "rules/Wording.h"
+#include "slices/Doubts.h"
 #include "slices/SliceText.h"
 #include "slices/integers/Solver.h"
 
@@ -12,8 +13,8 @@ void checkUnclampedTile(Operation *op, Checker &checker) {
   if (!slice || !checker.shouldProve(op) || checker.hasFault(op))
     return;
   Variables &variables = checker.model.variables;
-  for (const Stretch &stretch :
-       Footprint::of(*slice, checker.model).stretches) {
+  Footprint footprint = Footprint::of(*slice, checker.model);
+  for (const Stretch &stretch : footprint.stretches) {
     const Linear &extent = stretch.extent.size;
     std::optional<Integer> reach = (stretch.last - stretch.first).asConstant();
     if (!stretch.size.asConstant() || reach <= Integer(0) ||
@@ -29,10 +30,9 @@ void checkUnclampedTile(Operation *op, Checker &checker) {
             runs, variables) ||
         !neverHolds(allOf({outside, equals(variables.mod(extent, tile), 0)}),
                     runs, variables) ||
-        !solve(
-             allOf({outside, allOf(runs.conditions), allOf(runs.assumptions)}),
-             variables)
-             .exists())
+        !solve(allOf({outside, runs.holds()}), variables).exists() ||
+        !doubtsAbout(footprint.accuse(stretch, variables), runs, checker.model)
+             .isEmpty())
       continue;
     Report &report = checker.report(
         op, Severity::Info,

@@ -15,11 +15,12 @@ void checkZeroStrideInsert(Operation *op, Checker &checker) {
     if (stride.terms.empty() && stride.constant != 0)
       continue;
     SmallVector<Linear> sizes = Footprint::of(*slice, model).sizes;
-    Proof proof = prove({model.reachOf(op),
+    Proof proof = prove({op,
+                         valuesAmong({slice->strides[dim], slice->sizes[dim]}),
                          sizes,
                          allOf({equals(stride, 0), atMost(2, sizes[dim])}),
                          {}},
-                        model.variables);
+                        model);
     if (proof.verdict != Verdict::Outside)
       continue;
     std::optional<Integer> count = valueAt(proof, sizes[dim], model.variables);

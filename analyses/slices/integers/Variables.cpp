@@ -4,30 +4,55 @@
 
 namespace slicewise {
 
+/// `presumed` stands in for a missing end.
+static Integer magnitudeWithin(const Interval &range, const Integer &presumed) {
+  return std::max(abs(range.low.value_or(presumed)),
+                  abs(range.high.value_or(presumed)));
+}
+
 Linear Variables::addUnknown(Interval range, bool varies) {
   Linear self = next();
   Formula definition =
       allOf({range.low ? atMost(*range.low, self) : Formula(),
              range.high ? atMost(self, *range.high) : Formula()});
-  entries.push_back(
-      {Kind::Unknown, std::move(range), std::move(definition), {}, varies});
+  // A trillion elements, which leaves room for factors of some millions.
+  constexpr int64_t largestCount = int64_t{1} << 40;
+  Integer magnitude = magnitudeWithin(range, Integer(largestCount));
+  entries.push_back({Kind::Unknown,
+                     std::move(range),
+                     std::move(definition),
+                     {},
+                     varies,
+                     magnitude});
   return self;
+}
+
+void Variables::markLarge(Variable unknown) {
+  Entry &entry = entries[unknown];
+  entry.magnitude = magnitudeWithin(entry.range, Integer(INT64_MAX));
 }
 
 Variable Variables::addChoice(const Linear &distance, const Integer &step) {
   Interval range{Integer(0), rangeOf(distance).high};
   if (range.high)
     range.high = std::max(llvm::floorDiv(*range.high - 1, step), Integer(0));
-  entries.push_back(
-      {Kind::Choice, std::move(range), {}, {{step, distance - 1, true}}, true});
+  Integer magnitude = magnitudeWithin(range, magnitudeOf(distance) / step);
+  entries.push_back({Kind::Choice,
+                     std::move(range),
+                     {},
+                     {{step, distance - 1, true}},
+                     true,
+                     magnitude});
   return entries.size() - 1;
 }
 
 Linear Variables::addDerived(Interval range, Formula definition,
-                             std::vector<Bound> bounds) {
+                             std::vector<Bound> bounds,
+                             const Integer &magnitude) {
   Linear self = next();
+  Integer within = magnitudeWithin(range, magnitude);
   entries.push_back({Kind::Derived, std::move(range), std::move(definition),
-                     std::move(bounds)});
+                     std::move(bounds), false, within});
   Entry &entry = entries.back();
   entry.definition.forEachSum(
       [&](const Linear &sum) { entry.varies |= varies(sum); });
@@ -51,7 +76,9 @@ Linear Variables::minOf(llvm::ArrayRef<Linear> sums) {
   Interval range = rangeOf(candidates.front());
   std::vector<Formula> limits, attained;
   std::vector<Bound> bounds;
+  Integer magnitude(0);
   for (const Linear &sum : candidates) {
+    magnitude = std::max(magnitude, magnitudeOf(sum));
     Interval other = rangeOf(sum);
     range.low = std::min(range.low, other.low);
     if (other.high)
@@ -61,7 +88,8 @@ Linear Variables::minOf(llvm::ArrayRef<Linear> sums) {
     bounds.push_back({Integer(1), sum, true});
   }
   limits.push_back(anyOf(std::move(attained)));
-  return addDerived(range, allOf(std::move(limits)), std::move(bounds));
+  return addDerived(range, allOf(std::move(limits)), std::move(bounds),
+                    magnitude);
 }
 
 Linear Variables::maxOf(llvm::ArrayRef<Linear> sums) {
@@ -92,7 +120,8 @@ Linear Variables::floorDiv(const Linear &dividend, const Integer &divisor) {
   return quotient +
          addDerived(range,
                     allOf({atMost(least, multiple), atMost(multiple, rest)}),
-                    {{divisor, rest, true}, {divisor, least, false}});
+                    {{divisor, rest, true}, {divisor, least, false}},
+                    magnitudeOf(rest) / divisor + 1);
 }
 
 Linear Variables::select(const Formula &condition, const Linear &ifTrue,
@@ -109,7 +138,55 @@ Linear Variables::select(const Formula &condition, const Linear &ifTrue,
                                                  : std::nullopt},
                     anyOf({allOf({condition, equals(next(), ifTrue)}),
                            allOf({otherwise, equals(next(), ifFalse)})}),
-                    {});
+                    {}, std::max(magnitudeOf(ifTrue), magnitudeOf(ifFalse)));
+}
+
+Integer Variables::magnitudeOf(const Linear &sum) const {
+  Integer magnitude = abs(sum.constant);
+  for (const auto &[variable, factor] : sum.terms)
+    magnitude += abs(factor) * entries[variable].magnitude;
+  return magnitude;
+}
+
+bool Variables::isSmall(const Linear &sum) const {
+  return magnitudeOf(sum) <= INT64_MAX;
+}
+
+bool Variables::extend(Point &point, const Linear &sum, bool isLast) const {
+  constexpr size_t mostVariables = 64;
+  constexpr int64_t large = 1 << 20;
+  for (Variable variable : llvm::make_first_range(sum.terms)) {
+    if (point.contains(variable))
+      continue;
+    if (point.size() >= mostVariables)
+      return false;
+    // Until its value is known, so that it counts towards the limit.
+    point[variable] = Integer(0);
+    const Entry &entry = entries[variable];
+    std::optional<Integer> value;
+    if (entry.kind == Kind::Unknown)
+      value = entry.range.high.value_or(
+          std::max(entry.range.low.value_or(Integer(0)), Integer(large)));
+    else if (entry.kind == Kind::Choice && !isLast)
+      continue;
+    // A minimum, a quotient and a last trip are as large as their bounds allow.
+    for (const Bound &bound : entry.bounds) {
+      if (!bound.isUpper)
+        continue;
+      if (!extend(point, bound.limit, isLast)) {
+        value.reset();
+        break;
+      }
+      Integer most = llvm::floorDiv(bound.limit.at(point), bound.scale);
+      value = std::min(most, value.value_or(most));
+    }
+    if (!value) {
+      point.erase(variable);
+      return false;
+    }
+    point[variable] = *value;
+  }
+  return true;
 }
 
 /// Adds up the ranges, and then tries to do better by putting the bounds of the
@@ -192,8 +269,12 @@ Linear Variables::twinOf(const Linear &sum,
     if (!twins.contains(variable) && entries[variable].varies &&
         kindOf(variable) != Kind::Choice) {
       Variable copy = twins[variable] = entries.size();
-      entries.push_back(
-          {kindOf(variable), entries[variable].range, {}, {}, true});
+      entries.push_back({kindOf(variable),
+                         entries[variable].range,
+                         {},
+                         {},
+                         true,
+                         entries[variable].magnitude});
       Formula definition = twinOf(entries[variable].definition, twins);
       entries[copy].definition = std::move(definition);
     }

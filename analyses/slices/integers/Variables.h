@@ -20,6 +20,8 @@ public:
 
   /// `varies` if it may differ from one run of an op to the next.
   Linear addUnknown(Interval range, bool varies);
+  /// Says of an unknown that it may fill 64 bits, as a hash does.
+  void markLarge(Variable unknown);
   /// Counts from zero, while `step` times the count is below `distance`. That
   /// is a condition of the code in the loop, and no part of the definition.
   Variable addChoice(const Linear &distance, const Integer &step);
@@ -40,6 +42,12 @@ public:
   // Quick bounds, which hold where the choices' conditions do.
   Interval rangeOf(const Linear &sum) const;
   bool surely(const Formula &formula) const;
+  /// Whether the sum fits 64 bits, if each unknown without a bound is taken to
+  /// count something in memory.
+  bool isSmall(const Linear &sum) const;
+  /// Gives the sum's variables values, if the point lacks them: a choice its
+  /// first or last, and an unknown a large one. False if that takes a solver.
+  bool extend(Point &point, const Linear &sum, bool isLast) const;
 
   Kind kindOf(Variable variable) const { return entries[variable].kind; }
   /// It has a solution whatever the earlier variables are.
@@ -71,11 +79,14 @@ private:
     Formula definition;
     std::vector<Bound> bounds;
     bool varies = false;
+    /// What its absolute value is taken not to exceed.
+    Integer magnitude;
   };
 
   Linear next() const { return Linear::of(entries.size()); }
   Linear addDerived(Interval range, Formula definition,
-                    std::vector<Bound> bounds);
+                    std::vector<Bound> bounds, const Integer &magnitude);
+  Integer magnitudeOf(const Linear &sum) const;
   std::optional<Integer> upperBound(const Linear &sum, int &budget) const;
 
   std::vector<Entry> entries;

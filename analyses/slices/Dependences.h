@@ -1,0 +1,65 @@
+#pragma once
+
+#include "mlir/IR/Operation.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/PointerUnion.h"
+
+namespace slicewise {
+
+class Model;
+
+/// What something can depend on:
+/// - a value;
+/// - an op, for all that it is given or yielded;
+/// - a block, for whether it runs, and which of its runs this is;
+/// - a region, for all its jumps;
+/// - a number or a global, which many values may name.
+using Cause = llvm::PointerUnion<mlir::Value, mlir::Operation *, mlir::Block *,
+                                 mlir::Region *, mlir::Attribute>;
+
+/// Some causes, and all that they depend on.
+struct Closure {
+  bool meets(const Closure &other) const;
+
+  llvm::DenseSet<Cause> causes;
+  /// If there were too many to list, it meets any other.
+  bool isComplete = true;
+};
+
+/// The graph of what may depend on what, through data, control and memory. It
+/// needs no op's meaning, so it holds where the model cannot follow.
+class Dependences {
+public:
+  using Expansion =
+      llvm::function_ref<void(Cause, llvm::SmallVectorImpl<Cause> &)>;
+
+  explicit Dependences(Model &model) : model(model) {}
+
+  /// `expand` adds what one cause depends on directly, as `addCausesOf` does.
+  static Closure closureOf(llvm::ArrayRef<Cause> roots, Expansion expand);
+  void addCausesOf(Cause cause, llvm::SmallVectorImpl<Cause> &causes);
+
+  /// The values that decide whether the block runs, once its dominator or the
+  /// op around it has.
+  llvm::SmallVector<mlir::Value> decidersOf(mlir::Block *block);
+  /// The dominator, or else the block around it. Null at a function's entry.
+  mlir::Block *blockBefore(mlir::Block *block);
+  /// Whether the op may give other results for the same operands.
+  bool readsState(mlir::Operation *op) const;
+
+private:
+  void addCausesOfValue(mlir::Value value,
+                        llvm::SmallVectorImpl<Cause> &causes);
+  void addCausesOfOp(mlir::Operation *op, llvm::SmallVectorImpl<Cause> &causes);
+  llvm::SmallVector<mlir::Value>
+  decidersOfJumps(llvm::ArrayRef<mlir::Operation *> jumps) const;
+  Cause storageOf(mlir::Value pointer) const;
+  llvm::ArrayRef<mlir::Operation *> writersOf(mlir::Value pointer,
+                                              mlir::Operation *reader);
+
+  Model &model;
+  llvm::DenseSet<mlir::Operation *> functionsWithWriters;
+  llvm::DenseMap<Cause, llvm::SmallVector<mlir::Operation *, 2>> writers;
+};
+
+} // namespace slicewise

@@ -48,12 +48,16 @@ public:
     for (const Guard &guard : reach.assumptions)
       if (!opaqueValuesIn(guard.holds).empty())
         assumptions.push_back(guard.cause);
-    // That the op is not empty is a guard too.
-    for (const Linear &size : accusation.sizes)
-      for (Value value : opaqueValuesIn(atMost(0, size)))
-        if (value)
-          (model.variables.varies(size) ? guards : assumptions)
-              .push_back(value);
+    // That the op is not empty is a guard too. A fixed size that the fault is
+    // about is taken not to be zero, wherever it comes from.
+    for (const Linear &size : accusation.sizes) {
+      for (Value value : opaqueValuesIn(atMost(0, size))) {
+        if (value && model.variables.varies(size))
+          guards.push_back(value);
+        else if (value && !involved().causes.contains(value))
+          assumptions.push_back(value);
+      }
+    }
     doubts.hasUnreadableGuard = concernsFault(guards);
     doubts.isFatal = concernsFault(assumptions);
 
@@ -204,8 +208,7 @@ private:
   }
 
   bool dependsOnIteration(const Closure &closure, const Loop &loop) const {
-    return !closure.isComplete ||
-           closure.causes.contains(bodyOf(loop)) ||
+    return !closure.isComplete || closure.causes.contains(bodyOf(loop)) ||
            llvm::any_of(closure.causes, [&](Cause cause) {
              auto *op = dyn_cast<Operation *>(cause);
              return op && loop.op->isProperAncestor(op) &&

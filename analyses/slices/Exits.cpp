@@ -13,7 +13,8 @@ namespace slicewise {
 
 bool Exits::mayLeave(Operation *op) const {
   if (isOpaque(op))
-    return map.isWritten(op) && !model.isFunction(op);
+    return map.isWritten(op) && !model.isFunction(op) &&
+           !map.syntax().opName(map.statementOf(op)).ends_with("yield");
   if (isa<CallOpInterface, cf::AssertOp>(op))
     return true;
   // Some of their ops print, wait or copy without saying on what, but all

@@ -130,9 +130,10 @@ std::optional<Footprint> Footprint::ofReinterpretation(Operation *op,
   std::optional<Extent> allocation = model.allocationOf(view.getSource());
   // The offset counts from the start of the allocation, wherever that is.
   bool startsBefore = model.variables.surely(lessThan(start, 0));
-  if (!allocation && !startsBefore)
+  bool isInSight = allocation.has_value();
+  if (!isInSight && !startsBefore)
     return std::nullopt;
-  if (!allocation)
+  if (!isInSight)
     allocation = {model.variables.addUnknown({Integer(0), {}}, false),
                   view.getSource()};
   Footprint footprint{op, view.getSource(), false, {}, {}};
@@ -150,6 +151,7 @@ std::optional<Footprint> Footprint::ofReinterpretation(Operation *op,
     stretch.first = stretch.first + model.variables.minOf({*reach, 0});
     stretch.last = stretch.last + model.variables.maxOf({*reach, 0});
   }
+  stretch.isLastKnown &= isInSight;
   if (!stretch.isLastKnown)
     stretch.first = stretch.last = start;
   footprint.stretches.push_back(std::move(stretch));
@@ -159,14 +161,10 @@ std::optional<Footprint> Footprint::ofReinterpretation(Operation *op,
 Accusation Footprint::accuse(const Stretch &stretch,
                              const Variables &variables) const {
   Accusation accusation{op, {base}, sizes, stretch.isOutside(), {}};
-  const Linear &extent = stretch.extent.size;
-  // No length mends a wrong start, and no start too great a length.
-  bool startsOutside = variables.surely(
-      anyOf({lessThan(stretch.first, 0), atMost(extent, stretch.first)}));
-  if (startsOutside ||
-      !variables.surely(atMost(extent, stretch.last - stretch.first)))
-    llvm::append_range(accusation.involved, stretch.start);
-  if (!startsOutside)
+  llvm::append_range(accusation.involved, stretch.start);
+  // No length mends a wrong start.
+  if (!variables.surely(anyOf({lessThan(stretch.first, 0),
+                               atMost(stretch.extent.size, stretch.first)})))
     for (Value value : stretch.length)
       if (constantOf(value) != 1)
         accusation.involved.push_back(value);

@@ -80,6 +80,11 @@ GUARDS = [
     "scf.for %j = %c0 to %k step %c1 {; FAULT; }",
     "%u = memref.cast «%m|%other» : memref<6xf32> to memref<*xf32>; %k = memref.rank %u : memref<*xf32>; "
     "%ok = arith.cmpi eq, %k, %c2 : index; scf.if %ok {; FAULT; }",
+    "%ok = func.call @fits(«%n|%c9») : (index) -> i1; scf.if %ok {; "
+    "%s = tensor.extract_slice %t[%n] [7] [1] : tensor<6xf32> to tensor<7xf32>; }",
+    "%e = memref.alloc() : memref<0xf32>; cf.br ^head(%c0 : index); ^head(%i: index):; "
+    "%ok = arith.cmpi slt, «%i, %c0|%n, %c9» : index; cf.cond_br %ok, ^in, ^out; ^in:; "
+    "%v = memref.load %e[%i] : memref<0xf32>; cf.br ^head(%c1 : index); ^out:",
     "npu.if_long «%m|%other» {; FAULT; }",
     "%ok = npu.is_long «%m|%other»; scf.if %ok {; FAULT; }",
     "npu.launch {; IS_LONG; scf.if %ok {; FAULT; }; }",
@@ -111,7 +116,7 @@ EXITS = [
     "LOOP {; LOAD; IS_LATE; func.call @check(%late) : (i1) -> (); }",
     "LOOP {; LOAD; IS_LATE; %w = arith.extui %late : i1 to i32; func.call @check_wide(%w) : (i32) -> (); }",
     "LOOP {; LOAD; IS_LATE; npu.break_if %late; }",
-    "LOOP {; LOAD; %late = npu.is_late «%i|%n»; npu.break_if %late; }",
+    "«|%late = npu.is_late %n»; LOOP {; LOAD; «%late = npu.is_late %i|»; npu.break_if %late; }",
     "LOOP {; LOAD; IS_LATE; \"npu.break_if\"(%late) : (i1) -> (); }",
     "LOOP {; LOAD; npu.if_late «%i|%n» {; STOP; }; }",
     "LOOP {; LOAD; IS_LATE; scf.if %late {; llvm.intr.trap; }; }",
@@ -181,14 +186,16 @@ MEMORY = [
 UNRELATED = [
     "%u = func.call @batch() : () -> tensor<?x6xf32>; %k = tensor.dim %u, %c0 : tensor<?x6xf32>; "
     "scf.for %j = %c0 to %k step %c1 {; %v = tensor.extract %u[%j, %c6] : tensor<?x6xf32>; }",
-    "%k = npu.id; scf.for %j = %k to %n step %c1 {; "
-    "%s = tensor.extract_slice %t[%j] [7] [1] : tensor<6xf32> to tensor<7xf32>; }",
+    "%k = npu.id; scf.for %j = %k to %n step %c1 {; FAULT; }",
     "npu.launch args(%inner = %m) {; %k = arith.constant 6 : index; %v = memref.load %inner[%k] : memref<6xf32>; }",
     "%d = memref.dim %m, %c0 : memref<6xf32>; scf.for %j = %c0 to %d step %c1 {; STOP; }; FAULT",
     "%ok = func.call @is_long(%m) : (memref<6xf32>) -> i1; cf.cond_br %ok, ^a, ^j; ^a:; cf.br ^j; ^j:; FAULT",
     "FAULT; %ok = func.call @is_long(%m) : (memref<6xf32>) -> i1; cf.assert %ok, \"\"",
     "LOOP {; LOAD; %e = arith.addi %i, %c2 : index; scf.for %j = %i to %e step %c1 {; STOP; }; }",
     "LOOP {; LOAD; %tile = npu.load %m[%i] : memref<6xf32>; npu.store %tile, %other[%i] : memref<6xf32>; }",
+    "LOOP {; LOAD; npu.sort {; %less = arith.cmpi slt, %i, %c2 : index; npu.yield %less : i1; }; }",
+    "%k = npu.size; %e = tensor.empty(%k) : tensor<?xf32>; "
+    "%s = tensor.extract_slice %e[1] [%k] [1] : tensor<?xf32> to tensor<?xf32>",
     "cf.br ^b0; " + "".join(f"^b{k}:; cf.cond_br %flag, ^b{k + 1}, ^out; " for k in range(300))
     + "^b300:; FAULT; cf.br ^out; ^out:",
 ]

@@ -17,9 +17,10 @@ public:
   Extremes(const Footprint &footprint, Model &model)
       : footprint(footprint), model(model), variables(model.variables) {}
 
-  /// `limit` is a number that the sum is known not to exceed.
-  std::optional<Integer> maxOf(const Linear &sum,
-                               std::optional<Integer> limit) {
+  /// `limit` is a number that the sum is known not to exceed. The solver is
+  /// slow, and only asked if `maySolve`.
+  std::optional<Integer> maxOf(const Linear &sum, std::optional<Integer> limit,
+                               bool maySolve) {
     if (sum.terms.empty())
       return sum.constant;
     if (std::optional<Integer> quick = variables.rangeOf(sum).high)
@@ -29,17 +30,19 @@ public:
     if (!runs)
       findCorners();
     // Most sums reach their quick bound in the first or the last iteration.
+    std::optional<Integer> reached;
     for (Corner &corner : corners)
-      if (variables.extend(corner.point, sum, corner.isLast) &&
-          sum.at(corner.point) == *limit)
-        return limit;
-    return bisect(sum, *limit);
+      if (variables.extend(corner.point, sum, corner.isLast))
+        reached = std::max(reached, std::optional(sum.at(corner.point)));
+    if (reached == limit)
+      return limit;
+    return maySolve ? bisect(sum, reached, *limit) : std::nullopt;
   }
 
-  std::optional<Integer> minOf(const Linear &sum,
-                               const std::optional<Integer> &limit) {
+  std::optional<Integer>
+  minOf(const Linear &sum, const std::optional<Integer> &limit, bool maySolve) {
     std::optional<Integer> negative =
-        maxOf(0 - sum, limit ? std::optional(-*limit) : std::nullopt);
+        maxOf(0 - sum, limit ? std::optional(-*limit) : std::nullopt, maySolve);
     return negative ? std::optional(-*negative) : std::nullopt;
   }
 
@@ -55,8 +58,15 @@ private:
     for (const Linear &size : footprint.sizes)
       parts.push_back(atMost(1, size));
     runs = allOf(std::move(parts));
+    if (!addCorners(Point()))
+      addCorners(leastUnknowns());
+  }
+
+  /// Returns whether the op runs in both.
+  bool addCorners(const Point &unknowns) {
+    size_t before = corners.size();
     for (bool isLast : {false, true}) {
-      Point point;
+      Point point = unknowns;
       bool isWhole = true;
       runs->forEachSum([&](const Linear &sum) {
         isWhole = isWhole && variables.extend(point, sum, isLast);
@@ -64,29 +74,65 @@ private:
       if (isWhole && runs->holdsAt(point))
         corners.push_back({std::move(point), isLast});
     }
+    return corners.size() == before + 2;
   }
 
-  std::optional<Integer> bisect(const Linear &sum, Integer limit) const {
-    auto atLeast = [&](const Integer &least) {
-      return solve(allOf({atMost(least, sum), *runs}), variables);
+  /// As for the first thread: zero for each unknown that may be negative.
+  Point leastUnknowns() const {
+    constexpr size_t mostVariables = 64;
+    llvm::SetVector<Variable> all;
+    variables.collect(*runs, all, mostVariables);
+    Point point;
+    for (Variable variable : all)
+      if (Interval range = variables.rangeOf(Linear::of(variable));
+          variables.kindOf(variable) == Variables::Kind::Unknown &&
+          range.low < Integer(0) && (!range.high || *range.high >= 0))
+        point[variable] = Integer(0);
+    return point;
+  }
+
+  /// The parts of `runs` that have a bearing on the sum.
+  Formula partsAbout(const Linear &sum) const {
+    constexpr size_t mostVariables = 256;
+    llvm::SetVector<Variable> related;
+    if (runs->kind != Formula::Kind::All ||
+        !variables.collect(atMost(0, sum), related, mostVariables))
+      return *runs;
+    std::vector<Formula> open = runs->parts, taken;
+    auto take = [&](const Formula &part) {
+      llvm::SetVector<Variable> own;
+      if (variables.collect(part, own, mostVariables) &&
+          llvm::none_of(own,
+                        [&](Variable each) { return related.contains(each); }))
+        return false;
+      related.insert_range(own);
+      taken.push_back(part);
+      return true;
     };
-    Solution run = atLeast(limit);
-    if (run.isImpossible()) {
-      limit -= 1;
-      run = solve(allOf({atMost(sum, limit), *runs}), variables);
-    }
-    if (!run.exists())
-      return std::nullopt;
-    Integer reached = sum.at(run.point);
+    while (std::erase_if(open, take) > 0)
+      continue;
+    return allOf(std::move(taken));
+  }
+
+  /// `reached` is a value that the sum has in some run, if one is known.
+  std::optional<Integer> bisect(const Linear &sum,
+                                std::optional<Integer> reached,
+                                Integer limit) const {
+    Formula where = partsAbout(sum);
+    // A corner is the likeliest extreme, and else the limit.
+    Integer least = reached ? *reached + 1 : limit;
     while (reached < limit) {
-      Integer middle = llvm::ceilDiv(reached + limit, Integer(2));
-      run = atLeast(middle);
+      Solution run = solve(allOf({atMost(least, sum), where}), variables);
+      if (run.isImpossible()) {
+        limit = least - 1;
+        if (!reached)
+          run = solve(allOf({atMost(sum, limit), where}), variables);
+      }
       if (run.exists())
         reached = sum.at(run.point);
-      else if (run.isImpossible())
-        limit = middle - 1;
-      else
+      else if (!reached || !run.isImpossible())
         return std::nullopt;
+      least = llvm::ceilDiv(*reached + limit, Integer(2));
     }
     return reached;
   }
@@ -119,13 +165,18 @@ std::vector<CoveredRange> coverageOf(const Footprint &footprint,
       inside = {Integer(0), extent ? std::optional(*extent - 1) : std::nullopt};
     bool ascends = variables.surely(atMost(0, stretch.stride));
     bool descends = !ascends && variables.surely(atMost(stretch.stride, 0));
-    std::optional<Integer> low =
-        extremes.minOf(descends ? stretch.last : stretch.first, inside.low);
+    const Linear &lowest = descends ? stretch.last : stretch.first;
+    const Linear &highest = descends ? stretch.first : stretch.last;
+    // Half a range makes no hint and no picture.
+    bool maySolve = (inside.low || variables.rangeOf(lowest).low) &&
+                    (inside.high || variables.rangeOf(highest).high);
+    std::optional<Integer> low = extremes.minOf(lowest, inside.low, maySolve);
     std::optional<Integer> high =
-        extremes.maxOf(descends ? stretch.first : stretch.last, inside.high);
+        extremes.maxOf(highest, inside.high, maySolve);
     if (!ascends && !descends) {
-      low = std::min(low, extremes.minOf(stretch.last, inside.low));
-      std::optional<Integer> other = extremes.maxOf(stretch.first, inside.high);
+      low = std::min(low, extremes.minOf(highest, inside.low, maySolve));
+      std::optional<Integer> other =
+          extremes.maxOf(lowest, inside.high, maySolve);
       high = high && other ? std::max(high, other) : std::nullopt;
     }
 

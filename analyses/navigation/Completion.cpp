@@ -53,7 +53,7 @@ Completions completionsAt(const Names &names, size_t offset) {
   bool startsLine =
       before >= tokens.size() ||
       llvm::StringRef(Span{tokens[before].end, offset}.of(tokens.text()))
-          .contains('\n');
+              .find_first_of("\r\n") != llvm::StringRef::npos;
   if (tokens.is(before, "to") || tokens.is(before, "into") ||
       tokens.is(before, "->") || tokens.isOneOf(before, ":")) {
     llvm::StringRef op = names.syntax.opName(statement);

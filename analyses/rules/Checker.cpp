@@ -78,6 +78,7 @@ Report &Checker::report(Operation *op, Severity severity, Span span,
       rejection && severity == Severity::Error) {
     inError.insert(op);
     added.finding.mlirMessage = rejection->message;
+    added.finding.mlirDiagnostics = rejection->mlirDiagnostics;
   }
   return added;
 }

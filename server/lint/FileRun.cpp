@@ -3,6 +3,7 @@
 #include "lint/Baseline.h"
 #include "lint/Files.h"
 #include "lint/Statistics.h"
+#include "lint/Writing.h"
 #include "reading/Bytecode.h"
 #include "text/Diff.h"
 #include "text/Encoding.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "lint/Writing.h"
-
 #include "llvm/Support/Error.h"
 
 #include <string>

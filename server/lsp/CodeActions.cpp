@@ -1,9 +1,9 @@
 #include "lsp/CodeActions.h"
 
+#include "text/Expectations.h"
 #include "text/Suppressions.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace slicewise::lsp {
 namespace {
@@ -55,17 +55,9 @@ json::Object actionOf(const OpenFile &file, const Fix &fix,
 /// it.
 std::vector<Fix> fixesInEditor(const Finding &finding, std::string_view text) {
   std::vector<Fix> fixes = finding.fixes;
-  if (finding.mlirMessage.empty())
-    return fixes;
-  // MLIR reports an op's fault on the line of its name.
-  size_t line = startOfLine(text, finding.statement.begin);
-  std::string comment = llvm::formatv(
-      "{0}// expected-error @below {1}{2}}}{3}", indentationAt(text, line),
-      "{{", llvm::StringRef(finding.mlirMessage).split('\n').first,
-      lineEndingAt(text, line));
-  fixes.push_back({"Add expected-* diagnostic checks",
-                   /*safe=*/false,
-                   {{{line, line}, comment}}});
+  if (std::vector<Edit> edits = editsToExpect(finding, text); !edits.empty())
+    fixes.push_back(
+        {"Add expected-* diagnostic checks", /*safe=*/false, std::move(edits)});
   return fixes;
 }
 
@@ -123,7 +115,7 @@ Answer asCommands(const OpenFile &file, Answer done) {
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
-                     const RuleSelection &selection, Answer done) {
+                     Workspace &workspace, Answer done) {
   if (!file.client.supportsActionLiterals && !file.client.supportsApplyEdit)
     return done(json::Array());
   auto gathering = std::make_shared<Gathering>();
@@ -175,8 +167,16 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
   auto offerFixing = [&](llvm::StringRef kind, const char *title,
                          RuleSet rules) {
     document.fix(
-        std::move(rules), /*unsafeFixes=*/false,
-        gather.operator()<FixResult>([=, &file](const FixResult &result) {
+        std::move(rules), /*unsafeFixes=*/kind == upgradeKind,
+        gather.operator()<FixResult>([=, &file,
+                                      &workspace](const FixResult &result) {
+          for (const Note &harm : result.withheld)
+            workspace.show(
+                Severity::Warning,
+                "the fixes of the chunk around line " +
+                    std::to_string(file.positionOf(harm.span.begin).line + 1) +
+                    " were withheld, as they would cause this error: " +
+                    harm.message);
           if (!result.edits.empty())
             gathering->others.push_back(
                 actionOf(file, {title, true, result.edits}, kind));
@@ -184,7 +184,8 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
   };
   if (asksFor(params, fixAllKind))
     offerFixing(fixAllKind, "Apply all safe fixes",
-                selection.fixedIn(document.text(), document.reportedRules()));
+                workspace.overrides().fixedIn(document.text(),
+                                              document.reportedRules()));
   if (asksFor(params, upgradeKind))
     offerFixing(upgradeKind, "Upgrade to MLIR 22 syntax", {"legacy-syntax"});
   gathering->finishSource(/*isCurrent=*/true);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/RuleSelection.h"
-#include "lsp/OpenFile.h"
+#include "lsp/Workspace.h"
 
 namespace slicewise::lsp {
 
@@ -17,6 +16,6 @@ inline constexpr llvm::StringLiteral applyEditCommand = "slicewise.applyEdit";
 /// Gathers the actions for the file's current text. `done` gets nothing if the
 /// text changes first.
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
-                     const RuleSelection &selection, Answer done);
+                     Workspace &workspace, Answer done);
 
 } // namespace slicewise::lsp

@@ -274,8 +274,7 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    findCodeActions(*file, params, workspace->overrides(),
-                    answerTo(std::move(reply)));
+    findCodeActions(*file, params, *workspace, answerTo(std::move(reply)));
   }
 
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {

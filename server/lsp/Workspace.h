@@ -29,12 +29,13 @@ public:
 
   /// Starts on what has changed, and shows how far the work is.
   void catchUp();
+  /// Tells the user.
+  void show(Severity severity, const std::string &message);
 
 private:
   void catchUp(OpenFile &file);
   bool configure(OpenFile &file);
   void announce(OpenFile &file, const std::vector<Finding> &findings);
-  void show(Severity severity, const std::string &message);
 
   Engine &engine;
   Connection &connection;

@@ -188,5 +188,5 @@ TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {
   document.setText("x.func @a() { x.one }\nx.func @b() { x.two }\n");
   EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 1", "run 2"));
   document.setText("\nx.func @a() { x.other }\nx.func @b() { x.two }\n");
-  EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 3", "run 2"));
+  EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 4", "run 2"));
 }

@@ -9,7 +9,7 @@ namespace slicewise {
 
 /// Whether a sum is taken not to wrap: one of small multiples of indices.
 static bool isSmall(const Linear &sum) {
-  constexpr int64_t largestFactor = int64_t{1} << 31;
+  constexpr int64_t largestFactor = int64_t{1} << 23;
   constexpr int64_t largestConstant = int64_t{1} << 62;
   return abs(sum.constant) <= largestConstant &&
          llvm::all_of(sum.terms, [](const auto &term) {

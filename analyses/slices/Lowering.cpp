@@ -2,8 +2,6 @@
 
 #include "slices/Known.h"
 
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
-
 #include <map>
 
 using namespace mlir;
@@ -29,12 +27,12 @@ std::optional<SmallVector<unsigned>> keptDimsInLowering(const Slice &slice) {
   if (auto view = dyn_cast<MemRefType>(slice.partType())) {
     partStrides = view.getStridesAndOffset().first;
   } else {
+    // With a step, it also matters what the buffer's strides turn out to be.
+    if (llvm::any_of(slice.strides,
+                     [](OpFoldResult step) { return literalOf(step) != 1; }))
+      return std::nullopt;
     for (unsigned dim : *kept)
-      partStrides.push_back(
-          (SaturatedInteger::wrap(baseStrides[dim]) *
-           SaturatedInteger::wrap(
-               literalOf(slice.strides[dim]).value_or(ShapedType::kDynamic)))
-              .asInteger());
+      partStrides.push_back(baseStrides[dim]);
   }
 
   std::map<int64_t, int> surplus;

@@ -78,7 +78,7 @@ class ServerTest(unittest.TestCase):
 
     def test_any_canonicalization_is_an_action_at_the_cursor(self):
         [action] = self.start(SUM).actions(span(2, 10, 10))
-        self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x")
+        self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x (not checked)")
 
     def test_function_is_canonicalized_from_its_header(self):
         [action] = self.start(WHOLE).actions(span(0, 12, 12))

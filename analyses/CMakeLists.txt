@@ -21,15 +21,23 @@ target_precompile_headers(slicewise-mlir-headers PRIVATE
   <mlir/IR/PatternMatch.h>
   <mlir/IR/Verifier.h>)
 
-slicewise_layer(text DEPENDS LLVM)
-slicewise_layer(reading IR DEPENDS slicewise-text MLIR)
-slicewise_layer(slices IR DEPENDS slicewise-reading)
-slicewise_layer(rewriting IR DEPENDS slicewise-slices)
-slicewise_layer(navigation IR DEPENDS slicewise-slices)
-slicewise_layer(rules IR DEPENDS slicewise-rewriting slicewise-navigation)
+slicewise_layer(support LINKS LLVM)
+slicewise_layer(syntax USES support)
+slicewise_layer(units USES syntax)
+slicewise_layer(diagnostics USES syntax)
+slicewise_layer(lit USES diagnostics)
+slicewise_layer(reading IR USES units diagnostics LINKS MLIR)
+slicewise_layer(solver USES support LINKS MLIR)
+slicewise_layer(facts IR USES reading solver)
+slicewise_layer(equivalence IR USES facts)
+slicewise_layer(rewriting IR USES equivalence)
+slicewise_layer(checker IR USES rewriting)
+slicewise_layer(rules IR USES checker)
+slicewise_layer(ide IR USES facts)
+slicewise_layer(service IR USES rules ide lit)
 
 # dtl has an ill-formed member that we never call, and that Clang rejects on sight.
-set_source_files_properties(text/Diff.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(support/Diff.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 
 # `slicewise explain` prints the pages of docs, so they are compiled in.
@@ -41,4 +49,4 @@ foreach(page IN LISTS pages)
   string(APPEND entries "{\"${name}\", R\"page(${markdown})page\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT ManualPages.inc CONTENT "@entries@" @ONLY)
-target_include_directories(slicewise-rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(slicewise-diagnostics PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

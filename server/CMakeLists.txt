@@ -1,10 +1,12 @@
 # The header-only libraries are in no installed header.
-slicewise_layer(engine DEPENDS slicewise-rules $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-slicewise_layer(config DEPENDS slicewise-engine)
-slicewise_layer(lint DEPENDS slicewise-config pugixml::pugixml)
-slicewise_layer(lsp DEPENDS slicewise-config)
-slicewise_layer(cli DEPENDS slicewise-lint slicewise-lsp $<BUILD_INTERFACE:CLI11::CLI11>)
-target_compile_definitions(slicewise-engine PUBLIC $<BUILD_INTERFACE:SLICEWISE_VERSION="${PROJECT_VERSION}">)
+slicewise_layer(workers USES service LINKS $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+slicewise_layer(document USES workers)
+slicewise_layer(config USES document)
+slicewise_layer(report USES config LINKS pugixml::pugixml)
+slicewise_layer(lint USES report)
+slicewise_layer(lsp USES config)
+slicewise_layer(cli USES lint lsp LINKS $<BUILD_INTERFACE:CLI11::CLI11>)
+target_compile_definitions(slicewise-workers PUBLIC $<BUILD_INTERFACE:SLICEWISE_VERSION="${PROJECT_VERSION}">)
 target_compile_features(slicewise-cli INTERFACE cxx_std_17)
 target_include_directories(slicewise-cli PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

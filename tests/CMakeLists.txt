@@ -13,7 +13,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests ${unit_tests})
-target_link_libraries(unit-tests PRIVATE slicewise-engine GTest::gmock GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE slicewise-document GTest::gmock GTest::gtest_main)
 # The tests' own speed does not matter, and their build's does.
 target_compile_options(unit-tests PRIVATE -O0)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)

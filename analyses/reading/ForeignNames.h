@@ -1,6 +1,6 @@
 #pragma once
 
-#include "text/Tokens.h"
+#include "syntax/Tokens.h"
 
 #include "mlir/IR/MLIRContext.h"
 

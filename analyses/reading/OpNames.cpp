@@ -1,6 +1,6 @@
 #include "reading/OpNames.h"
 
-#include "text/Nearest.h"
+#include "support/Nearest.h"
 
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"

@@ -1,7 +1,7 @@
 #include "reading/Parse.h"
 
 #include "reading/StandIns.h"
-#include "text/LargeConstants.h"
+#include "units/LargeConstants.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"

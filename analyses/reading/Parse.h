@@ -1,9 +1,9 @@
 #pragma once
 
-#include "text/Finding.h"
-#include "text/Lines.h"
-#include "text/MappedText.h"
-#include "text/Occurrences.h"
+#include "diagnostics/Finding.h"
+#include "support/Lines.h"
+#include "support/MappedText.h"
+#include "support/Occurrences.h"
 
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/BuiltinOps.h"

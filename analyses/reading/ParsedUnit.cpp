@@ -2,13 +2,13 @@
 
 #include "reading/ForeignNames.h"
 #include "reading/MutableTypes.h"
-#include "reading/OldSyntax.h"
-#include "reading/Recovery.h"
 #include "reading/StandIns.h"
 #include "reading/Verification.h"
-#include "text/Nearest.h"
-#include "text/Nesting.h"
-#include "text/StatementStarts.h"
+#include "reading/legacy/OldSyntax.h"
+#include "reading/recovery/Recovery.h"
+#include "support/Nearest.h"
+#include "syntax/Nesting.h"
+#include "syntax/StatementStarts.h"
 
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/StringSet.h"
@@ -106,8 +106,9 @@ std::vector<Span> ParsedUnit::parseWithRecovery(MLIRContext &context) {
       rewritten, [&](size_t offset) { return source.owns(offset); });
   MappedText upgraded = MappedText::fromEdits(source.text, edits);
   Recovered recovered =
-      edits.empty() ? recover(context, syntax, upgraded.origins)
-                    : recover(context, Syntax(upgraded.text), upgraded.origins);
+      edits.empty()
+          ? recover(context, syntax, upgraded.origins)
+          : recover(context, SyntaxTree(upgraded.text), upgraded.origins);
   parse = std::move(recovered.parse);
   errors = std::move(recovered.errors);
   dialects = std::move(recovered.foreignOps);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reading/SourceMap.h"
-#include "text/Units.h"
+#include "units/Units.h"
 
 namespace slicewise {
 
@@ -52,7 +52,7 @@ private:
   void findForeignDialects(mlir::MLIRContext &context);
 
   const Unit &source;
-  Syntax syntax;
+  SyntaxTree syntax;
   std::optional<Span> tooDeepAt;
   std::unique_ptr<Parse> parse;
   std::optional<SourceMap> sourceMap;

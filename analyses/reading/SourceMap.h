@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reading/Parse.h"
-#include "text/Aliases.h"
+#include "syntax/Aliases.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -12,11 +12,11 @@ namespace slicewise {
 /// parse must outlive the map.
 class SourceMap {
 public:
-  SourceMap(const Syntax &syntax, const Parse &parse)
+  SourceMap(const SyntaxTree &syntax, const Parse &parse)
       : shape(syntax), source(syntax.tokens.text()), parse(parse) {}
 
   std::string_view text() const { return source; }
-  const Syntax &syntax() const { return shape; }
+  const SyntaxTree &syntax() const { return shape; }
 
   /// Whether the op has a statement of its own, unlike an implicit terminator.
   /// The spans of any other op are those of the nearest such op around it.
@@ -57,7 +57,7 @@ private:
   const OpRecord *nearestRecord(mlir::Operation *op) const;
   void indexNames() const;
 
-  const Syntax &shape;
+  const SyntaxTree &shape;
   std::string_view source;
   const Parse &parse;
 

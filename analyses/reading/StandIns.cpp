@@ -1,6 +1,6 @@
 #include "reading/StandIns.h"
 
-#include "text/LargeConstants.h"
+#include "units/LargeConstants.h"
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinDialect.h"

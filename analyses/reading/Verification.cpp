@@ -2,7 +2,7 @@
 
 #include "reading/FollowOn.h"
 #include "reading/StandIns.h"
-#include "text/StatementStarts.h"
+#include "syntax/StatementStarts.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"

@@ -1,8 +1,8 @@
 #include "rewriting/Clamp.h"
 
+#include "facts/Known.h"
 #include "rewriting/Retyping.h"
 #include "rewriting/SliceRewrites.h"
-#include "slices/Known.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

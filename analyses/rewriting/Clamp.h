@@ -1,6 +1,6 @@
 #pragma once
 
-#include "slices/Slice.h"
+#include "facts/Slice.h"
 
 #include "mlir/IR/PatternMatch.h"
 

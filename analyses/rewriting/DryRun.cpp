@@ -1,9 +1,9 @@
 #include "rewriting/DryRun.h"
 
+#include "equivalence/Meaning.h"
+#include "facts/Known.h"
+#include "facts/Lowering.h"
 #include "rewriting/EditedWindow.h"
-#include "rewriting/meaning/Meaning.h"
-#include "slices/Known.h"
-#include "slices/Lowering.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -75,8 +75,16 @@ static std::string summarize(const Window &after, const Scope &scope,
          created->getName().getStringRef().str();
 }
 
+static bool keepsTypesOfOtherUses(const Window &after) {
+  return llvm::all_of(llvm::enumerate(after.outputs()), [&](auto output) {
+    return after.outputUse(output.index()).get().getType() ==
+               output.value().getType() ||
+           after.outsideUses(output.value()).empty();
+  });
+}
+
 DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
-                         Purpose purpose) {
+                         Purpose purpose, bool buildsEdits) {
   Window after(scope);
   PatternRewriter rewriter(scope.root->getContext());
   rewriter.setListener(&after);
@@ -92,8 +100,10 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   if (purpose == Purpose::Simplify &&
       countMisreadSlices(after) > countMisreadSlices(before))
     return {};
-  std::optional<Translation> translation =
-      translate(before, after, scope, map, dominance);
+  bool isWritable = keepsTypesOfOtherUses(after);
+  std::optional<Translation> translation;
+  if (isWritable && buildsEdits)
+    translation = translate(before, after, scope, map, dominance);
   std::optional<EditedWindow> edited;
   std::optional<Fragment> written;
   if (translation && !translation->proposal.edits.empty())
@@ -106,11 +116,15 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
                               .meaning;
   if (meaning != Meaning::Same && meaning != Meaning::Undecided)
     return {};
-  if (!translation || !written)
-    return {true, std::nullopt, summarize(after, scope, map)};
-  translation->proposal.safe =
+  std::string summary = summarize(after, scope, map);
+  if (!isWritable || (buildsEdits && !written))
+    return {true, std::nullopt, summary};
+  Proposal proposal =
+      translation ? std::move(translation->proposal) : Proposal();
+  proposal.safe =
       meaning == Meaning::Same && !ties.losesCopy(scope, before, after);
-  return {true, std::move(translation->proposal), summarize(after, scope, map)};
+  proposal.effect = summary;
+  return {true, std::move(proposal), summary};
 }
 
 } // namespace slicewise

@@ -35,7 +35,10 @@ class DryRun {
 public:
   explicit DryRun(const SourceMap &map) : map(map) {}
 
-  DryRunResult run(const Scope &scope, const Rewrite &rewrite, Purpose purpose);
+  /// Without `buildsEdits`, it checks the rewritten IR and not yet its text, so
+  /// the proposal has no edits and may still prove impossible to write.
+  DryRunResult run(const Scope &scope, const Rewrite &rewrite, Purpose purpose,
+                   bool buildsEdits);
 
 private:
   const SourceMap &map;

@@ -2,7 +2,7 @@
 
 #include "reading/StandIns.h"
 #include "reading/Verification.h"
-#include "text/Lines.h"
+#include "support/Lines.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

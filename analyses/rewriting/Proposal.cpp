@@ -1,6 +1,6 @@
 #include "rewriting/Proposal.h"
 
-#include "text/StatementEdits.h"
+#include "syntax/StatementEdits.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 

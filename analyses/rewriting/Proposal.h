@@ -16,8 +16,11 @@ struct Proposal {
 
   std::string title;
   bool safe = false;
-  /// Sorted. They do not yet remove the ops that they leave unused.
+  /// Sorted, or empty if they were not asked for. They do not yet remove the
+  /// ops that they leave unused.
   std::vector<Edit> edits;
+  /// See Fix.
+  std::string effect;
   /// How many uses each value gains or loses.
   llvm::DenseMap<mlir::Value, int> useChanges{};
   /// The ops that it erases or changes.

@@ -1,6 +1,6 @@
 #include "rewriting/SliceRewrites.h"
 
-#include "slices/Known.h"
+#include "facts/Known.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

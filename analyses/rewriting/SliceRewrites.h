@@ -1,7 +1,7 @@
 #pragma once
 
+#include "facts/Slice.h"
 #include "rewriting/DryRun.h"
-#include "slices/Slice.h"
 
 namespace slicewise {
 

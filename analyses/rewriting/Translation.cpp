@@ -2,7 +2,7 @@
 
 #include "reading/StandIns.h"
 #include "rewriting/WindowPrinter.h"
-#include "text/StatementEdits.h"
+#include "syntax/StatementEdits.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -191,7 +191,7 @@ private:
   /// like a use. Of a stand-in, only its text can tell.
   bool mayRebind(Operation *user, StringRef name) const {
     if (isStandIn(user)) {
-      const Syntax &syntax = map.syntax();
+      const SyntaxTree &syntax = map.syntax();
       for (size_t brace : syntax.regionsOf(map.statementOf(user)))
         for (size_t index : llvm::seq(brace, syntax.after(brace)))
           if (withoutResultNumber(syntax.tokens.spelling(index)) ==
@@ -224,7 +224,7 @@ private:
       llvm::SmallPtrSet<Operation *, 8> renamed;
       for (OpOperand *use : after.outsideUses(original)) {
         Operation *user = use->getOwner();
-        if (replacement.getType() != original.getType() || !isDefinedInTime)
+        if (!isDefinedInTime)
           return false;
         if (name == map.nameOf(original) || !renamed.insert(user).second)
           continue;

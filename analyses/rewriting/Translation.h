@@ -15,6 +15,7 @@ struct Translation {
 
 /// Turns the difference between two windows on one scope into the least edits
 /// of the author's text: replaced values, new ops, changed and erased ones.
+/// The uses outside must keep their types.
 /// Fails where it cannot be sure that a name means the right value.
 std::optional<Translation> translate(const Window &before, const Window &after,
                                      const Scope &scope, const SourceMap &map,

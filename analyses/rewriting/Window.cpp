@@ -17,22 +17,6 @@ SmallVector<Operation *> Scope::members() const {
   return all;
 }
 
-std::optional<Slice> parallelInsertOf(Operation *op) {
-  auto loop = dyn_cast<scf::ForallOp>(op);
-  bool isOurs = loop && llvm::any_of(*loop.getBody(), [](Operation &nested) {
-                  return nested.getName().getStringRef() == outputsOpName;
-                });
-  return isOurs && llvm::hasSingleElement(loop.getTerminator().getYieldingOps())
-             ? Slice::of(&*loop.getTerminator().getYieldingOps().begin())
-             : std::nullopt;
-}
-
-bool hasEffects(Operation *op) {
-  return op->getName().getDialectNamespace() != "window" && !Slice::of(op) &&
-         !isa<scf::InParallelOp>(op) && !parallelInsertOf(op) &&
-         !isMemoryEffectFree(op);
-}
-
 static Operation *holdOutputs(OpBuilder &builder, ValueRange values) {
   OperationState state(builder.getUnknownLoc(), outputsOpName);
   state.addOperands(values);

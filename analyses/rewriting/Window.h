@@ -1,19 +1,12 @@
 #pragma once
 
-#include "slices/Slice.h"
+#include "equivalence/Fragment.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace slicewise {
-
-/// That an index is the extent of a dimension.
-struct ExtentFact {
-  mlir::Value size;
-  mlir::Value shaped;
-  unsigned dim;
-};
 
 /// The ops that one rewrite may look at and change, each list in the order of
 /// the text.
@@ -27,23 +20,6 @@ struct Scope {
 
   llvm::SmallVector<mlir::Operation *> members() const;
 };
-
-/// Some IR with values that flow in and out.
-struct Fragment {
-  llvm::SmallVector<mlir::Value> inputs;
-  llvm::SmallVector<mlir::Value> outputs;
-  llvm::SmallVector<ExtentFact, 0> knownExtents;
-  /// The ops that touch memory, in order.
-  llvm::SmallVector<mlir::Operation *> effects;
-};
-
-/// Whether the op counts among a fragment's effects.
-bool hasEffects(mlir::Operation *op);
-/// The insert of the loop that a window puts around it, if `op` is that loop.
-std::optional<Slice> parallelInsertOf(mlir::Operation *op);
-
-/// The op whose operands stand for the uses outside a window.
-inline constexpr llvm::StringLiteral outputsOpName = "window.outputs";
 
 /// A clone of a scope in a function of its own, so that a rewrite costs its own
 /// size and cannot harm the unit. A parallel_insert_slice gets a one-trip

@@ -16,9 +16,11 @@ llvm::Error DialectOptions::load(Dialects &dialects, Engine &engine) const {
   }
   std::string failure;
   if (!irdlFiles.empty())
-    engine.submit(
-        {[] { return Request{.task = Task::LoadDialects}; },
-         [&](const Response &response) { failure = response.failure; }});
+    engine.submit<LoadDialectsRequest>([] { return LoadDialectsRequest(); },
+                                       [&](const auto &loaded) {
+                                         if (!loaded)
+                                           failure = loaded.error().message;
+                                       });
   engine.waitUntilIdle();
   return failure.empty() ? llvm::Error::success()
                          : llvm::createStringError(failure);

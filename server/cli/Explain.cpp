@@ -1,7 +1,7 @@
 #include "cli/Explain.h"
 
-#include "rules/Manual.h"
-#include "rules/Rule.h"
+#include "diagnostics/Manual.h"
+#include "diagnostics/Rule.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,7 +12,7 @@ ExitStatus runExplain(const std::string &page) {
     for (const Rule &rule : allRules())
       llvm::outs() << llvm::formatv("{0,-24} {1,-10} {2}\n", rule.name,
                                     std::string(nameOf(rule.level)) +
-                                        (rule.isOnByDefault ? "" : ", off"),
+                                        (rule.isOnByDefault() ? "" : ", off"),
                                     rule.summary());
     return ExitClean;
   }

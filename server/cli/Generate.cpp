@@ -1,7 +1,7 @@
 #include "cli/Generate.h"
 
 #include "config/ConfigurationFile.h"
-#include "rules/Rule.h"
+#include "diagnostics/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -94,7 +94,7 @@ std::string manualPage(const CLI::App &program) {
   for (const Rule &rule : allRules())
     page +=
         entry(formatv("\\fB{0}\\fR ({1}{2})", escaped(rule.name, "-"),
-                      nameOf(rule.level), rule.isOnByDefault ? "" : ", off"),
+                      nameOf(rule.level), rule.isOnByDefault() ? "" : ", off"),
               rule.summary());
   return page + ".SH EXIT STATUS\n" +
          entry("0", "Nothing at or above --fail-on remains.") +

@@ -14,18 +14,11 @@ namespace slicewise {
 using llvm::StringRef;
 namespace path = llvm::sys::path;
 
-std::string absolutePath(StringRef relative) {
-  llvm::SmallString<128> absolute = relative;
-  std::ignore = llvm::sys::fs::make_absolute(absolute);
-  path::remove_dots(absolute, /*remove_dot_dot=*/true);
-  return absolute.str().str();
-}
-
 Policy Configuration::policyWith(const RuleSelection &overrides) const {
   Policy policy{overrides.appliedTo(selection.appliedTo(defaultRules())),
                 severities};
-  policy.ignored.insert(selection.ignore.begin(), selection.ignore.end());
-  policy.ignored.insert(overrides.ignore.begin(), overrides.ignore.end());
+  policy.ignored.merge(rulesNamed(selection.ignore));
+  policy.ignored.merge(rulesNamed(overrides.ignore));
   return policy;
 }
 

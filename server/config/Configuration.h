@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/Policy.h"
-#include "engine/RuleSelection.h"
+#include "config/Paths.h"
+#include "document/Policy.h"
+#include "document/RuleSelection.h"
 
 namespace slicewise {
 
@@ -24,7 +25,7 @@ struct Configuration {
   /// Absolute. The patterns of `exclude` start here.
   std::string folder;
   RuleSelection selection;
-  std::map<std::string, Severity, std::less<>> severities;
+  std::map<RuleId, Severity> severities;
   Severity failOn = Severity::Warning;
   std::vector<std::string> exclude;
   /// Each with its dot.
@@ -46,8 +47,5 @@ private:
   std::string onlyFile;
   std::map<std::string, std::shared_ptr<const Configuration>> byFolder;
 };
-
-/// Without `.` and `..`. Links are not resolved.
-std::string absolutePath(llvm::StringRef path);
 
 } // namespace slicewise

@@ -1,7 +1,7 @@
 #include "config/ConfigurationFile.h"
 
-#include "rules/Rule.h"
-#include "text/Nearest.h"
+#include "diagnostics/Rule.h"
+#include "support/Nearest.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -65,7 +65,7 @@ constexpr Key keys[] = {
     {"severity", Shape::Levels, "For each rule, the level to report it at.",
      [](const Json &value, Configuration &into) {
        for (const auto &entry : value.items())
-         into.severities[entry.key()] = levelNamed(entry.value());
+         into.severities[findRule(entry.key())->id] = levelNamed(entry.value());
      }},
     {"failOn", Shape::Level,
      "The least level that gives exit status 1. The default is warning.",

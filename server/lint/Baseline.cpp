@@ -2,8 +2,8 @@
 
 #include "config/Configuration.h"
 #include "lint/Files.h"
-#include "lint/Json.h"
 #include "lint/Writing.h"
+#include "report/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,7 +18,7 @@ static constexpr int formatVersion = 1;
 static std::string identityOf(const Finding &finding, std::string_view text,
                               Document &document) {
   // It stands wherever the dialect is first named.
-  if (finding.rule == "unknown-dialect")
+  if (finding.rule == RuleId::UnknownDialect)
     return llvm::StringRef(finding.message)
         .split('\'')
         .second.split('\'')
@@ -42,7 +42,7 @@ std::vector<std::string> fingerprintsOf(const std::vector<Finding> &findings,
   std::map<std::uint64_t, size_t> counts;
   std::vector<std::string> fingerprints;
   for (const Finding &finding : findings) {
-    std::uint64_t hash = llvm::xxh3_64bits(finding.rule + " " +
+    std::uint64_t hash = llvm::xxh3_64bits(nameOf(finding.rule) + " " +
                                            identityOf(finding, text, document));
     fingerprints.push_back(llvm::formatv("{0:x-16}:{1}", hash, ++counts[hash]));
   }
@@ -91,7 +91,7 @@ llvm::Error Baseline::write(const std::string &path,
     for (auto [finding, fingerprint] :
          llvm::zip(file.findings, file.fingerprints))
       accepted.push_back({{"file", storedPath(file, folder)},
-                          {"rule", finding.rule},
+                          {"rule", nameOf(finding.rule)},
                           {"message", finding.message},
                           {"fingerprint", fingerprint}});
   std::string text;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/Document.h"
-#include "lint/Reports.h"
+#include "document/Document.h"
+#include "report/Reports.h"
 
 namespace slicewise {
 

@@ -1,11 +1,11 @@
 #include "lint/Check.h"
 
+#include "diagnostics/Rule.h"
 #include "lint/Baseline.h"
 #include "lint/FileRun.h"
-#include "lint/Statistics.h"
 #include "lint/Summary.h"
 #include "lint/Writing.h"
-#include "rules/Rule.h"
+#include "report/Statistics.h"
 
 #include "llvm/Support/Process.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/Discovery.h"
-#include "engine/Engine.h"
+#include "workers/Engine.h"
 
 namespace slicewise {
 

@@ -1,13 +1,13 @@
 #include "lint/FileRun.h"
 
+#include "diagnostics/Encoding.h"
 #include "lint/Baseline.h"
 #include "lint/Files.h"
-#include "lint/Statistics.h"
 #include "lint/Writing.h"
 #include "reading/Bytecode.h"
-#include "text/Diff.h"
-#include "text/Encoding.h"
-#include "text/Lines.h"
+#include "report/Statistics.h"
+#include "support/Diff.h"
+#include "support/Lines.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -17,7 +17,8 @@ namespace slicewise {
 FileRun::FileRun(const FoundFile &file, const CheckOptions &options,
                  Engine &engine, FileOutcome &outcome)
     : path(file.path), options(options), outcome(outcome),
-      document(engine, file.configuration->policyWith(options.selection)) {
+      document(engine, file.configuration->policyWith(options.selection),
+               Detail::Edits) {
   outcome.checked.path =
       path == standardInputPath ? options.search.stdinFilename : path;
   outcome.checked.failOn = options.failOn.value_or(file.configuration->failOn);
@@ -38,20 +39,20 @@ FileRun::FileRun(const FoundFile &file, const CheckOptions &options,
 
 void FileRun::readBytecode(std::string bytecode, Engine &engine) {
   wasBytecode = true;
-  engine.submit(
-      {[request = Request{.task = Task::Disassemble,
-                          .unit = Unit::whole(std::move(bytecode))}] {
-         return request;
-       },
-       [this](Response response) {
-         if (!response.failure.empty()) {
-           finish("", {{"syntax", Severity::Error,
-                        "the bytecode cannot be read: " + response.failure}});
-           return;
-         }
-         document.setText(std::move(response.text));
-         check();
-       }});
+  engine.submit<DisassembleRequest>(
+      [request = DisassembleRequest{std::move(bytecode)}] { return request; },
+      [this](Outcome<std::string> text) {
+        if (text) {
+          document.setText(std::move(*text));
+          return check();
+        }
+        const RequestError &error = text.error();
+        RuleId rule = error.cause == RequestError::Cause::Refused
+                          ? RuleId::Syntax
+                          : RuleId::NotAnalyzed;
+        finish("", {{rule, ruleOf(rule).level,
+                     "the bytecode cannot be read: " + error.message}});
+      });
 }
 
 void FileRun::readText(std::string text) {
@@ -65,7 +66,7 @@ void FileRun::readText(std::string text) {
   }
   document.setText(std::move(text));
   outcome.fixedRules =
-      options.upgrade ? RuleSet{"legacy-syntax"}
+      options.upgrade ? RuleSet{RuleId::LegacySyntax}
                       : options.selection.fixedIn(document.text(),
                                                   document.reportedRules());
   if (options.fix || options.diff)
@@ -75,17 +76,15 @@ void FileRun::readText(std::string text) {
 }
 
 std::string FileRun::describeWithheld(const Note &error) const {
-  size_t line = document.indexedText().lines().lineOf(error.span.begin) + 1;
-  return printable(outcome.checked.path + ":" + std::to_string(line) +
-                   ": the fixes of this chunk were withheld, since they would "
-                   "cause an error: " +
+  size_t line = document.sourceText().lines().lineOf(error.span.begin) + 1;
+  return printable(outcome.checked.path + ":" + std::to_string(line) + ": " +
                    error.message);
 }
 
 /// Each unit settles on its own, but its fixes may leave a suppression unused.
 void FileRun::fix(unsigned round) {
   document.fix(outcome.fixedRules, options.unsafeFixes || options.upgrade,
-               [=, this](const std::optional<FixResult> &result) {
+               [=, this](const Outcome<FixResult> &result) {
                  if (!result)
                    return;
                  if (round == 0)
@@ -98,7 +97,7 @@ void FileRun::fix(unsigned round) {
                    document.setText(applyEdits(document.text(), result->edits));
                    constexpr unsigned mostRounds = 3;
                    if (round + 1 < mostRounds &&
-                       !document.indexedText().suppressionMarks().empty())
+                       !document.sourceText().suppressionMarks().empty())
                      return fix(round + 1);
                  }
                  // The report is about the file as it is.
@@ -142,7 +141,7 @@ bool FileRun::deliverFixes(const std::string &old) {
 
 void FileRun::check() {
   document.analyze(
-      Depth::Rewrites, [this](std::optional<std::vector<Finding>> findings) {
+      Depth::Rewrites, [this](Outcome<std::vector<Finding>> findings) {
         if (!findings)
           return;
         if (std::optional<Finding> stray =

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/Document.h"
+#include "document/Document.h"
 #include "lint/Check.h"
-#include "lint/Reports.h"
+#include "report/Reports.h"
 
 namespace slicewise {
 

@@ -1,12 +1,11 @@
 #include "lint/Files.h"
 
 #include "config/Discovery.h"
-#include "text/Tokens.h"
+#include "syntax/Tokens.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 
-#include <filesystem>
 #include <unistd.h>
 
 namespace fs = llvm::sys::fs;
@@ -16,15 +15,6 @@ namespace slicewise {
 static llvm::Error cannotRead(const std::string &path,
                               const llvm::Twine &reason) {
   return llvm::createStringError("cannot read " + path + ": " + reason);
-}
-
-std::string pathFrom(const std::string &folder, const std::string &path) {
-  return std::filesystem::path(absolutePath(path)).lexically_relative(folder);
-}
-
-std::string pathInProject(const std::string &path) {
-  std::string relative = pathFrom(absolutePath("."), path);
-  return relative.starts_with("../") ? absolutePath(path) : relative;
 }
 
 llvm::Expected<std::string> readFile(const std::string &path) {

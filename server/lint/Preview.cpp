@@ -1,12 +1,12 @@
 #include "lint/Preview.h"
 
-#include "engine/Document.h"
+#include "diagnostics/Encoding.h"
+#include "document/Document.h"
 #include "lint/Files.h"
-#include "lint/Json.h"
-#include "lint/Reports.h"
 #include "reading/Bytecode.h"
-#include "text/Encoding.h"
-#include "text/Plural.h"
+#include "report/Json.h"
+#include "report/Reports.h"
+#include "support/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -42,10 +42,11 @@ static void writeSteps(const std::vector<Step> &steps, const std::string &path,
                << ".\n";
 }
 
-static void writeStepsAsJson(const Response &response, const std::string &path,
-                             const std::string &text, const LineIndex &lines) {
+static void writeStepsAsJson(const PreviewResult &preview,
+                             const std::string &path, const std::string &text,
+                             const LineIndex &lines) {
   Json steps = Json::array();
-  for (const Step &step : response.steps)
+  for (const Step &step : preview.steps)
     steps.push_back({{"pattern", step.pattern},
                      {"summary", step.summary},
                      {"outcome", nameOf(step.outcome)},
@@ -54,7 +55,7 @@ static void writeStepsAsJson(const Response &response, const std::string &path,
   writeJson({{"version", 1},
              {"file", path},
              {"steps", std::move(steps)},
-             {"text", applyEdits(text, response.edits)}},
+             {"text", applyEdits(text, preview.edits)}},
             llvm::outs());
 }
 
@@ -94,19 +95,19 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
 
   Document document(engine, {defaultRules()});
   document.setText(*text);
-  Response response;
+  PreviewResult preview;
   size_t errors = 0;
   document.preview(hasLine ? lines.spanOfLine(line - 1) : Span{0, text->size()},
-                   [&](std::optional<Response> result) {
-                     response = std::move(result).value_or(Response());
+                   [&](Outcome<PreviewResult> result) {
+                     if (result)
+                       preview = std::move(*result);
                    });
-  document.analyze(
-      Depth::Errors, [&](const std::optional<std::vector<Finding>> &findings) {
-        errors = llvm::count_if(findings.value_or(std::vector<Finding>()),
-                                [](const Finding &finding) {
-                                  return finding.severity == Severity::Error;
-                                });
-      });
+  document.analyze(Depth::Errors,
+                   [&](const Outcome<std::vector<Finding>> &findings) {
+                     if (findings)
+                       errors = std::ranges::count(*findings, Severity::Error,
+                                                   &Finding::severity);
+                   });
   engine.waitUntilIdle();
   if (!engine.startFailure().empty()) {
     printError(llvm::createStringError(engine.startFailure()));
@@ -114,14 +115,14 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
   }
 
   if (options.format == PreviewOptions::Format::Json)
-    writeStepsAsJson(response, path, *text, lines);
+    writeStepsAsJson(preview, path, *text, lines);
   else
-    writeSteps(response.steps, path, lines);
+    writeSteps(preview.steps, path, lines);
   if (errors > 0)
     llvm::errs() << "The file has " << countOf(errors, "error")
                  << ", and an op with an error is not canonicalized.\n";
-  writeConciseReport({{path, *text, response.findings}}, llvm::errs());
-  return response.findings.empty() ? ExitClean : ExitFindings;
+  writeConciseReport({{path, *text, preview.findings}}, llvm::errs());
+  return preview.findings.empty() ? ExitClean : ExitFindings;
 }
 
 } // namespace slicewise

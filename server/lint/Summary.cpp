@@ -1,6 +1,6 @@
 #include "lint/Summary.h"
 
-#include "text/Plural.h"
+#include "support/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
 

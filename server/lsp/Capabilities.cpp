@@ -32,7 +32,8 @@ json::Value capabilitiesFor(const InitializeParams &client) {
     capabilities["codeActionProvider"] =
         json::Object{{"codeActionKinds",
                       {quickFixKind, refactorKind, canonicalizeKind, fixAllKind,
-                       upgradeKind}}};
+                       upgradeKind}},
+                     {"resolveProvider", client.resolvesActionEdits}};
   } else if (client.supportsApplyEdit) {
     capabilities["codeActionProvider"] = true;
     capabilities["executeCommandProvider"] =

@@ -1,42 +1,14 @@
 #include "lsp/CodeActions.h"
 
-#include "text/Expectations.h"
-#include "text/Suppressions.h"
+#include "diagnostics/Suppressions.h"
+#include "lit/Expectations.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace slicewise::lsp {
 namespace {
 
-/// Calls back when the last source of actions has finished.
-struct Gathering {
-  void finishSource(bool isCurrent) {
-    isStale |= !isCurrent;
-    if (--sources > 0)
-      return;
-    // A refactoring is often what a hint has already offered.
-    for (json::Value &action : others)
-      if (llvm::none_of(quickFixes, [&](const json::Value &fix) {
-            return fix.getAsObject()->getString("kind") == quickFixKind &&
-                   action.getAsObject()->getString("kind") == refactorKind &&
-                   *fix.getAsObject()->get("edit") ==
-                       *action.getAsObject()->get("edit");
-          }))
-        quickFixes.push_back(std::move(action));
-    for (json::Value &action : ignores)
-      quickFixes.push_back(std::move(action));
-    done(isStale ? std::nullopt
-                 : std::optional<json::Value>(std::move(quickFixes)));
-  }
-
-  Answer done;
-  json::Array quickFixes;
-  json::Array others;
-  /// They come last, since they mend nothing.
-  json::Array ignores;
-  int sources = 1;
-  bool isStale = false;
-};
+using Findings = std::vector<Finding>;
 
 bool asksFor(const CodeActionParams &params, llvm::StringRef kind) {
   return llvm::any_of(params.only, [&](const std::string &wanted) {
@@ -51,65 +23,168 @@ json::Object actionOf(const OpenFile &file, const Fix &fix,
                       {"edit", file.workspaceEditOf(fix.edits)}};
 }
 
-/// With the comment that makes a lit test expect the error, as upstream offers
-/// it.
-std::vector<Fix> fixesInEditor(const Finding &finding, std::string_view text) {
-  std::vector<Fix> fixes = finding.fixes;
-  if (std::vector<Edit> edits = editsToExpect(finding, text); !edits.empty())
-    fixes.push_back(
-        {"Add expected-* diagnostic checks", /*safe=*/false, std::move(edits)});
-  return fixes;
-}
-
-void addQuickFixes(OpenFile &file, const std::vector<Finding> &findings,
-                   Span cursor, Gathering &gathering) {
-  std::vector<const Finding *> here;
-  for (const Finding &finding : findings)
-    if (finding.statement.touches(cursor) || finding.span.touches(cursor))
-      here.push_back(&finding);
-  Suppressions suppressions(file.document().indexedText());
-  for (const Finding *finding : here) {
-    auto add = [&](json::Array &actions, const Fix &fix) {
-      json::Object action = actionOf(file, fix, quickFixKind);
-      action["diagnostics"] = json::Array{file.diagnosticOf(*finding)};
-      if (file.client.supportsPreferredActions)
-        action["isPreferred"] = fix.safe;
-      actions.push_back(std::move(action));
-    };
-    for (const Fix &fix : fixesInEditor(*finding, file.document().text()))
-      add(gathering.quickFixes, fix);
-    std::string which = here.size() > 1 ? " (" + finding->rule + ")" : "";
-    if (finding->rule != "unused-ignore")
-      add(gathering.ignores, {"Ignore this finding" + which,
-                              /*safe=*/false,
-                              {suppressions.editToIgnore(*finding)}});
-  }
-}
-
-std::string titleOfCanonicalizing(const std::vector<Step> &steps) {
-  return std::ranges::count(steps, Step::Outcome::Undecided, &Step::outcome) > 0
-             ? "Canonicalize function (not checked)"
-             : "Canonicalize function";
+/// A fix without edits gets what `resolveCodeAction` needs to find it again.
+json::Object actionOf(const OpenFile &file, const Finding &finding,
+                      const Fix &fix, llvm::StringRef kind) {
+  if (!fix.edits.empty())
+    return actionOf(file, fix, kind);
+  return json::Object{
+      {"title", fix.title},
+      {"kind", kind},
+      {"data", json::Object{{"uri", file.uri},
+                            {"version", file.currentVersion()},
+                            {"rule", nameOf(finding.rule)},
+                            {"range", file.rangeOf(finding.span)},
+                            {"isRefactoring", kind == refactorKind}}}};
 }
 
 /// For a client that takes no actions with edits in them.
-Answer asCommands(const OpenFile &file, Answer done) {
-  return [uri = file.uri, version = file.currentVersion(),
-          done = std::move(done)](std::optional<json::Value> actions) {
-    if (!actions)
-      return done(std::nullopt);
-    json::Array commands;
-    for (json::Value &action : *actions->getAsArray()) {
-      json::Object &fields = *action.getAsObject();
-      commands.push_back(json::Object{
-          {"title", fields["title"]},
-          {"command", applyEditCommand},
-          {"arguments",
-           json::Array{json::Object{{"uri", uri}, {"version", version}},
-                       fields["edit"]}}});
+json::Array asCommands(const OpenFile &file, json::Array actions) {
+  json::Array commands;
+  for (json::Value &action : actions) {
+    json::Object &fields = *action.getAsObject();
+    commands.push_back(json::Object{
+        {"title", fields["title"]},
+        {"command", applyEditCommand},
+        {"arguments",
+         json::Array{json::Object{{"uri", file.uri},
+                                  {"version", file.currentVersion()}},
+                     fields["edit"]}}});
+  }
+  return commands;
+}
+
+/// Answers when the last source of actions has finished. The file is only
+/// looked at while no source has failed, since it may have been closed.
+class Gathering : public std::enable_shared_from_this<Gathering> {
+public:
+  Gathering(OpenFile &file, Answer done) : file(file), done(std::move(done)) {}
+
+  template <typename Result, typename Take>
+  Callback<Result> source(Take take) {
+    ++sources;
+    return [self = shared_from_this(), take](Outcome<Result> outcome) {
+      if (outcome)
+        take(*self, std::move(*outcome));
+      else
+        self->error = outcome.error();
+      self->finishSource();
+    };
+  }
+
+  void finishSource() {
+    if (--sources > 0)
+      return;
+    if (error)
+      return done(*error);
+    json::Array actions;
+    addQuickFixes(actions);
+    addRefactorings(actions);
+    llvm::move(wholeActions, std::back_inserter(actions));
+    addIgnores(actions);
+    done(json::Value(file.client.supportsActionLiterals
+                         ? std::move(actions)
+                         : asCommands(file, std::move(actions))));
+  }
+
+  OpenFile &file;
+  /// At the cursor.
+  Findings findings;
+  Findings refactorings;
+  /// On a function or the file.
+  json::Array wholeActions;
+
+private:
+  void addQuickFix(json::Array &actions, const Finding &finding,
+                   const Fix &fix) const {
+    json::Object action = actionOf(file, finding, fix, quickFixKind);
+    action["diagnostics"] = json::Array{file.diagnosticOf(finding)};
+    if (file.client.supportsPreferredActions)
+      action["isPreferred"] = fix.safe;
+    actions.push_back(std::move(action));
+  }
+
+  void addQuickFixes(json::Array &actions) const {
+    for (const Finding &finding : findings) {
+      for (const Fix &fix : finding.fixes)
+        addQuickFix(actions, finding, fix);
+      if (std::vector<Edit> edits =
+              editsToExpect(finding, file.document().text());
+          !edits.empty())
+        addQuickFix(actions, finding,
+                    {"Add expected-* diagnostic checks", /*safe=*/false,
+                     std::move(edits)});
     }
-    done(std::move(commands));
-  };
+  }
+
+  /// A refactoring is often what a hint has already offered.
+  void addRefactorings(json::Array &actions) const {
+    std::multimap<std::string_view, std::pair<Span, const Fix *>> offered;
+    for (const Finding &finding : findings)
+      for (const Fix &fix : finding.fixes)
+        offered.insert({fix.effect, {finding.span, &fix}});
+    auto isOffered = [&](const Finding &finding, const Fix &fix) {
+      auto [first, last] = offered.equal_range(fix.effect);
+      return std::any_of(first, last, [&](const auto &entry) {
+        auto [span, other] = entry.second;
+        return fix.edits.empty() ? span == finding.span
+                                 : other->edits == fix.edits;
+      });
+    };
+    for (const Finding &finding : refactorings)
+      for (const Fix &fix : finding.fixes)
+        if (!isOffered(finding, fix))
+          actions.push_back(actionOf(file, finding, fix, refactorKind));
+  }
+
+  /// They come last, since they mend nothing.
+  void addIgnores(json::Array &actions) const {
+    if (findings.empty())
+      return;
+    Suppressions suppressions(file.document().sourceText());
+    for (const Finding &finding : findings) {
+      std::string which =
+          findings.size() > 1 ? " (" + nameOf(finding.rule) + ")" : "";
+      if (finding.rule != RuleId::UnusedIgnore)
+        addQuickFix(actions, finding,
+                    {"Ignore this finding" + which,
+                     /*safe=*/false,
+                     {suppressions.editToIgnore(finding)}});
+    }
+  }
+
+  Answer done;
+  int sources = 1;
+  std::optional<RequestError> error;
+};
+
+/// With the edits of their fixes, or only with the fixes that apply.
+void findFindingsAt(Document &document, Span cursor, bool wantsEdits,
+                    const Callback<Findings> &done) {
+  document.analyze(Depth::Rewrites, [=, &document](Outcome<Findings> all) {
+    if (all)
+      std::erase_if(*all, [&](const Finding &finding) {
+        return !finding.statement.touches(cursor) &&
+               !finding.span.touches(cursor);
+      });
+    if (all && wantsEdits)
+      document.buildEdits(std::move(*all), done);
+    else
+      done(std::move(all));
+  });
+}
+
+void addCanonicalizing(Gathering &gathering, const PreviewResult &result) {
+  if (result.edits.empty())
+    return;
+  bool isProved = std::ranges::count(result.steps, Step::Outcome::Undecided,
+                                     &Step::outcome) == 0;
+  gathering.wholeActions.push_back(
+      actionOf(gathering.file,
+               {isProved ? "Canonicalize function"
+                         : "Canonicalize function (not checked)",
+                isProved, result.edits},
+               canonicalizeKind));
 }
 
 } // namespace
@@ -117,37 +192,23 @@ Answer asCommands(const OpenFile &file, Answer done) {
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
                      Workspace &workspace, Answer done) {
   if (!file.client.supportsActionLiterals && !file.client.supportsApplyEdit)
-    return done(json::Array());
-  auto gathering = std::make_shared<Gathering>();
-  gathering->done = file.client.supportsActionLiterals
-                        ? std::move(done)
-                        : asCommands(file, std::move(done));
-  auto gather = [&]<typename Result>(std::function<void(const Result &)> add) {
-    ++gathering->sources;
-    return
-        [gathering, add = std::move(add)](const std::optional<Result> &result) {
-          if (result)
-            add(*result);
-          gathering->finishSource(result.has_value());
-        };
-  };
-  using Findings = std::vector<Finding>;
+    return done(json::Value(json::Array()));
+  auto gathering = std::make_shared<Gathering>(file, std::move(done));
   Document &document = file.document();
   Span cursor = file.spanOf(params.range);
+  bool wantsEdits = !file.client.resolvesActionEdits;
 
   if (params.only.empty() || asksFor(params, quickFixKind))
-    document.analyze(
-        Depth::Rewrites,
-        gather.operator()<Findings>([=, &file](const Findings &findings) {
-          addQuickFixes(file, findings, cursor, *gathering);
+    findFindingsAt(
+        document, cursor, wantsEdits,
+        gathering->source<Findings>([](Gathering &self, Findings found) {
+          self.findings = std::move(found);
         }));
   if (params.only.empty() || asksFor(params, refactorKind))
     document.findRefactorings(
-        cursor,
-        gather.operator()<Findings>([=, &file](const Findings &findings) {
-          for (const Finding &finding : findings)
-            for (const Fix &fix : finding.fixes)
-              gathering->others.push_back(actionOf(file, fix, refactorKind));
+        cursor, wantsEdits,
+        gathering->source<Findings>([](Gathering &self, Findings found) {
+          self.refactorings = std::move(found);
         }));
   // It takes too long to work out at every move of the cursor.
   const OutlineItem *function = document.functionAt(cursor.begin);
@@ -155,40 +216,61 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
       function && params.only.empty() &&
       cursor.begin <= endOfLine(document.text(), function->span.begin);
   if (function && (isOnHeader || asksFor(params, canonicalizeKind)))
-    document.preview(
-        function->span,
-        gather.operator()<Response>([=, &file](const Response &result) {
-          if (!result.edits.empty())
-            gathering->others.push_back(actionOf(
-                file,
-                {titleOfCanonicalizing(result.steps), false, result.edits},
-                canonicalizeKind));
-        }));
+    document.preview(function->span,
+                     gathering->source<PreviewResult>(addCanonicalizing));
+
   auto offerFixing = [&](llvm::StringRef kind, const char *title,
                          RuleSet rules) {
-    document.fix(
-        std::move(rules), /*unsafeFixes=*/kind == upgradeKind,
-        gather.operator()<FixResult>([=, &file,
-                                      &workspace](const FixResult &result) {
-          for (const Note &harm : result.withheld)
-            workspace.show(
-                Severity::Warning,
-                "the fixes of the chunk around line " +
-                    std::to_string(file.positionOf(harm.span.begin).line + 1) +
-                    " were withheld, as they would cause this error: " +
-                    harm.message);
-          if (!result.edits.empty())
-            gathering->others.push_back(
-                actionOf(file, {title, true, result.edits}, kind));
-        }));
+    auto offer = [=, &workspace](Gathering &self, const FixResult &result) {
+      for (const Note &reason : result.withheld)
+        workspace.show(
+            Severity::Warning,
+            "line " +
+                std::to_string(self.file.positionOf(reason.span.begin).line +
+                               1) +
+                ": " + reason.message);
+      if (!result.edits.empty())
+        self.wholeActions.push_back(
+            actionOf(self.file, {title, true, result.edits}, kind));
+    };
+    document.fix(std::move(rules), /*unsafeFixes=*/kind == upgradeKind,
+                 gathering->source<FixResult>(offer));
   };
   if (asksFor(params, fixAllKind))
     offerFixing(fixAllKind, "Apply all safe fixes",
                 workspace.overrides().fixedIn(document.text(),
                                               document.reportedRules()));
   if (asksFor(params, upgradeKind))
-    offerFixing(upgradeKind, "Upgrade to MLIR 22 syntax", {"legacy-syntax"});
-  gathering->finishSource(/*isCurrent=*/true);
+    offerFixing(upgradeKind, "Upgrade to MLIR 22 syntax",
+                {RuleId::LegacySyntax});
+  gathering->finishSource();
+}
+
+void resolveCodeAction(OpenFile &file, const ResolveParams &params,
+                       const Answer &done) {
+  if (params.textDocument.version != file.currentVersion())
+    return done(outdated());
+  Span span = file.spanOf(params.range);
+  auto finish = [=, &file](const Outcome<Findings> &findings) {
+    if (!findings)
+      return done(findings.error());
+    json::Object action = params.action;
+    for (const Finding &finding : *findings) {
+      for (const Fix &fix : finding.fixes) {
+        // The title says whether it is safe, so that cannot have changed.
+        if (finding.span != span || nameOf(finding.rule) != params.rule ||
+            action.getString("title") != fix.title)
+          continue;
+        action["edit"] = file.workspaceEditOf(fix.edits);
+        return done(json::Value(std::move(action)));
+      }
+    }
+    done(refusal("this change cannot be written into the text with certainty"));
+  };
+  if (params.isRefactoring)
+    file.document().findRefactorings(span, /*wantsEdits=*/true, finish);
+  else
+    findFindingsAt(file.document(), span, /*wantsEdits=*/true, finish);
 }
 
 } // namespace slicewise::lsp

@@ -1,33 +1,22 @@
 #include "lsp/Insight.h"
 
+#include "ide/Completion.h"
+#include "ide/SliceViews.h"
 #include "lsp/PlainText.h"
-#include "navigation/Completion.h"
-#include "navigation/SliceViews.h"
 
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace slicewise::lsp {
 
-/// Passes on that the text has changed, or else converts the result.
-template <typename Result, typename Convert>
-static Callback<Result> thenAnswer(const Answer &answer,
-                                   const Convert &convert) {
-  return [=](const std::optional<Result> &result) {
-    answer(result ? std::optional<json::Value>(convert(*result))
-                  : std::nullopt);
-  };
-}
-
 void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
   size_t offset = file.offsetOf(params);
-  auto convert = [&file, offset](const Response &response) -> json::Value {
-    if (response.text.empty())
+  auto convert = [&file, offset](std::string text) -> json::Value {
+    if (text.empty())
       return nullptr;
-    NamesInPart part = file.namesAround(offset);
-    const Names &names = part.names;
-    size_t token = names.syntax.tokens.indexAt(offset - part.begin);
-    const Statement &statement = names.tree[names.tree.nodeAt(token)].statement;
-    std::string text = response.text;
+    const SyntaxTree &syntax = file.document().tree();
+    const Statements &tree = syntax.statements();
+    size_t token = syntax.tokens.indexAt(offset);
+    const Statement &statement = tree[tree.nodeAt(token)].statement;
     // An editor cuts a hover short, so the picture comes first.
     for (const SliceVerdict &slice :
          file.document().verdictsAt({offset, offset}))
@@ -39,26 +28,24 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
          json::Object{
              {"kind", isMarkdown ? "markdown" : "plaintext"},
              {"value", validText(isMarkdown ? text : plainTextOf(text))}}},
-        {"range", file.rangeOf(part.inFile(names.syntax.tokens.span(token)))}};
+        {"range", file.rangeOf(syntax.tokens.span(token))}};
   };
-  file.document().inspect(Task::Hover, {offset, offset},
-                          thenAnswer<Response>(answer, convert));
+  file.document().askAt<HoverRequest>({offset, offset},
+                                      converting<std::string>(answer, convert));
 }
 
 void completeAt(OpenFile &file, const PlaceParams &params,
                 const Answer &answer) {
   using ItemKind = llvm::lsp::CompletionItemKind;
   size_t offset = file.offsetOf(params);
-  NamesInPart part = file.namesAround(offset);
-  Completions found = completionsAt(part.names, offset - part.begin);
-  found.typed = part.inFile(found.typed);
-  auto convert = [&file, found](const Response &response) {
+  Completions found = completionsAt(file.names(), offset);
+  using Words = std::vector<std::string>;
+  auto convert = [&file, found](const Words &words) {
     static constexpr ItemKind kinds[] = {ItemKind::Variable, ItemKind::Function,
                                          ItemKind::Class, ItemKind::Field,
                                          ItemKind::Class};
     json::Array items;
-    for (const std::string &word :
-         response.words.empty() ? found.words : response.words)
+    for (const std::string &word : words.empty() ? found.words : words)
       items.push_back(json::Object{
           {"label", validText(word)},
           {"kind", static_cast<int>(kinds[static_cast<size_t>(found.kind)])},
@@ -69,12 +56,14 @@ void completeAt(OpenFile &file, const PlaceParams &params,
                         {"items", std::move(items)}};
   };
   if (found.kind == Completions::Kind::Op)
-    file.document().listOps(found.typed, thenAnswer<Response>(answer, convert));
+    file.document().ask(
+        OpNamesRequest{std::string(found.typed.of(file.document().text()))},
+        converting<Words>(answer, convert));
   else if (found.kind == Completions::Kind::ResultType)
-    file.document().inspect(Task::CompleteResultType, found.typed,
-                            thenAnswer<Response>(answer, convert));
+    file.document().askAt<ResultTypesRequest>(
+        found.typed, converting<Words>(answer, convert));
   else
-    answer(convert({}));
+    answer(json::Value(convert({})));
 }
 
 void inlayHintsIn(OpenFile &file, const PlaceParams &params,
@@ -83,7 +72,7 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
                             : Span{0, file.document().text().size()};
   file.document().analyze(
       Depth::Rewrites,
-      thenAnswer<std::vector<Finding>>(answer, [&file, shown](const auto &) {
+      converting<std::vector<Finding>>(answer, [&file, shown](const auto &) {
         json::Array hints;
         for (const SliceVerdict &slice : file.document().verdictsAt(shown)) {
           if (std::string label = summaryOf(slice); !label.empty())
@@ -99,7 +88,7 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
 void pullDiagnostics(OpenFile &file, const PlaceParams &,
                      const Answer &answer) {
   auto report =
-      thenAnswer<std::vector<Finding>>(answer, [&file](const auto &findings) {
+      converting<std::vector<Finding>>(answer, [&file](const auto &findings) {
         file.hasOutdatedPull = file.document().unitsBelow(Depth::Rewrites) > 0;
         return json::Object{{"kind", "full"},
                             {"items", file.diagnosticsOf(findings)}};
@@ -122,8 +111,9 @@ void previewAt(OpenFile &file, const PlaceParams &params,
     place = function->span;
   }
   file.document().preview(
-      place, thenAnswer<Response>(answer, [&file](const Response &response) {
-        return file.previewOf(response);
+      place,
+      converting<PreviewResult>(answer, [&file](const PreviewResult &result) {
+        return file.previewOf(result);
       }));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The requests that need a worker. Each answers nothing if the text changes
+// The requests that need a worker. Each fails if the text changes
 // first.
 
 #include "lsp/OpenFile.h"

@@ -18,14 +18,12 @@ struct Mention {
 static std::vector<Mention> mentionsAt(OpenFile &file,
                                        const PlaceParams &params) {
   size_t offset = file.offsetOf(params);
-  NamesInPart part = file.namesAround(offset);
-  size_t definition =
-      part.names.definitionOf(part.names.nameAt(offset - part.begin));
+  const Names &names = file.names();
+  size_t definition = names.definitionOf(names.nameAt(offset));
   std::vector<Mention> mentions;
   if (definition != none)
-    for (size_t token : part.names.occurrencesOf(definition))
-      mentions.push_back(
-          {part.inFile(part.names.spanOf(token)), token == definition});
+    for (size_t token : names.occurrencesOf(definition))
+      mentions.push_back({names.spanOf(token), token == definition});
   return mentions;
 }
 

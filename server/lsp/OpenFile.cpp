@@ -1,6 +1,6 @@
 #include "lsp/OpenFile.h"
 
-#include "rules/Rule.h"
+#include "diagnostics/Rule.h"
 
 namespace slicewise::lsp {
 
@@ -13,7 +13,6 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
 
 void OpenFile::change(const DidChangeParams &params) {
   lazyNames.reset();
-  namesOfFunction.reset();
   needsAnalysis = true;
   version = params.textDocument.version;
   for (const ContentChange &change : params.contentChanges)
@@ -29,29 +28,8 @@ Span OpenFile::spanOf(Range range) const {
 
 const Names &OpenFile::names() {
   if (!lazyNames)
-    lazyNames.emplace(analyzed.text().size() <= Tokens::maxTextSize
-                          ? std::string_view(analyzed.text())
-                          : "");
+    lazyNames.emplace(analyzed.tree());
   return *lazyNames;
-}
-
-NamesInPart OpenFile::namesAround(size_t offset) {
-  const OutlineItem *function = analyzed.functionAt(offset);
-  if (!function || !function->sealed)
-    return {names(), 0};
-  std::string_view text = function->span.of(analyzed.text());
-  const Names &local =
-      namesOfFunction &&
-              namesOfFunction->syntax.tokens.text().begin() == text.begin()
-          ? *namesOfFunction
-          : namesOfFunction.emplace(text);
-  const Tokens &tokens = local.syntax.tokens;
-  size_t at = offset - function->span.begin;
-  for (size_t token : {tokens.indexAt(at - 1), tokens.indexAt(at)})
-    if (tokens.span(token).touches({at, at}) &&
-        tokens.spelling(token).find_first_of("@#!\"") == 0)
-      return {names(), 0};
-  return {local, function->span.begin};
 }
 
 json::Value OpenFile::rangeOf(Span span) const {
@@ -77,11 +55,11 @@ json::Value OpenFile::diagnosticOf(const Finding &finding) const {
   }
   json::Object diagnostic{{"range", rangeOf(finding.span)},
                           {"severity", static_cast<int>(finding.severity) + 1},
-                          {"code", finding.rule},
+                          {"code", nameOf(finding.rule)},
                           {"source", "slicewise"},
                           {"message", validText(message)}};
-  if (const Rule *rule = findRule(finding.rule);
-      rule && rule->marksUnnecessary && client.supportsUnnecessaryTag)
+  if (ruleOf(finding.rule).traits == RuleTraits::Removal &&
+      client.supportsUnnecessaryTag)
     diagnostic["tags"] = json::Array{unnecessaryTag};
   if (!related.empty())
     diagnostic["relatedInformation"] = std::move(related);
@@ -119,22 +97,22 @@ json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {
            {"edits", std::move(textEdits)}}}}};
 }
 
-json::Value OpenFile::previewOf(const Response &response) const {
+json::Value OpenFile::previewOf(const PreviewResult &result) const {
   json::Array steps;
-  for (const Step &step : response.steps)
+  for (const Step &step : result.steps)
     steps.push_back(json::Object{{"pattern", step.pattern},
                                  {"summary", validText(step.summary)},
                                  {"outcome", std::string(nameOf(step.outcome))},
                                  {"range", rangeOf(step.span)},
                                  {"diff", validText(step.diff)}});
   json::Array gaps;
-  for (const Finding &finding : response.findings)
+  for (const Finding &finding : result.findings)
     gaps.push_back(diagnosticOf(finding));
   return json::Object{
       {"version", version},
       {"steps", std::move(steps)},
       {"notAnalyzed", std::move(gaps)},
-      {"text", validText(applyEdits(analyzed.text(), response.edits))}};
+      {"text", validText(applyEdits(analyzed.text(), result.edits))}};
 }
 
 } // namespace slicewise::lsp

@@ -1,23 +1,13 @@
 #pragma once
 
-#include "engine/Document.h"
+#include "document/Document.h"
 #include "lsp/Protocol.h"
-#include "navigation/Names.h"
+#include "syntax/Names.h"
 
 namespace slicewise::lsp {
 
-/// Takes a request's result, or nothing if the text has changed first.
+/// Takes a request's result, or the error to send.
 using Answer = Callback<json::Value>;
-
-/// The names of a part of a file.
-struct NamesInPart {
-  Span inFile(Span span) const {
-    return {begin + span.begin, begin + span.end};
-  }
-
-  const Names &names;
-  size_t begin;
-};
 
 /// A document as the editor sees it: with a URI, a version, and positions in
 /// the unit that the client counts in.
@@ -32,9 +22,6 @@ public:
   Document &document() { return analyzed; }
   /// Built on first use.
   const Names &names();
-  /// Those of the function there, unless the word there may be defined
-  /// elsewhere. Good until the next call.
-  NamesInPart namesAround(size_t offset);
   Span spanOf(Range range) const;
   size_t offsetOf(const PlaceParams &params) const {
     return lines().offsetOf(params.position.value_or(Position()),
@@ -50,7 +37,7 @@ public:
   json::Value publicationOf(const std::vector<Finding> &findings) const;
   json::Value workspaceEditOf(const std::vector<Edit> &edits) const;
 
-  json::Value previewOf(const Response &response) const;
+  json::Value previewOf(const PreviewResult &result) const;
 
   const InitializeParams &client;
   const std::string uri;
@@ -61,12 +48,11 @@ public:
   size_t knownMishaps;
 
 private:
-  const LineIndex &lines() const { return analyzed.indexedText().lines(); }
+  const LineIndex &lines() const { return analyzed.sourceText().lines(); }
 
   int64_t version;
   Document analyzed;
   std::optional<Names> lazyNames;
-  std::optional<Names> namesOfFunction;
 };
 
 } // namespace slicewise::lsp

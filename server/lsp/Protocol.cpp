@@ -95,6 +95,11 @@ static void readCapabilities(const json::Value &capabilities,
   }
   params.supportsActionLiterals =
       has({"textDocument", "codeAction", "codeActionLiteralSupport"});
+  params.resolvesActionEdits =
+      params.supportsActionLiterals &&
+      supports({"textDocument", "codeAction", "dataSupport"}) &&
+      lists({"textDocument", "codeAction", "resolveSupport", "properties"},
+            "edit");
   params.supportsPreferredActions =
       supports({"textDocument", "codeAction", "isPreferredSupport"});
   params.supportsSymbolTree = supports(
@@ -205,6 +210,20 @@ bool fromJSON(const json::Value &value, CommandParams &params,
   params.edit = arguments->back();
   return fromJSON(arguments->front(), params.textDocument,
                   path.field("arguments"));
+}
+
+bool fromJSON(const json::Value &value, ResolveParams &params,
+              json::Path path) {
+  if (!json::ObjectMapper(value, path))
+    return false;
+  params.action = *value.getAsObject();
+  const json::Value *data = params.action.get("data");
+  if (!data || data->getAsNull())
+    return true;
+  json::ObjectMapper object(*data, path.field("data"));
+  return object && fromJSON(*data, params.textDocument, path.field("data")) &&
+         object.map("rule", params.rule) && object.map("range", params.range) &&
+         object.map("isRefactoring", params.isRefactoring);
 }
 
 bool fromJSON(const json::Value &value, CancelParams &params, json::Path) {

@@ -3,8 +3,8 @@
 // The parts of LSP 3.17 that the server reads. LLVM's own structs count columns
 // in bytes and refuse URIs of other schemes than `file`.
 
-#include "engine/RuleSelection.h"
-#include "text/Lines.h"
+#include "document/RuleSelection.h"
+#include "support/Lines.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -35,6 +35,7 @@ struct InitializeParams {
   bool supportsUnnecessaryTag = false;
   bool supportsActionLiterals = false;
   bool supportsPreferredActions = false;
+  bool resolvesActionEdits = false;
   bool supportsApplyEdit = false;
   bool prefersMarkdown = false;
   /// The initialization option `svgHover`.
@@ -85,6 +86,16 @@ struct CodeActionParams {
   std::vector<std::string> only;
 };
 
+/// A code action, and what its `data` says if it has no edit yet.
+struct ResolveParams {
+  json::Object action;
+  TextDocument textDocument;
+  /// Of the finding.
+  std::string rule;
+  Range range;
+  bool isRefactoring = false;
+};
+
 /// Of any request about a document, or a place in it.
 struct PlaceParams {
   TextDocument textDocument;
@@ -120,6 +131,7 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
 bool fromJSON(const json::Value &value, SettingsParams &params,
               json::Path path);
 bool fromJSON(const json::Value &value, CommandParams &params, json::Path path);
+bool fromJSON(const json::Value &value, ResolveParams &params, json::Path path);
 bool fromJSON(const json::Value &value, CancelParams &params, json::Path path);
 bool fromJSON(const json::Value &value, QueryParams &params, json::Path path);
 bool fromJSON(const json::Value &value, Range &range, json::Path path);

@@ -19,8 +19,15 @@ namespace {
 using llvm::lsp::ErrorCode;
 using Reply = llvm::lsp::Callback<json::Value>;
 
-llvm::Error refusal(ErrorCode code, std::string message) {
+llvm::Error failure(ErrorCode code, std::string message) {
   return llvm::make_error<llvm::lsp::LSPError>(std::move(message), code);
+}
+
+llvm::Error failure(const RequestError &error) {
+  return failure(error.cause == RequestError::Cause::Outdated
+                     ? ErrorCode::ContentModified
+                     : ErrorCode::RequestFailed,
+                 validText(error.message));
 }
 
 class Server {
@@ -45,6 +52,7 @@ public:
     handler.notification("textDocument/didChange", this, &Server::onChange);
     handler.notification("textDocument/didClose", this, &Server::onClose);
     handler.method("textDocument/codeAction", this, &Server::onCodeAction);
+    handler.method("codeAction/resolve", this, &Server::onResolve);
     handler.method("textDocument/completion", this,
                    &Server::answerLater<completeAt>);
     handler.method("textDocument/definition", this,
@@ -95,20 +103,19 @@ private:
     std::optional<std::string> pulledUri;
   };
 
-  /// For the current request: answers with the result, or that the text has
-  /// changed meanwhile, unless the client has cancelled it by then.
+  /// For the current request: answers with the result, or the error,
+  /// unless the client has cancelled it by then.
   Answer answerTo(Reply reply, std::optional<std::string> pulledUri = {}) {
     auto request =
         pending.insert(pending.end(), {connection.currentId(), std::move(reply),
                                        std::move(pulledUri)});
-    return [this, request](std::optional<json::Value> result) {
+    return [this, request](Outcome<json::Value> result) {
       if (request->reply && result)
         request->reply(std::move(*result));
       else if (request->reply && request->pulledUri)
         cancelPull(*request, /*retrigger=*/true);
       else if (request->reply)
-        request->reply(
-            refusal(ErrorCode::ContentModified, "the document has changed"));
+        request->reply(failure(result.error()));
       pending.erase(request);
     };
   }
@@ -135,7 +142,7 @@ private:
     for (Pending &request : pending)
       if (request.reply && request.id == params.id)
         std::exchange(request.reply, nullptr)(
-            refusal(ErrorCode::RequestCancelled, "the request was cancelled"));
+            failure(ErrorCode::RequestCancelled, "the request was cancelled"));
     if (workspace && llvm::none_of(pending, [](const Pending &request) {
           return static_cast<bool>(request.reply);
         }))
@@ -159,10 +166,10 @@ private:
 
   llvm::Error checkIsServing() const {
     if (wasShutDown)
-      return refusal(ErrorCode::InvalidRequest,
+      return failure(ErrorCode::InvalidRequest,
                      "the server has been shut down");
     return workspace ? llvm::Error::success()
-                     : refusal(ErrorCode::ServerNotInitialized,
+                     : failure(ErrorCode::ServerNotInitialized,
                                "the server is not initialized");
   }
 
@@ -171,7 +178,7 @@ private:
       return error;
     if (OpenFile *file = workspace->find(document.uri))
       return *file;
-    return refusal(ErrorCode::InvalidParams, document.uri + " is not open");
+    return failure(ErrorCode::InvalidParams, document.uri + " is not open");
   }
 
   template <auto Compute>
@@ -181,7 +188,7 @@ private:
       return reply(file.takeError());
     llvm::Expected<json::Value> result = Compute(*file, params);
     if (!result)
-      return reply(refusal(ErrorCode::RequestFailed,
+      return reply(failure(ErrorCode::RequestFailed,
                            llvm::toString(result.takeError())));
     reply(std::move(result));
   }
@@ -196,7 +203,7 @@ private:
 
   void onInitialize(const InitializeParams &params, Reply reply) {
     if (workspace || wasShutDown)
-      return reply(refusal(ErrorCode::InvalidRequest,
+      return reply(failure(ErrorCode::InvalidRequest,
                            "the server is already initialized"));
     if (params.processId)
       connection.watchProcess(*params.processId);
@@ -261,11 +268,11 @@ private:
     if (!file)
       return reply(file.takeError());
     if (params.command != applyEditCommand || !file->client.supportsApplyEdit)
-      return reply(refusal(ErrorCode::InvalidParams,
+      return reply(failure(ErrorCode::InvalidParams,
                            "there is no command " + params.command));
     if (params.textDocument.version != file->currentVersion())
       return reply(
-          refusal(ErrorCode::ContentModified, "the document has changed"));
+          failure(ErrorCode::ContentModified, "the document has changed"));
     connection.call("workspace/applyEdit", json::Object{{"edit", params.edit}});
     reply(nullptr);
   }
@@ -277,28 +284,33 @@ private:
     findCodeActions(*file, params, *workspace, answerTo(std::move(reply)));
   }
 
+  void onResolve(const ResolveParams &params, Reply reply) {
+    // It came with its edit.
+    if (params.rule.empty())
+      return reply(json::Object(params.action));
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    resolveCodeAction(*file, params, answerTo(std::move(reply)));
+  }
+
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {
     if (llvm::Error error = checkIsServing())
       return reply(std::move(error));
     reply(workspace->symbolsLike(params.query));
   }
 
-  void convert(Task task, std::string content, Reply reply) {
-    auto finish = [task, reply = std::make_shared<Reply>(std::move(reply))](
-                      const Response &response) {
-      if (!response.failure.empty())
-        return (*reply)(
-            refusal(ErrorCode::RequestFailed, validText(response.failure)));
-      (*reply)(json::Object{{"output", task == Task::Assemble
-                                           ? llvm::encodeBase64(response.text)
-                                           : validText(response.text)}});
+  template <typename Typed>
+  void convert(Typed request, Reply reply) {
+    auto wrap = [](const std::string &output) {
+      return json::Object{{"output", std::is_same_v<Typed, AssembleRequest>
+                                         ? llvm::encodeBase64(output)
+                                         : validText(output)}};
     };
-    engine.submit(
-        {[request =
-              Request{.task = task, .unit = Unit::whole(std::move(content))}] {
-           return request;
-         },
-         finish, /*isUrgent=*/true});
+    engine.submit<Typed>(
+        [request = std::move(request)] { return request; },
+        converting<std::string>(answerTo(std::move(reply)), wrap),
+        {.isUrgent = true});
   }
 
   void onConvertFromBytecode(const TextDocument &params, Reply reply) {
@@ -307,13 +319,14 @@ private:
     std::optional<std::string> path = pathOf(params.uri);
     if (!path)
       return reply(
-          refusal(ErrorCode::InvalidParams, params.uri + " names no file"));
+          failure(ErrorCode::InvalidParams, params.uri + " names no file"));
     auto content = llvm::MemoryBuffer::getFile(*path);
     if (!content)
       return reply(
-          refusal(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
+          failure(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
                                                 content.getError().message()));
-    convert(Task::DisassembleInFull, (*content)->getBuffer().str(),
+    convert(DisassembleRequest{(*content)->getBuffer().str(),
+                               /*withLocations=*/true},
             std::move(reply));
   }
 
@@ -321,7 +334,7 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params);
     if (!file)
       return reply(file.takeError());
-    convert(Task::Assemble, file->document().text(), std::move(reply));
+    convert(AssembleRequest{file->document().text()}, std::move(reply));
   }
 
   Engine &engine;

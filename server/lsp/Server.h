@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/Engine.h"
+#include "workers/Engine.h"
 
 namespace slicewise::lsp {
 

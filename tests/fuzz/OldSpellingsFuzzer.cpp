@@ -2,13 +2,13 @@
 
 #include "Fuzzer.h"
 
-#include "reading/OldSyntax.h"
+#include "reading/legacy/OldSyntax.h"
 
 using namespace slicewise;
 
 void fuzz(std::string_view input) {
   size_t end = 0;
-  for (const Edit &edit : upgradeOldSyntax(Syntax(input)).edits) {
+  for (const Edit &edit : upgradeOldSyntax(SyntaxTree(input)).edits) {
     require(end <= edit.span.begin && edit.span.begin <= edit.span.end);
     end = edit.span.end;
   }

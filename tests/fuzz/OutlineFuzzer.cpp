@@ -1,18 +1,19 @@
-// Tokens, brackets, outline, units, comments and names; and an edit that the
-// plan absorbs must give the units of a fresh one.
+// Tokens, brackets, outline, units, comments and names; and after an edit, the
+// tree and the plan must be those of a fresh read.
 
+#include "../tools/Trees.h"
 #include "Fuzzer.h"
 
-#include "navigation/Completion.h"
-#include "text/Expectations.h"
-#include "text/Nesting.h"
-#include "text/Suppressions.h"
-#include "text/UnitPlan.h"
+#include "diagnostics/Suppressions.h"
+#include "ide/Completion.h"
+#include "lit/Expectations.h"
+#include "syntax/Nesting.h"
+#include "units/UnitPlan.h"
 
 using namespace slicewise;
 
-static void readComments(const IndexedText &source, Span place) {
-  Finding finding{"syntax", Severity::Error, "", place, place};
+static void readComments(const SourceText &source, Span place) {
+  Finding finding{RuleId::Syntax, Severity::Error, "", place, place};
   Expectations(source).announce(finding);
   Suppressions suppressions(source);
   suppressions.namesCovering(finding);
@@ -27,27 +28,25 @@ void fuzz(std::string_view input) {
   auto [before, rest] = llvm::StringRef(input).split('$');
   auto [old, moreRest] = rest.split('$');
   auto [inserted, after] = moreRest.split('$');
-  IndexedText source((before + old + after).str());
-  UnitPlan plan(source.text());
-  Splice change = source.apply(
-      {{before.size(), before.size() + old.size()}, inserted.str()});
-  const std::string &text = source.text();
+  SourceText source((before + old + after).str());
+  UnitPlan plan(source.tree());
+  source.takeChange();
+  source.apply({{before.size(), before.size() + old.size()}, inserted.str()});
+  Splice change = *source.takeChange();
 
-  IndexedText freshSource(text);
-  require(source.lines().lineCount() == freshSource.lines().lineCount() &&
-          source.suppressionMarks() == freshSource.suppressionMarks());
-  UnitPlan fresh(text);
-  std::optional<UnitPlan::Passage> passage = plan.absorb(text, change);
-  require(!passage || plan.size() == fresh.size());
-  if (passage)
-    plan.build(text, *passage);
-  for (size_t unit = 0; unit < fresh.size(); ++unit) {
-    Unit expected = fresh.build(text, unit).unit;
-    require(!passage || plan.build(text, unit).unit == expected);
-  }
+  SourceText fresh(source.text());
+  require(source.lines().lineCount() == fresh.lines().lineCount() &&
+          source.suppressionMarks() == fresh.suppressionMarks() &&
+          differenceOf(source.tree(), fresh.tree()).empty());
+  UnitPlan freshPlan(fresh.tree());
+  if (plan.absorb(source.tree(), change))
+    plan.buildEditedStatements(source.tree(), change.written());
+  else
+    plan = UnitPlan(source.tree());
+  require(haveSameUnits(plan, freshPlan, source.text()));
 
   readComments(source, change.written());
-  Names names(text);
+  Names names(source.tree());
   findTooDeep(names.syntax);
   completionsAt(names, before.size());
 }

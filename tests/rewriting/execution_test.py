@@ -39,7 +39,7 @@ def results_of(chains, functions):
         outputs = [[int(number) for number in output.split()] for output in done.stdout.split(f"{END}\n")[:-1]]
         if done.returncode == 0 and len(outputs) == len(chains):
             return dict(zip(chains, outputs))
-    except subprocess.CalledProcessError:
+    except subprocess.SubprocessError:
         pass
     if len(chains) == 1:
         return dict.fromkeys(chains)

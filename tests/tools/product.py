@@ -62,5 +62,6 @@ def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
                                       stderr=subprocess.DEVNULL)
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
     library = min(runtime.glob("libmlir_c_runner_utils.so*"))
+    # Where LLVM's code generator crashes, its signal handler may deadlock.
     return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"],
-                          input=lowered, capture_output=True, text=True)
+                          input=lowered, capture_output=True, text=True, timeout=120)

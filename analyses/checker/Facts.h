@@ -1,0 +1,41 @@
+#pragma once
+
+#include "diagnostics/Depth.h"
+#include "facts/Model.h"
+#include "reading/ParsedUnit.h"
+#include "reading/StandIns.h"
+
+namespace slicewise {
+
+/// What a rule may know of a unit. It is the same for every rule.
+class Facts {
+public:
+  Facts(const ParsedUnit &parsed, Depth depth)
+      : parsed(parsed), map(parsed.map()), model(map, parsed.rejections()),
+        depth(depth) {}
+
+  /// What MLIR's verifier says against the op, or null.
+  const Problem *rejectionOf(mlir::Operation *op) const {
+    auto found = parsed.rejections().find(op);
+    return found == parsed.rejections().end() ? nullptr : &found->second;
+  }
+  /// It verifies and has a statement, but may have a warning.
+  bool isWellFormed(mlir::Operation *op) const {
+    return op && !rejectionOf(op) && map.isWritten(op) && !isStandIn(op);
+  }
+  bool hasOldSyntax() const { return !parsed.upgrades().empty(); }
+
+  bool wantsProofs() const { return depth >= Depth::Proofs; }
+  /// Whether a rule that needs a valid op is to try a proof on this one.
+  bool shouldProve(mlir::Operation *op) const {
+    return wantsProofs() && model.isReadable(op);
+  }
+
+  const ParsedUnit &parsed;
+  const SourceMap &map;
+  /// It remembers what it was asked, which changes no answer.
+  mutable Model model;
+  const Depth depth;
+};
+
+} // namespace slicewise

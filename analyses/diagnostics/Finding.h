@@ -1,0 +1,58 @@
+#pragma once
+
+#include "diagnostics/Rule.h"
+#include "support/Edit.h"
+
+namespace slicewise {
+
+struct Note {
+  std::string message;
+  Span span;
+};
+
+struct Fix {
+  std::string title;
+  /// Whether the program computes the same afterwards.
+  bool safe = false;
+  /// Sorted, and not overlapping. Empty until they are asked for.
+  std::vector<Edit> edits;
+  /// What a rewrite does, in the same words whichever rule offers it.
+  std::string effect;
+};
+
+/// An error or a note, as and where mlir-opt gives it.
+struct MlirDiagnostic {
+  /// A `loc(...)` moves it.
+  enum class Place : std::uint8_t { Text, Unknown, OtherFile };
+
+  bool isNote = false;
+  std::string message;
+  Place place = Place::Text;
+  /// From the start of the statement to the place. Without a place in the text,
+  /// the op's name.
+  Span lead;
+};
+
+struct Finding {
+  RuleId rule{};
+  Severity severity = Severity::Error;
+  std::string message;
+  /// What to underline.
+  Span span;
+  /// The statement around `span`, without its regions. An editor offers the
+  /// fixes anywhere in it.
+  Span statement;
+  std::vector<Note> notes;
+  std::vector<Fix> fixes;
+  /// What MLIR itself says of an error, where that is known.
+  std::string mlirMessage;
+  /// All that a test has to expect of this error.
+  std::vector<MlirDiagnostic> mlirDiagnostics;
+  /// An error about what may lie outside its unit, such as a symbol. It is not
+  /// reported before the whole chunk has shown it too.
+  bool needsConfirmation = false;
+
+  bool isFault() const { return severity <= Severity::Warning; }
+};
+
+} // namespace slicewise

@@ -1,0 +1,47 @@
+#include "diagnostics/NewErrors.h"
+
+#include "support/MappedText.h"
+
+#include <algorithm>
+#include <map>
+
+namespace slicewise {
+
+bool isRefusal(const Finding &finding) {
+  return finding.severity == Severity::Error ||
+         finding.rule == RuleId::NotAnalyzed;
+}
+
+/// MLIR's words name no values, which a fix may rename, and suggest none.
+static std::string_view reasonOf(const Finding &error) {
+  if (error.mlirMessage.empty())
+    return error.message;
+  return std::string_view(error.mlirMessage)
+      .substr(0, error.mlirMessage.find("; did you mean"));
+}
+
+std::vector<Finding> newErrors(const std::vector<Finding> &before,
+                               const std::vector<Edit> &edits,
+                               std::vector<Finding> after) {
+  std::multimap<std::string_view, Span> unmatched;
+  for (const Finding &finding : before)
+    if (isRefusal(finding))
+      unmatched.emplace(reasonOf(finding), finding.statement);
+  OriginMap origins = originsOf(edits);
+  std::erase_if(after, [&](const Finding &finding) {
+    if (!isRefusal(finding))
+      return true;
+    Span place = origins.toOrigin(finding.statement);
+    auto [first, last] = unmatched.equal_range(reasonOf(finding));
+    auto same = std::find_if(first, last, [&](const auto &old) {
+      return old.second.touches(place);
+    });
+    if (same == last)
+      return false;
+    unmatched.erase(same);
+    return true;
+  });
+  return after;
+}
+
+} // namespace slicewise

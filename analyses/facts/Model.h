@@ -1,0 +1,159 @@
+#pragma once
+
+#include "facts/Branches.h"
+#include "facts/Dependences.h"
+#include "facts/Exits.h"
+#include "reading/Verification.h"
+#include "solver/Variables.h"
+
+#include "mlir/IR/AffineExpr.h"
+#include "mlir/IR/IntegerSet.h"
+
+#include <unordered_map>
+
+namespace slicewise {
+
+struct Extent {
+  Linear size;
+  /// The value whose type or op sets it.
+  mlir::Value origin;
+};
+
+/// Where the elements of a memref are in its allocation. Missing if unknown.
+struct Layout {
+  std::optional<Linear> offset;
+  llvm::SmallVector<std::optional<Linear>> strides;
+};
+
+/// One induction variable.
+struct Loop {
+  mlir::Operation *op;
+  mlir::Value variable;
+  /// Counts the trips from zero.
+  Variable trip;
+  Linear value;
+  Linear step;
+  /// Missing if the step is unknown. Then `trip` is only exact when it is zero.
+  std::optional<Linear> lastTrip;
+};
+
+struct Guard {
+  Formula holds;
+  /// What it depends on. Null if that is all in other guards.
+  Cause cause;
+};
+
+/// When an op runs.
+struct PathCondition {
+  /// The conditions and the assumptions.
+  Formula holds() const;
+
+  /// From the outside in.
+  std::vector<Loop> loops;
+  /// Of those loops and of the branches. Where code cannot be read, there is an
+  /// unknown that may be false.
+  std::vector<Guard> conditions;
+  /// What assertions have made sure of for the whole function.
+  std::vector<Guard> assumptions;
+  /// Those that are among the conditions or the assumptions.
+  llvm::SmallVector<mlir::Operation *, 0> assertions;
+  bool hasUnreadableCondition = false;
+};
+
+/// What is known of a unit's integers, shapes and control flow, as exact
+/// formulas. MLIR's ValueBounds gives bounds, and a bound is no witness. Any
+/// value that the model cannot follow is an unknown. Everything is worked out
+/// on demand, and once.
+class Model {
+public:
+  Model(const SourceMap &map, const Rejections &rejections)
+      : branches(map), dependences(*this), exits(*this, map), map(map),
+        rejections(rejections) {}
+  Model(const Model &) = delete;
+  Model &operator=(const Model &) = delete;
+
+  /// As a signed integer.
+  Linear indexOf(mlir::OpFoldResult entry);
+  llvm::SmallVector<Linear> resultsOf(mlir::AffineMap affineMap,
+                                      mlir::ValueRange operands);
+  Formula conditionOf(mlir::Value flag);
+  /// The value must be ranked.
+  Extent extentOf(mlir::Value shaped, unsigned dim);
+  /// An earlier value that surely has the same shape, or null.
+  mlir::Value sameShapeSource(mlir::Value shaped);
+  Layout layoutOf(mlir::Value buffer);
+  /// How many elements the allocation behind a memref has, if it is in sight.
+  std::optional<Extent> allocationOf(mlir::Value buffer);
+  PathCondition pathTo(mlir::Operation *op);
+  const PathCondition &pathTo(mlir::Block *block);
+  /// The integer or the shaped value that an unknown stands for, or null.
+  mlir::Value originOf(Variable unknown) const {
+    return origins.lookup(unknown);
+  }
+
+  /// Whether the op's accessors are safe to call.
+  bool isReadable(mlir::Operation *op) const;
+  /// A module counts as one, and so does a foreign op that looks like one.
+  bool isFunction(mlir::Operation *op) const;
+  mlir::Operation *functionAround(mlir::Operation *op) const;
+  /// A block argument, or a name that the header of a stand-in may declare.
+  bool isRegionArgument(mlir::Value value) const;
+  /// What such a name means outside the stand-in, or null.
+  mlir::Value namesakeOutside(mlir::Value argument) const;
+  /// An argument of a function, which may be anything.
+  bool isInput(mlir::Value value) const;
+  /// The flag under which an scf.while runs its body, or null.
+  mlir::Value conditionOfBody(mlir::Operation *whileLoop) const;
+
+  Variables variables;
+  Branches branches;
+  Dependences dependences;
+  Exits exits;
+
+private:
+  /// Bounds the recursion, which would also not end on a cycle of values.
+  static constexpr unsigned deepestChain = 128;
+
+  // ModelIndices.cpp
+  Linear unknownFor(mlir::Value value, Interval range = {});
+  bool fits(const Linear &sum, mlir::Type type) const;
+  std::optional<Linear> computeIndex(mlir::Value value);
+  std::optional<Linear> computeArithmetic(mlir::Operation *op);
+  std::optional<Linear> computeDivision(mlir::Operation *op,
+                                        llvm::StringRef name);
+  std::optional<Linear> computeAffine(mlir::OpResult result);
+  Linear evaluate(mlir::AffineExpr expr, unsigned dimCount,
+                  mlir::ValueRange operands);
+  std::optional<Formula> computeCondition(mlir::Operation *op);
+
+  // ModelShapes.cpp
+  std::optional<Extent> computeExtent(mlir::Value shaped, unsigned dim);
+  bool isDynamicSharedMemory(mlir::Value shaped) const;
+  bool keepsShape(mlir::Value yielded, mlir::Value argument);
+
+  // ModelPaths.cpp
+  void enterRegion(mlir::Region &region, PathCondition &path);
+  void enterBlock(mlir::Block *block, PathCondition &path);
+  bool enterLoop(mlir::Operation *op, PathCondition &path);
+  std::optional<Formula> hasIterations(mlir::Operation *op);
+  void addLoop(mlir::Operation *op, mlir::Value variable, const Linear &low,
+               const Linear &high, const Linear &step, PathCondition &path);
+  void addCondition(mlir::Value flag, bool holds, PathCondition &path);
+  void addUnreadableCondition(Cause cause, PathCondition &path);
+
+  const SourceMap &map;
+  const Rejections &rejections;
+  unsigned depth = 0;
+  llvm::DenseMap<mlir::Value, Linear> indices;
+  llvm::DenseMap<Variable, mlir::Value> origins;
+  llvm::DenseMap<mlir::Value, Formula> flags;
+  /// The variables that stand for a flag which could not be followed.
+  llvm::DenseSet<Variable> unreadableFlags;
+  llvm::DenseMap<std::pair<mlir::Value, unsigned>, Extent> extents;
+  llvm::DenseMap<mlir::Value, mlir::Value> shapeSources;
+  std::unordered_map<mlir::Block *, PathCondition> paths;
+  llvm::DenseMap<mlir::Block *, llvm::SmallVector<mlir::Operation *, 0>>
+      assertions;
+};
+
+} // namespace slicewise

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "diagnostics/Verdict.h"
+
+#include <string>
+
+namespace slicewise {
+
+/// "[2, 6) × [0, 8) of 16×8"; empty if nothing is known.
+std::string summaryOf(const SliceVerdict &slice);
+
+/// Markdown: the verdict, the range of each dimension, and a picture. That is
+/// an image of the last two dimensions, or else a bar of text for each.
+std::string hoverOf(const SliceVerdict &slice, bool withImage);
+
+} // namespace slicewise

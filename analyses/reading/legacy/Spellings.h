@@ -1,0 +1,17 @@
+#pragma once
+
+#include "reading/legacy/Respellings.h"
+
+namespace slicewise {
+
+struct Spelling {
+  /// Empty if the name stays, or if `respell` chooses it.
+  std::string name;
+  Respelling *respell = nullptr;
+};
+
+/// How an op that was once called so is written today, or null. The ops of the
+/// standard dialect go without `std.`.
+const Spelling *findSpelling(llvm::StringRef oldName);
+
+} // namespace slicewise

@@ -1,0 +1,53 @@
+#include "checker/Wording.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// Of the vector's dimensions, those that run along these of the base.
+static void disclaim(VectorTransferOpInterface transfer,
+                     const llvm::SmallBitVector &dims, Builder &builder) {
+  SmallVector<bool> claims = transfer.getInBoundsValues();
+  for (auto [claim, expr] :
+       llvm::zip(claims, transfer.getPermutationMap().getResults()))
+    if (auto dim = dyn_cast<AffineDimExpr>(expr);
+        dim && dims[dim.getPosition()])
+      claim = false;
+  transfer->setAttr(transfer.getInBoundsAttrName(),
+                    builder.getBoolArrayAttr(claims));
+}
+
+void checkAccessOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
+  std::optional<Footprint> footprint =
+      facts.shouldProve(op) ? Footprint::ofAccess(op, facts.model)
+                            : std::nullopt;
+  if (!footprint)
+    return;
+  auto [proof, access] = footprint->prove(facts.model);
+  if (!access)
+    return;
+  Report &report = reportOverrun(*footprint, *access, proof,
+                                 facts.map.nameSpan(op), facts, sink);
+  if (!isa<VectorTransferOpInterface>(op))
+    return;
+  llvm::SmallBitVector overrun(
+      cast<ShapedType>(footprint->base.getType()).getRank());
+  PathCondition path = facts.model.pathTo(op);
+  for (const DimAccess &each : footprint->accesses) {
+    overrun[*each.dim] =
+        !neverHolds(each.isOutside(), path, facts.model.variables);
+    // MLIR masks only what lies past the end.
+    if (&each == access && each.first.at(proof.point) < 0)
+      return;
+  }
+  sink.offerRepair(report, "Set in_bounds to false", sink.scopeOf(op),
+                   [&](Operation *root, PatternRewriter &rewriter) {
+                     disclaim(cast<VectorTransferOpInterface>(root), overrun,
+                              rewriter);
+                     return success();
+                   });
+}
+
+} // namespace slicewise

@@ -1,0 +1,61 @@
+#include "checker/Sink.h"
+#include "facts/Known.h"
+#include "rewriting/SliceRewrites.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// The operand of a cast that only makes the type less static, or null.
+static Value hiddenBy(Value value) {
+  Value source = value ? sourceOfCast(value) : Value();
+  if (!source || source.getType() == value.getType())
+    return {};
+  if (auto bufferCast = value.getDefiningOp<memref::CastOp>())
+    return memref::CastOp::canFoldIntoConsumerOp(bufferCast) ? source : Value();
+  return tensor::preservesStaticInformation(value.getType(), source.getType())
+             ? source
+             : Value();
+}
+
+static LogicalResult bypassCasts(const Slice &slice,
+                                 PatternRewriter &rewriter) {
+  SliceOperands operands = slice;
+  if (Value base = hiddenBy(slice.base))
+    operands.base = base;
+  std::optional<SmallVector<unsigned>> keptDims = slice.keptDims();
+  if (Value inserted = hiddenBy(slice.inserted); inserted && keptDims) {
+    operands.inserted = inserted;
+    for (auto [dim, extent] :
+         llvm::zip(*keptDims, cast<ShapedType>(inserted.getType()).getShape()))
+      if (ShapedType::isStatic(extent))
+        operands.sizes[dim] = rewriter.getIndexAttr(extent);
+  }
+  return replaceOperands(rewriter, slice, operands);
+}
+
+void checkCastBeforeSlice(Operation *op, const Facts &facts, Sink &sink) {
+  std::optional<Slice> slice = Slice::of(op);
+  if (!slice)
+    return;
+  SmallVector<Operation *, 2> casts;
+  for (Value operand : {slice->inserted, slice->base})
+    if (operand && sink.isSound(operand.getDefiningOp()) && hiddenBy(operand))
+      casts.push_back(operand.getDefiningOp());
+  if (casts.empty())
+    return;
+  Value hidden = casts.front()->getOperand(0);
+  sink.suggest(op,
+               {llvm::formatv("{0} only hides from this {1} that {2} is {3}",
+                              facts.map.nameOf(casts.front()->getResult(0)),
+                              slice->name(), facts.map.nameOf(hidden),
+                              facts.map.spell(hidden.getType(), casts.front())),
+                "Fold cast into " + slice->name().str(),
+                sink.scopeOf(op, casts),
+                {sink.upstream.pattern("CastFolder"), onSlice(bypassCasts)}});
+}
+
+} // namespace slicewise

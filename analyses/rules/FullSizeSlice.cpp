@@ -1,0 +1,11 @@
+#include "checker/WholeSlices.h"
+
+namespace slicewise {
+
+void checkFullSizeSlice(mlir::Operation *op, const Facts &facts, Sink &sink) {
+  if (std::optional<Slice> slice = Slice::of(op);
+      slice && slice->rank() > 0 && slice->kind != Slice::Kind::Subview)
+    suggestFoldIfWhole(*slice, facts, sink);
+}
+
+} // namespace slicewise

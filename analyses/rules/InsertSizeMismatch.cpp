@@ -1,0 +1,97 @@
+#include "checker/Sink.h"
+#include "checker/Wording.h"
+#include "facts/Known.h"
+#include "facts/SliceText.h"
+#include "rewriting/SliceRewrites.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// Takes the sizes from the most static type that the source has behind casts.
+static LogicalResult useSourceShape(Operation *op, PatternRewriter &rewriter) {
+  std::optional<Slice> slice = Slice::of(op);
+  std::optional<SmallVector<unsigned>> keptDims =
+      slice ? slice->keptDims() : std::nullopt;
+  if (!slice || !keptDims)
+    return failure();
+  SliceOperands operands = *slice;
+  for (Value source = slice->inserted; source; source = sourceOfCast(source))
+    if (isa<RankedTensorType>(source.getType()))
+      operands.inserted = source;
+  for (auto [dim, extent] : llvm::zip(
+           *keptDims, cast<ShapedType>(operands.inserted.getType()).getShape()))
+    if (ShapedType::isStatic(extent))
+      operands.sizes[dim] = rewriter.getIndexAttr(extent);
+  rewriter.replaceOp(op, createSlice(rewriter, *slice, operands, {}));
+  return success();
+}
+
+static void report(const Slice &slice, unsigned dim, Severity severity,
+                   const Integer &size, const Integer &extent, Value origin,
+                   const Witness &witness, const Facts &facts, Sink &sink) {
+  Report &report = sink.report(
+      slice.op, severity,
+      SliceText(facts.map, slice).entrySpan(SliceList::Sizes, dim),
+      llvm::formatv("{0} sizes {1} static source shape: dimension {2} inserts "
+                    "{3}, but {4} has {5}{6}",
+                    slice.name(), size > extent ? "exceed" : "fall short of",
+                    dim, elementCount(size), facts.map.nameOf(origin),
+                    toString(extent), witness.clause));
+  report.finding.notes = witness.notes;
+  report.finding.notes.push_back(noteOnShape(facts.map, origin, slice.op));
+
+  SmallVector<Operation *> casts;
+  Value source = slice.inserted;
+  for (; source != origin && sourceOfCast(source);
+       source = sourceOfCast(source))
+    casts.push_back(source.getDefiningOp());
+  if (source == origin)
+    sink.offerRepair(report, "Use the source's shape as sizes",
+                     sink.scopeOf(slice.op, casts), useSourceShape);
+}
+
+void checkInsertSizeMismatch(Operation *op, const Facts &facts, Sink &sink) {
+  std::optional<Slice> slice = Slice::of(op);
+  std::optional<SmallVector<unsigned>> keptDims =
+      slice && slice->inserted ? slice->keptDims() : std::nullopt;
+  if (!keptDims)
+    return;
+  Model &model = facts.model;
+  for (auto [sourceDim, dim] : llvm::enumerate(*keptDims)) {
+    if (facts.rejectionOf(op) &&
+        slice->literalSizes()[dim] != slice->partType().getDimSize(sourceDim)) {
+      std::optional<int64_t> size = constantOf(slice->sizes[dim]);
+      std::optional<KnownExtent> extent =
+          knownExtentOf(slice->inserted, sourceDim);
+      if (size >= 0 && extent && *size != extent->size)
+        return report(*slice, dim, Severity::Error, Integer(*size),
+                      Integer(extent->size), extent->origin, {}, facts, sink);
+      continue;
+    }
+    if (!facts.wantsProofs())
+      continue;
+    Linear size = model.indexOf(slice->sizes[dim]);
+    Extent extent = model.extentOf(slice->inserted, sourceDim);
+    if (size == extent.size)
+      continue;
+    Proof proof =
+        prove({op,
+               valuesAmong({slice->sizes[dim], slice->inserted}),
+               {},
+               allOf({atMost(0, size), negated(equals(size, extent.size))}),
+               {}},
+              model);
+    if (proof.verdict != Verdict::Outside)
+      continue;
+    std::optional<Integer> written = valueAt(proof, size, model.variables);
+    std::optional<Integer> actual =
+        valueAt(proof, extent.size, model.variables);
+    if (written && actual)
+      return report(
+          *slice, dim, Severity::Warning, *written, *actual, extent.origin,
+          describeWitness(op, proof, {size, extent.size}, facts), facts, sink);
+  }
+}
+
+} // namespace slicewise

@@ -1,0 +1,16 @@
+#include "checker/Sink.h"
+
+namespace slicewise {
+
+void checkInvalidOp(mlir::Operation *op, const Facts &facts, Sink &sink) {
+  const Problem *rejection = facts.rejectionOf(op);
+  if (!rejection || rejection->isDoubtful || sink.hasError(op))
+    return;
+  Finding &finding =
+      sink.report(op, Severity::Error, rejection->span, rejection->message)
+          .finding;
+  finding.notes = rejection->notes;
+  finding.needsConfirmation = rejection->needsConfirmation;
+}
+
+} // namespace slicewise

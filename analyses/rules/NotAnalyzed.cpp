@@ -1,0 +1,25 @@
+#include "checker/Sink.h"
+#include "syntax/Nesting.h"
+
+namespace slicewise {
+
+// The engine reports under this rule too, for a worker that has died.
+void checkNotAnalyzed(const Facts &facts, Sink &sink) {
+  const ParsedUnit &parsed = facts.parsed;
+  std::optional<Span> bracket = parsed.tooDeep();
+  if (!bracket && parsed.module())
+    return;
+  const Tokens &tokens = facts.map.syntax().tokens;
+  Span start = tokens.span(tokens.indexAt(parsed.unit().owned.front().begin));
+  if (bracket)
+    sink.report(
+        parsed.unit().owns(bracket->begin) ? *bracket : start,
+        llvm::formatv("this code was not checked: its brackets nest deeper "
+                      "than the limit of {0}",
+                      maxNesting));
+  else
+    sink.report(start,
+                "this code was not checked beyond its first syntax errors");
+}
+
+} // namespace slicewise

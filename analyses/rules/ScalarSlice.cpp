@@ -1,0 +1,10 @@
+#include "checker/WholeSlices.h"
+
+namespace slicewise {
+
+void checkScalarSlice(mlir::Operation *op, const Facts &facts, Sink &sink) {
+  if (std::optional<Slice> slice = Slice::of(op); slice && slice->rank() == 0)
+    suggestFoldIfWhole(*slice, facts, sink);
+}
+
+} // namespace slicewise

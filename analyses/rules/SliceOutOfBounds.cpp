@@ -1,0 +1,135 @@
+#include "checker/ClampRepair.h"
+#include "checker/Wording.h"
+#include "facts/Coverage.h"
+#include "facts/Known.h"
+#include "facts/SliceText.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// Sizes that disagree with an insert's source are a finding of their own, so
+/// what counts here is whether the source would fit.
+static std::optional<int64_t> literalSizeOf(const Slice &slice, unsigned dim) {
+  std::optional<int64_t> size = literalOf(slice.sizes[dim]);
+  std::optional<unsigned> sourceDim =
+      slice.inserted ? slice.partDimOf(dim) : std::nullopt;
+  if (!sourceDim || size < 0)
+    return size;
+  std::optional<KnownExtent> extent = knownExtentOf(slice.inserted, *sourceDim);
+  return extent ? std::min(*size, extent->size) : size;
+}
+
+/// The list to underline, given the numbers at the fault.
+static SliceList blame(const Integer &first, const Integer &size,
+                       const Integer &extent) {
+  if (size < 0 || (size > extent && first >= 0 && first < extent))
+    return SliceList::Sizes;
+  return first >= 0 && first < extent && first + size <= extent
+             ? SliceList::Strides
+             : SliceList::Offsets;
+}
+
+/// What MLIR's verifier objects to in one dimension, if anything.
+static std::string describeLiteralFault(const Slice &slice, unsigned dim,
+                                        const SourceMap &map) {
+  std::optional<int64_t> offset = literalOf(slice.offsets[dim]);
+  std::optional<int64_t> size = literalSizeOf(slice, dim);
+  std::optional<int64_t> stride = literalOf(slice.strides[dim]);
+  for (auto [noun, number] :
+       {std::pair("offset", offset), std::pair("size", size)})
+    if (number && *number < 0)
+      return llvm::formatv("has the negative {0} {1} in dimension {2}", noun,
+                           *number, dim);
+  if (!offset || slice.baseType().isDynamicDim(dim))
+    return {};
+  Integer extent(slice.baseType().getDimSize(dim));
+  Integer first(*offset);
+  Integer last = size && stride ? first + Integer(*size - 1) * *stride : first;
+  if (first < extent && last < extent)
+    return {};
+  std::string place =
+      llvm::formatv("dimension {0}, which has {1} in {2}", dim,
+                    elementCount(extent), map.nameOf(slice.base));
+  if (size > 0 && stride) {
+    StringRef verb = slice.inserted ? "writes" : "reads";
+    return llvm::formatv("{0} [{1}, {2}) of {3}",
+                         slice.kind == Slice::Kind::Subview ? "views" : verb,
+                         toString(std::min(first, last)),
+                         toString(std::max(first, last) + 1), place);
+  }
+  return llvm::formatv("starts at {0} in {1}{2}", *offset, place,
+                       size == 0 && first <= extent
+                           ? "; the slice is empty and touches nothing, so "
+                             "this is only MLIR's restriction"
+                           : "");
+}
+
+static bool reportLiteralFault(const Slice &slice, const Facts &facts,
+                               Sink &sink) {
+  for (unsigned dim = 0; dim < slice.rank(); ++dim) {
+    std::string fault = describeLiteralFault(slice, dim, facts.map);
+    if (fault.empty())
+      continue;
+    bool isStatic = !slice.baseType().isDynamicDim(dim);
+    SliceList list =
+        blame(Integer(literalOf(slice.offsets[dim]).value_or(0)),
+              Integer(literalOf(slice.sizes[dim]).value_or(1)),
+              Integer(isStatic ? slice.baseType().getDimSize(dim) : 0));
+    Report &report =
+        sink.report(slice.op, Severity::Error,
+                    SliceText(facts.map, slice).entrySpan(list, dim),
+                    slice.name().str() + " " + fault);
+    if (isStatic)
+      report.finding.notes.push_back(
+          noteOnShape(facts.map, slice.base, slice.op));
+    offerClamp(report, slice, dim, facts, sink);
+    return true;
+  }
+  return false;
+}
+
+static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
+  bool hasSizeFault = sink.hasFault(slice.op);
+  bool hasLiteralFault =
+      facts.rejectionOf(slice.op) && reportLiteralFault(slice, facts, sink);
+  if (!facts.wantsProofs())
+    return;
+  Footprint footprint = Footprint::of(slice, facts.model);
+  auto [proof, access] = footprint.prove(facts.model);
+  sink.verdicts.push_back(
+      {facts.map.statementSpan(slice.op), proof.verdict, {}});
+  if (sink.wishes.coverage) {
+    std::vector<CoveredRange> &ranges = sink.verdicts.back().dimensions =
+        coverageOf(footprint, proof.verdict, facts.model);
+    if (std::optional<llvm::SmallBitVector> dropped = slice.droppedDims())
+      for (unsigned dim : dropped->set_bits())
+        ranges[dim].isDropped = true;
+  }
+  if (!access || hasLiteralFault)
+    return;
+  Integer first = access->first.at(proof.point);
+  Integer extent = access->extent.size.at(proof.point);
+  if (hasSizeFault && first >= 0 && first < extent)
+    return;
+  SliceList list = blame(first, access->size.at(proof.point), extent);
+  Report &report = reportOverrun(
+      footprint, *access, proof,
+      SliceText(facts.map, slice).entrySpan(list, *access->dim), facts, sink);
+  offerClamp(report, slice, *access->dim, facts, sink);
+}
+
+void checkSliceOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
+  if (std::optional<Slice> slice = Slice::of(op))
+    return checkSlice(*slice, facts, sink);
+  std::optional<Footprint> footprint =
+      facts.shouldProve(op) ? Footprint::ofReinterpretation(op, facts.model)
+                            : std::nullopt;
+  if (!footprint)
+    return;
+  if (auto [proof, access] = footprint->prove(facts.model); access)
+    reportOverrun(*footprint, *access, proof, facts.map.nameSpan(op), facts,
+                  sink);
+}
+
+} // namespace slicewise

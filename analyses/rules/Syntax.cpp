@@ -1,0 +1,18 @@
+#include "checker/Sink.h"
+
+namespace slicewise {
+
+void checkSyntax(const Facts &facts, Sink &sink) {
+  for (const Problem &error : facts.parsed.syntaxErrors()) {
+    Report &report = sink.report(error.span, error.message);
+    report.finding.notes = error.notes;
+    if (error.isMlirsWording)
+      report.finding.mlirMessage = error.message;
+    report.finding.mlirDiagnostics = error.mlirDiagnostics;
+    for (const Fix &fix : error.fixes)
+      report.proposals.push_back(
+          {.title = fix.title, .safe = fix.safe, .edits = fix.edits});
+  }
+}
+
+} // namespace slicewise

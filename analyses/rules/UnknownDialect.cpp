@@ -1,0 +1,17 @@
+#include "checker/Sink.h"
+
+namespace slicewise {
+
+void checkUnknownDialect(const Facts &facts, Sink &sink) {
+  for (const auto &[span, dialect] : facts.parsed.foreignDialects())
+    sink.report(
+        span,
+        llvm::formatv(dialect == "transform"
+                          ? "some ops of the dialect '{0}' are not upstream's, "
+                            "and were not checked"
+                          : "the dialect '{0}' is not loaded, so its ops, "
+                            "types and attributes were not checked",
+                      dialect));
+}
+
+} // namespace slicewise

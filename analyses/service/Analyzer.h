@@ -1,0 +1,27 @@
+#pragma once
+
+#include "checker/Progress.h"
+#include "reading/Dialects.h"
+#include "service/Requests.h"
+
+namespace slicewise {
+
+/// Answers requests, one at a time. MLIR runs in here and may crash, so a
+/// program keeps this in a worker process.
+class Analyzer {
+public:
+  explicit Analyzer(const Dialects &dialects);
+  ~Analyzer();
+
+  Response answer(const Request &any, Progress &progress);
+  /// Frees what the last answer has made useless.
+  void tidyUp();
+
+private:
+  struct State;
+
+  const Dialects &dialects;
+  std::unique_ptr<State> state;
+};
+
+} // namespace slicewise

@@ -1,0 +1,178 @@
+#pragma once
+
+// What a worker can be asked. Each request names its result, whose offsets are
+// in the text of the request's unit.
+
+#include "diagnostics/Depth.h"
+#include "diagnostics/Finding.h"
+#include "diagnostics/Verdict.h"
+#include "service/Outcome.h"
+#include "units/Units.h"
+
+namespace slicewise {
+
+/// What the requests have in common that run rules or rewrites. If a worker
+/// dies of one, it is asked again with less.
+struct Analysis {
+  Unit unit;
+  RuleSet rules;
+  Depth depth = Depth::Rewrites;
+  /// Where MLIR's rewrites brought down an earlier attempt.
+  std::vector<std::uint64_t> crashSites;
+};
+
+/// An analysis has no error: what it had to leave out is a finding.
+struct AnalysisResult {
+  std::vector<Finding> findings;
+  /// Those that the last attempt was told of.
+  std::vector<std::uint64_t> crashSites;
+  /// Not even its errors are known.
+  bool isUnread = false;
+};
+
+struct CheckResult : AnalysisResult {
+  /// One for each slice, from `Depth::Proofs` on.
+  std::vector<SliceVerdict> verdicts;
+};
+
+/// The costly part of a check that only one front reads.
+enum class Detail : std::uint8_t {
+  /// The range that each slice covers, for an editor.
+  Coverage,
+  /// The edits of every fix, for a report.
+  Edits,
+};
+
+struct CheckRequest : Analysis {
+  using Result = CheckResult;
+  Detail detail = Detail::Coverage;
+};
+
+/// The errors of a few statements that hold whatever the rest of their function
+/// is.
+struct OwnErrorsRequest : Analysis {
+  using Result = CheckResult;
+};
+
+/// The findings of the statements that touch the cursor, with their fixes.
+struct ActionsRequest : Analysis {
+  using Result = CheckResult;
+  Span cursor;
+  bool wantsEdits = false;
+  /// Every rewrite of an op, and not only its first hint.
+  bool wantsRefactorings = false;
+  /// The ops that a check has found a hazard on.
+  std::vector<Span> hazards;
+};
+
+struct FixAllResult : AnalysisResult {
+  /// Sorted, and of whole lines.
+  std::vector<Edit> edits;
+  size_t fixCount = 0;
+};
+
+/// Applies fixes until none is left.
+struct FixAllRequest : Analysis {
+  using Result = FixAllResult;
+  /// The rules whose safe fixes it applies, and those whose unsafe ones too.
+  RuleSet fixed;
+  RuleSet unsafelyFixed;
+};
+
+/// One rewrite of MLIR's canonicalizer.
+struct Step {
+  enum class Outcome : std::uint8_t {
+    /// Taken, and the meaning stays.
+    Same,
+    /// Taken, though the meaning could not be compared.
+    Undecided,
+    /// Not taken, because it goes wrong.
+    Hazard,
+    /// Not taken, because it cannot be written into the text.
+    Skipped,
+  };
+
+  std::string pattern;
+  /// What it does, or what goes wrong.
+  std::string summary;
+  Outcome outcome = Outcome::Same;
+  /// The op that it goes back to, in the text before all steps.
+  Span span;
+  /// Lines that start with "-" or "+".
+  std::string diff;
+};
+
+inline std::string_view nameOf(Step::Outcome outcome) {
+  constexpr std::string_view names[] = {"same", "undecided", "hazard",
+                                        "skipped"};
+  return names[static_cast<size_t>(outcome)];
+}
+
+struct PreviewResult : AnalysisResult {
+  std::vector<Step> steps;
+  /// Sorted, and of whole lines.
+  std::vector<Edit> edits;
+};
+
+/// Canonicalizes the statements at the cursor, step by step.
+struct PreviewRequest : Analysis {
+  using Result = PreviewResult;
+  Span cursor;
+};
+
+/// Gives Markdown, or nothing.
+struct HoverRequest {
+  using Result = std::string;
+  Unit unit;
+  Span cursor;
+};
+
+/// The types that a slice can have, whose result type is being typed.
+struct ResultTypesRequest {
+  using Result = std::vector<std::string>;
+  Unit unit;
+  Span cursor;
+};
+
+struct OpNamesRequest {
+  using Result = std::vector<std::string>;
+  std::string typed;
+};
+
+/// Refused, with the reason, unless MLIR reads the edited unit as the same
+/// program.
+struct RenameRequest {
+  using Result = std::monostate;
+  Unit unit;
+  std::vector<Edit> edits;
+};
+
+/// Gives the text of bytecode.
+struct DisassembleRequest {
+  using Result = std::string;
+  std::string content;
+  /// They are needed if the text is to be saved again.
+  bool withLocations = false;
+};
+
+/// Gives the bytecode of a whole file.
+struct AssembleRequest {
+  using Result = std::string;
+  std::string content;
+};
+
+/// Only to learn of an error.
+struct LoadDialectsRequest {
+  using Result = std::monostate;
+};
+
+using Request =
+    std::variant<CheckRequest, OwnErrorsRequest, ActionsRequest, FixAllRequest,
+                 PreviewRequest, HoverRequest, ResultTypesRequest,
+                 OpNamesRequest, RenameRequest, DisassembleRequest,
+                 AssembleRequest, LoadDialectsRequest>;
+using Response =
+    std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
+                 std::string, std::vector<std::string>, std::monostate>;
+
+} // namespace slicewise

@@ -1,0 +1,58 @@
+#include "syntax/SourceText.h"
+
+namespace slicewise {
+
+SourceText::SourceText(std::string text)
+    : content(std::move(text)), lineIndex(content),
+      expectations(expectationKeyword, content),
+      suppressions(suppressionKeyword, content) {}
+
+static void add(std::optional<Splice> &changes, Splice next) {
+  changes = changes ? changes->then(next) : next;
+}
+
+const SyntaxTree &SourceText::tree() const {
+  std::optional<Splice> change = std::exchange(unparsed, std::nullopt);
+  if (syntax && !change)
+    return *syntax;
+  size_t oldSize =
+      change ? content.size() - change->inserted + change->replaced.size() : 0;
+  bool fits = content.size() <= Tokens::maxTextSize;
+  if (syntax && fits && oldSize <= Tokens::maxTextSize) {
+    add(untaken, syntax->patch(content, *change));
+  } else {
+    syntax.emplace(fits ? std::string_view(content) : "");
+    add(untaken, {{0, oldSize}, content.size()});
+  }
+  return *syntax;
+}
+
+std::optional<Splice> SourceText::takeChange() {
+  tree();
+  return std::exchange(untaken, std::nullopt);
+}
+
+void SourceText::apply(Edit edit) {
+  // Some clients send the whole text for each keystroke.
+  std::string_view was = edit.span.of(content);
+  std::string_view is = edit.text;
+  size_t prefix = std::ranges::mismatch(was, is).in1 - was.begin();
+  was.remove_prefix(prefix);
+  is.remove_prefix(prefix);
+  size_t suffix =
+      std::mismatch(was.rbegin(), was.rend(), is.rbegin(), is.rend()).first -
+      was.rbegin();
+  Splice change{{edit.span.begin + prefix, edit.span.end - suffix},
+                is.size() - suffix};
+
+  if (edit.span.size() == content.size())
+    content = std::move(edit.text);
+  else
+    content.replace(edit.span.begin, edit.span.size(), edit.text);
+  lineIndex.update(content, change);
+  expectations.update(content, change);
+  suppressions.update(content, change);
+  add(unparsed, change);
+}
+
+} // namespace slicewise

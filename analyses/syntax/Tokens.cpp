@@ -1,0 +1,339 @@
+#include "syntax/Tokens.h"
+
+#include "support/Lines.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <algorithm>
+#include <array>
+
+namespace slicewise {
+namespace {
+
+constexpr auto wordCharacters = [] {
+  std::array<bool, 256> table{};
+  for (unsigned char c : std::string_view(
+           "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"))
+    table[c] = true;
+  return table;
+}();
+
+// Not functions, so that the loops which take them inline them.
+constexpr auto continuesWord = [](char c) {
+  return wordCharacters[static_cast<unsigned char>(c)];
+};
+constexpr auto continuesName = [](char c) {
+  return continuesWord(c) || c == '-';
+};
+
+/// mlir-opt goes on reading right behind the marker. So with more dashes or a
+/// title there, it can take the line only as a comment, without splitting.
+bool isChunkMarker(std::string_view comment) {
+  constexpr std::string_view marker = "// -----";
+  // How passes headed their dumps until 2021.
+  return comment.starts_with("// *** IR Dump ") ||
+         (comment.starts_with(marker) && isLastOnLine(comment, marker.size()));
+}
+
+class Lexer {
+public:
+  /// From the start of a line.
+  Lexer(std::string_view text, size_t start)
+      : text(text),
+        at(start == 0 && text.starts_with(byteOrderMark) ? byteOrderMark.size()
+                                                         : start),
+        lineStart(at) {}
+
+  Token next() {
+    bool startsLine = skipTrivia() || isFirst;
+    isFirst = false;
+    if (startsLine)
+      indent = std::min<size_t>(at - lineStart, UINT16_MAX);
+    auto begin = static_cast<std::uint32_t>(at);
+    TokenKind kind = lex();
+    if (kind == TokenKind::End)
+      return {begin, begin};
+    return {begin, static_cast<std::uint32_t>(at), kind, startsLine, indent};
+  }
+
+private:
+  char peek(size_t ahead = 0) const {
+    return at + ahead < text.size() ? text[at + ahead] : '\0';
+  }
+
+  template <typename Predicate>
+  void skipWhile(Predicate holds) {
+    while (at < text.size() && holds(text[at]))
+      ++at;
+  }
+
+  /// Returns whether a line ended.
+  bool skipTrivia() {
+    bool endedLine = false;
+    while (at < text.size()) {
+      char c = text[at];
+      if (isLineBreak(c)) {
+        lineStart = ++at;
+        endedLine = true;
+      } else if (c == ' ' || c == '\t') {
+        ++at;
+      } else if (c == '/' && peek(1) == '/' &&
+                 !isChunkMarker(text.substr(at))) {
+        at = endOfLine(text, at);
+      } else {
+        break;
+      }
+    }
+    return endedLine;
+  }
+
+  void skipString() {
+    // Weights are strings of many megabytes, so search instead of stepping.
+    size_t begin = at;
+    for (size_t from = at + 1;; from = at) {
+      size_t quote = std::min(text.find('"', from), text.size());
+      if (quote == text.size() ||
+          Span{from, quote}.of(text).find('\n') != std::string_view::npos) {
+        at = endOfLine(text, begin);
+        return;
+      }
+      at = quote + 1;
+      size_t backslashes = quote - 1 - text.find_last_not_of('\\', quote - 1);
+      if (backslashes % 2 == 0)
+        return;
+    }
+  }
+
+  TokenKind lexName(TokenKind kind) {
+    if (llvm::isDigit(peek()))
+      skipWhile(llvm::isDigit);
+    else
+      skipWhile(continuesName);
+    return kind;
+  }
+
+  TokenKind lex() {
+    if (at >= text.size())
+      return TokenKind::End;
+    char c = text[at];
+    if (c == '"') {
+      skipString();
+      return TokenKind::String;
+    }
+    if (continuesWord(c) && c != '.' && c != '$') {
+      skipWhile(continuesWord);
+      return llvm::isDigit(c) ? TokenKind::Number : TokenKind::Word;
+    }
+    ++at;
+    switch (c) {
+    case '%':
+      lexName(TokenKind::Value);
+      if (peek() == '#' && llvm::isDigit(peek(1))) {
+        ++at;
+        skipWhile(llvm::isDigit);
+      }
+      return TokenKind::Value;
+    case '^':
+      return lexName(TokenKind::Block);
+    case '#':
+      return lexName(TokenKind::Attribute);
+    case '!':
+      return lexName(TokenKind::Type);
+    case '@':
+      if (peek() == '"')
+        skipString();
+      else
+        skipWhile(continuesWord);
+      return TokenKind::Symbol;
+    case '/':
+      if (peek() != '/')
+        return TokenKind::Punctuation;
+      at = endOfLine(text, at);
+      return TokenKind::ChunkMarker;
+    case '{':
+      if (peek() != '-' || peek(1) != '#')
+        return TokenKind::Punctuation;
+      at = std::min(text.find("#-}", at), text.size() - 3) + 3;
+      return TokenKind::Metadata;
+    case '-':
+      at += peek() == '>' ? 1 : 0;
+      return TokenKind::Punctuation;
+    default:
+      skipWhile([](char byte) { return (byte & 0xC0) == 0x80; });
+      return TokenKind::Punctuation;
+    }
+  }
+
+  std::string_view text;
+  size_t at;
+  size_t lineStart;
+  std::uint16_t indent = 0;
+  bool isFirst = true;
+};
+
+} // namespace
+
+Tokens::Tokens(std::string_view text) : source(text) {
+  // Few texts have more, and pages that are never written cost nothing.
+  constexpr size_t bytesPerToken = 3;
+  constexpr size_t mostReserved = size_t{1} << 22;
+  tokens.reserve(std::min(text.size() / bytesPerToken + 1, mostReserved));
+  Lexer lexer(text, 0);
+  do
+    tokens.push_back(lexer.next());
+  while (tokens.back().kind != TokenKind::End);
+}
+
+TokenPatch Tokens::patch(std::string_view text, Splice change) {
+  source = text;
+  // Only metadata goes on over a line's end.
+  size_t start = startOfLine(text, change.replaced.begin);
+  size_t first = indexAt(start - (start > 0 ? 1 : 0));
+  while (first < size() && tokens[first].begin < start) {
+    start = startOfLine(text, tokens[first].begin);
+    first = indexAt(start - (start > 0 ? 1 : 0));
+  }
+
+  auto growth =
+      static_cast<std::uint32_t>(change.inserted - change.replaced.size());
+  auto isBehind = [&](const Token &old, Token token) {
+    token.begin -= growth;
+    token.end -= growth;
+    return old.begin >= change.replaced.end && old == token;
+  };
+  std::vector<Token> fresh;
+  size_t last = first;
+  for (Lexer lexer(text, start);;) {
+    Token token = lexer.next();
+    if (token.startsLine && token.begin >= change.written().end) {
+      while (last < size() && tokens[last].begin < token.begin - growth)
+        ++last;
+      if (isBehind(tokens[last], token))
+        break;
+    }
+    fresh.push_back(token);
+  }
+
+  unsigned nearKinds = 0;
+  for (size_t index = first - (first > 0 ? 1 : 0); index <= last; ++index)
+    nearKinds |= 1U << static_cast<unsigned>(tokens[index].kind);
+  for (const Token &token : fresh)
+    nearKinds |= 1U << static_cast<unsigned>(token.kind);
+  for (; last > first && !fresh.empty() &&
+         isBehind(tokens[last - 1], fresh.back());
+       --last)
+    fresh.pop_back();
+  auto changed = fresh.begin();
+  for (; first < last && changed != fresh.end() && *changed == tokens[first] &&
+         changed->end <= change.replaced.begin;
+       ++first)
+    ++changed;
+  fresh.erase(fresh.begin(), changed);
+
+  if (growth != 0) {
+    for (Token &token : llvm::drop_begin(tokens, last)) {
+      token.begin += growth;
+      token.end += growth;
+    }
+  }
+  TokenPatch result{{{first, last}, fresh.size()}, nearKinds};
+  spliceIn(tokens, {first, last}, std::move(fresh));
+  return result;
+}
+
+size_t Tokens::indexAt(size_t offset) const {
+  return std::partition_point(
+             tokens.begin(), tokens.end() - 1,
+             [&](const Token &token) { return token.end <= offset; }) -
+         tokens.begin();
+}
+
+TokenRange Tokens::rangeOf(Span span) const {
+  size_t last = indexAt(span.end);
+  return {indexAt(span.begin),
+          (*this)[last].begin < span.end ? last + 1 : last};
+}
+
+size_t Tokens::afterParameters(size_t index) const {
+  bool isName = is(index, TokenKind::Word) || is(index, TokenKind::Type) ||
+                is(index, TokenKind::Attribute);
+  if (!isName || !isOneOf(index + 1, "<"))
+    return index + 1;
+  size_t angles = 0;
+  size_t brackets = 0;
+  // No type or attribute names a value, so one means that a `>` is missing.
+  for (size_t at = index + 1; at < size() && !is(at, TokenKind::Value) &&
+                              !is(at, TokenKind::ChunkMarker);
+       ++at) {
+    if (isOneOf(at, "([{"))
+      ++brackets;
+    else if (isOneOf(at, ")]}") && brackets-- == 0)
+      break;
+    else if (brackets == 0 && isOneOf(at, "<"))
+      ++angles;
+    else if (brackets == 0 && isOneOf(at, ">") && --angles == 0)
+      return at + 1;
+  }
+  return index + 1;
+}
+
+std::string_view withoutResultNumber(std::string_view valueName) {
+  return valueName.substr(0, valueName.find('#'));
+}
+
+unsigned resultNumberOf(std::string_view valueName) {
+  unsigned number = 0;
+  return llvm::to_integer(llvm::StringRef(valueName).split('#').second, number,
+                          10)
+             ? number
+             : 0;
+}
+
+std::string_view withoutQuotes(std::string_view spelling) {
+  if (spelling.starts_with('@'))
+    spelling.remove_prefix(1);
+  if (spelling.size() > 1 && spelling.starts_with('"') &&
+      spelling.ends_with('"'))
+    return spelling.substr(1, spelling.size() - 2);
+  return spelling;
+}
+
+std::string unescaped(std::string_view content) {
+  std::string bytes;
+  for (size_t at = 0; at < content.size(); ++at) {
+    std::uint8_t byte = content[at];
+    if (byte == '\\' && at + 1 < content.size()) {
+      char first = content[++at];
+      if (at + 1 < content.size() &&
+          llvm::tryGetHexFromNibbles(first, content[at + 1], byte))
+        ++at;
+      else if (first == 'n')
+        byte = '\n';
+      else
+        byte = first == 't' ? '\t' : first;
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::vector<std::string_view> commentsIn(std::string_view text, Span span) {
+  std::string_view part = span.of(text);
+  Tokens tokens(part);
+  std::vector<std::string_view> comments;
+  size_t at = 0;
+  for (size_t index = 0; index <= tokens.size(); ++index) {
+    if (tokens.is(index, TokenKind::ChunkMarker))
+      continue;
+    std::string_view gap = part.substr(0, tokens[index].begin);
+    while ((at = gap.find("//", at)) != std::string_view::npos) {
+      comments.push_back(Span{at, endOfLine(gap, at)}.of(gap));
+      at += comments.back().size();
+    }
+    at = tokens[index].end;
+  }
+  return comments;
+}
+
+} // namespace slicewise

@@ -1,0 +1,67 @@
+#include "units/LargeConstants.h"
+
+#include "syntax/StatementStarts.h"
+
+namespace slicewise {
+
+static constexpr std::string_view opening = "\"0x";
+
+static bool isHexLiteral(std::string_view literal) {
+  if (!literal.starts_with(opening) || !literal.ends_with('"') ||
+      literal.size() % 2 != 0)
+    return false;
+  // Without a branch, the compiler tests many digits at once.
+  unsigned char strays = 0;
+  for (unsigned char c : Span{opening.size(), literal.size() - 1}.of(literal))
+    strays |= static_cast<unsigned char>(
+        static_cast<unsigned char>(c - '0') > 9 &&
+        static_cast<unsigned char>((c | 0x20) - 'a') > 5);
+  return strays == 0;
+}
+
+/// Of the last op before the token on its line, or empty.
+static std::string_view opBefore(const Tokens &tokens, size_t index) {
+  while (!tokens[index].startsLine)
+    if (isQualifiedOpName(tokens, --index))
+      return withoutQuotes(tokens.spelling(index));
+  return {};
+}
+
+std::vector<LargeConstant>
+largeConstantsIn(const Tokens &tokens, TokenRange range, size_t itemBegin) {
+  constexpr size_t shortestLiteral = 8192;
+  auto inItem = [&](size_t index) {
+    return Span{tokens[index].begin - itemBegin, tokens[index].end - itemBegin};
+  };
+  std::vector<LargeConstant> constants;
+  for (size_t index = range.begin + 2; index + 1 < range.end; ++index)
+    if (tokens.span(index).size() >= shortestLiteral &&
+        tokens.is(index - 2, "dense") && tokens.isOneOf(index - 1, "<") &&
+        tokens[index - 2].end == tokens[index - 1].begin &&
+        tokens.isOneOf(index + 1, ">") && isHexLiteral(tokens.spelling(index)))
+      if (std::string_view op = opBefore(tokens, index); !op.empty())
+        constants.push_back(
+            {inItem(index - 2), inItem(index), std::string(op)});
+  return constants;
+}
+
+void copyEliding(MappedText &copy, std::string_view text, Span item,
+                 const std::vector<LargeConstant> &constants,
+                 const Elides &elides) {
+  size_t copied = item.begin;
+  auto substitute = [&](Span part, const std::string &replacement) {
+    copy.copy(text, {copied, item.begin + part.begin});
+    copied = item.begin + part.end;
+    copy.substitute({item.begin + part.begin, copied}, replacement);
+  };
+  for (const LargeConstant &constant : constants) {
+    if (!elides || !elides(constant.op))
+      continue;
+    size_t digits = constant.literal.size() - opening.size() - 1;
+    substitute(constant.keyword, "#" + std::string(elidedConstantName));
+    substitute(constant.literal, std::to_string(digits / 2));
+  }
+  copy.copy(text, {copied, item.end});
+}
+
+} // namespace slicewise

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "support/MappedText.h"
+#include "syntax/Tokens.h"
+
+#include <functional>
+
+namespace slicewise {
+
+/// `#slicewise.elided<BYTES>` takes the place of `dense<"0x...">`. The reader
+/// checks the size against the type, and gives an attribute without values.
+inline constexpr std::string_view elidedConstantName = "slicewise.elided";
+
+/// A long `dense<"0x...">` whose digits are all in order. Offsets count from
+/// the start of the outline's item.
+struct LargeConstant {
+  Span keyword;
+  Span literal;
+  /// The name of the op that holds it.
+  std::string op;
+};
+
+std::vector<LargeConstant> largeConstantsIn(const Tokens &tokens,
+                                            TokenRange range, size_t itemBegin);
+
+/// Whether the op is sure to take a constant's stand-in as it takes the values.
+using Elides = std::function<bool(std::string_view op)>;
+
+/// Copies the item, with stand-ins for the constants that may be elided.
+void copyEliding(MappedText &copy, std::string_view text, Span item,
+                 const std::vector<LargeConstant> &constants,
+                 const Elides &elides);
+
+} // namespace slicewise

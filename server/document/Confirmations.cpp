@@ -1,0 +1,132 @@
+#include "document/Confirmations.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+CheckRequest requestForErrors(Unit chunk) {
+  return {{std::move(chunk), rulesWhere([](const Rule &) { return true; }),
+           Depth::Errors}};
+}
+
+/// The other rules word errors that lie within one op.
+static bool mayBeDueToCut(const Finding &finding) {
+  return finding.rule == RuleId::Syntax || finding.rule == RuleId::InvalidOp;
+}
+
+static bool isLong(const Chunk &chunk) {
+  constexpr size_t longestShortChunk = size_t{1} << 17;
+  return chunk.span.size() > longestShortChunk;
+}
+
+void Confirmations::invalidate() {
+  isSurveyed = false;
+  placements.clear();
+  std::erase_if(readings,
+                [](const auto &entry) { return !entry.second->isRead; });
+  unread = {};
+  requested.reset();
+  if (!verdicts.empty())
+    earlierVerdicts = std::exchange(verdicts, {});
+}
+
+void Confirmations::survey(std::string_view text, const UnitPlan &plan,
+                           const UnitResults &results) {
+  if (std::exchange(isSurveyed, true))
+    return;
+  auto previous = std::exchange(readings, {});
+  for (size_t unit : results.unitsWithFindings()) {
+    const Chunk &chunk = plan.chunkOf(unit);
+    if (plan.isAlone(unit) || placements.contains(&chunk) ||
+        llvm::none_of(results.placements()[unit].slot->result.findings,
+                      [&](const Finding &finding) {
+                        return isLong(chunk) ? finding.needsConfirmation
+                                             : mayBeDueToCut(finding);
+                      }))
+      continue;
+    PlacedUnit whole = buildWholeChunk(
+        text, chunk, [&](std::string_view op) { return engine.elides(op); });
+    UnitResults::Hash hash = UnitResults::hashOf(whole.unit);
+    std::shared_ptr<Reading> &reading = readings[hash];
+    if (!reading)
+      reading = previous[hash];
+    if (!reading) {
+      reading = std::make_shared<Reading>(
+          Reading{std::move(whole.unit), isLong(chunk)});
+      ++unread[reading->isLong ? 1 : 0];
+    }
+    placements[&chunk] = {reading, std::move(whole.origins)};
+  }
+}
+
+void Confirmations::request(Depth depth) {
+  if (!isSurveyed || requested >= depth)
+    return;
+  requested = depth;
+  for (const auto &[hash, reading] : readings)
+    if ((!reading->isLong || depth == Depth::Rewrites) &&
+        !std::exchange(reading->isRequested, true))
+      submit(reading);
+}
+
+void Confirmations::submit(const std::shared_ptr<Reading> &reading) {
+  // A reading lives only while this holds it, so `this` is good with it.
+  auto finish = [this, &wanted = *reading](Outcome<CheckResult> result) {
+    wanted.unit = {};
+    for (const Finding &finding : result->findings) {
+      wanted.isComplete &= finding.rule != RuleId::NotAnalyzed;
+      wanted.hasSyntaxError |= finding.rule == RuleId::Syntax;
+    }
+    std::erase_if(result->findings, [](const Finding &finding) {
+      return finding.severity != Severity::Error;
+    });
+    wanted.errors = std::move(result->findings);
+    wanted.isRead = true;
+    if (--unread[wanted.isLong ? 1 : 0] == 0)
+      onResult();
+  };
+  engine.submit<CheckRequest>(
+      [&wanted = *reading] { return requestForErrors(wanted.unit); }, finish,
+      {.isUrgent = !reading->isLong, .owner = reading});
+}
+
+std::optional<std::string> Confirmations::verdictOn(const Finding &error,
+                                                    const Placement &whole) {
+  const Reading &reading = *whole.reading;
+  // Recovery need not blame the same statement in both readings.
+  if (!reading.isComplete ||
+      (error.rule == RuleId::Syntax && reading.hasSyntaxError))
+    return error.message;
+  size_t at = whole.origins.fromOrigin(error.span.begin);
+  for (const Finding &found : reading.errors)
+    if (found.statement.contains(at) || found.span.contains(at))
+      return found.rule == error.rule ? found.message : error.message;
+  return std::nullopt;
+}
+
+std::optional<Finding> Confirmations::judge(Finding finding,
+                                            const Chunk &chunk) {
+  auto whole = placements.find(&chunk);
+  bool isPlaced = whole != placements.end();
+  if (!mayBeDueToCut(finding) || (isSurveyed && !isPlaced))
+    return finding;
+  std::optional<std::string> message;
+  if (isPlaced && whole->second.reading->isRead)
+    message = verdictOn(finding, whole->second);
+  else if (auto earlier = earlierVerdicts.find(finding.message);
+           earlier != earlierVerdicts.end())
+    message = earlier->second;
+  else if (!finding.needsConfirmation)
+    message = finding.message;
+  verdicts[finding.message] = message;
+  if (!message)
+    return std::nullopt;
+  if (*message != finding.message) {
+    finding.message = finding.mlirMessage = *message;
+    finding.notes.clear();
+    finding.mlirDiagnostics.clear();
+  }
+  return finding;
+}
+
+} // namespace slicewise

@@ -1,0 +1,139 @@
+// What a document is asked about a place in it.
+
+#include "document/Document.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+/// Those that own a part of `place`.
+std::vector<size_t> Document::unitsAt(Span place) {
+  // A cursor may stand at the very end.
+  place.begin = std::min(place.begin, text().size() - 1);
+  place.end = std::max(place.end, place.begin + 1);
+  std::vector<size_t> units;
+  for (auto [unit, placement] : llvm::enumerate(upToDate().placements()))
+    if (llvm::any_of(placement.slot->unit.owned, [&](Span owned) {
+          return placement.origins.toOrigin(owned).overlaps(place);
+        }))
+      units.push_back(unit);
+  return units;
+}
+
+std::vector<SliceVerdict> Document::verdictsAt(Span place) {
+  std::vector<SliceVerdict> found;
+  for (size_t unit : unitsAt(place)) {
+    const auto &[slot, origins] = results.placements()[unit];
+    for (const SliceVerdict &verdict : slot->result.verdicts)
+      if (Span span = origins.toOrigin(verdict.statement); span.touches(place))
+        found.emplace_back(verdict).statement = span;
+  }
+  return found;
+}
+
+template <typename Typed>
+std::vector<UnitRequest<Typed>> Document::requestsAt(Span place,
+                                                     const Typed &request) {
+  std::vector<UnitRequest<Typed>> requests;
+  for (size_t unit : unitsAt(place)) {
+    const UnitResults::Slot &slot = *results.placements()[unit].slot;
+    // It would only bring down another worker, but a preview has to say so.
+    if (slot.result.isUnread && !std::is_same_v<Typed, PreviewRequest>)
+      continue;
+    UnitRequest<Typed> &placed =
+        requests.emplace_back(requestFor(unit, request));
+    placed.request.cursor = {placed.origins.fromOrigin(place.begin),
+                             placed.origins.fromOrigin(place.end)};
+    if constexpr (std::is_same_v<Typed, ActionsRequest>)
+      for (const Finding &finding : slot.result.findings)
+        if (finding.rule == RuleId::CanonicalizationHazard &&
+            !request.wantsRefactorings)
+          placed.request.hazards.push_back(finding.span);
+  }
+  return requests;
+}
+
+template <typename Typed>
+void Document::askAt(Span cursor, Callback<typename Typed::Result> done) {
+  using Results = std::vector<typename Typed::Result>;
+  queries.ask(requestsAt(cursor, Typed()),
+              converting<Results>(std::move(done), [](Results results) {
+                results.resize(1);
+                return std::move(results.front());
+              }));
+}
+template void Document::askAt<HoverRequest>(Span, Callback<std::string>);
+template void
+    Document::askAt<ResultTypesRequest>(Span,
+                                        Callback<std::vector<std::string>>);
+
+void Document::findActions(Span cursor, const ActionsRequest &request,
+                           Callback<std::vector<Finding>> done) {
+  queries.ask(requestsAt(cursor, request),
+              converting<std::vector<CheckResult>>(std::move(done),
+                                                   findingsOf<CheckResult>));
+}
+
+void Document::findRefactorings(Span cursor, bool wantsEdits,
+                                Callback<std::vector<Finding>> done) {
+  ActionsRequest request{.wantsEdits = wantsEdits, .wantsRefactorings = true};
+  request.rules = rulesWhere([&](const Rule &rule) {
+    return rule.id == RuleId::Canonicalize ||
+           (rule.level == Severity::Hint &&
+            rule.subject == RuleSubject::Rewrite &&
+            !policy.reported.contains(rule.id));
+  });
+  findActions(cursor, request, std::move(done));
+}
+
+void Document::buildEdits(std::vector<Finding> findings,
+                          Callback<std::vector<Finding>> done) {
+  auto lacksEdits = [](const Finding &finding) {
+    return llvm::any_of(finding.fixes,
+                        [](const Fix &fix) { return fix.edits.empty(); });
+  };
+  ActionsRequest request{.wantsEdits = true};
+  Span place{text().size(), 0};
+  for (const Finding &finding : llvm::make_filter_range(findings, lacksEdits)) {
+    request.rules.insert(finding.rule);
+    place = {std::min(place.begin, finding.span.begin),
+             std::max(place.end, finding.span.end)};
+  }
+  if (request.rules.empty())
+    return done(std::move(findings));
+  auto takeFixes = [=](std::vector<Finding> built) {
+    std::map<std::pair<Span, RuleId>, std::vector<Fix>> fixes;
+    for (Finding &finding : built)
+      fixes[{finding.span, finding.rule}] = std::move(finding.fixes);
+    std::vector<Finding> complete = findings;
+    for (Finding &finding : llvm::make_filter_range(complete, lacksEdits))
+      finding.fixes = fixes[{finding.span, finding.rule}];
+    return complete;
+  };
+  findActions(place, request,
+              converting<std::vector<Finding>>(std::move(done), takeFixes));
+}
+
+void Document::preview(Span place, Callback<PreviewResult> done) {
+  PreviewRequest request;
+  request.rules = {RuleId::NotAnalyzed};
+  auto join = [this](std::vector<PreviewResult> ofUnits) {
+    PreviewResult all;
+    for (PreviewResult &result : ofUnits) {
+      llvm::move(result.steps, std::back_inserter(all.steps));
+      llvm::move(result.edits, std::back_inserter(all.edits));
+    }
+    all.findings = findingsOf(std::move(ofUnits));
+    sortEdits(all.edits);
+    // What is in no function comes first, and a function's steps stay in order.
+    std::ranges::stable_sort(all.steps, {}, [&](const Step &step) {
+      const OutlineItem *function = functionAt(step.span.begin);
+      return function ? function->span.begin + 1 : 0;
+    });
+    return all;
+  };
+  queries.ask(requestsAt(place, request),
+              converting<std::vector<PreviewResult>>(std::move(done), join));
+}
+
+} // namespace slicewise

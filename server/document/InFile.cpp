@@ -1,0 +1,49 @@
+#include "document/InFile.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+Finding inFile(Finding finding, const OriginMap &origins) {
+  finding.span = origins.toOrigin(finding.span);
+  finding.statement = origins.toOrigin(finding.statement);
+  for (Note &note : finding.notes)
+    note.span = origins.toOrigin(note.span);
+  for (MlirDiagnostic &said : finding.mlirDiagnostics)
+    said.lead = {origins.toOrigin({said.lead.begin, said.lead.begin}).begin,
+                 origins.toOrigin({said.lead.end, said.lead.end}).begin};
+  // A constant's stand-in must never take the place of its values.
+  std::erase_if(finding.fixes, [](const Fix &fix) {
+    return llvm::any_of(fix.edits, [](const Edit &edit) {
+      return llvm::StringRef(edit.text).contains(elidedConstantName);
+    });
+  });
+  for (Fix &fix : finding.fixes)
+    for (Edit &edit : fix.edits)
+      edit.span = origins.toOrigin(edit.span);
+  return finding;
+}
+
+void moveIntoFile(AnalysisResult &result, const OriginMap &origins) {
+  for (Finding &finding : result.findings)
+    finding = inFile(std::move(finding), origins);
+}
+
+static void moveIntoFile(std::vector<Edit> &edits, const OriginMap &origins) {
+  for (Edit &edit : edits)
+    edit.span = origins.toOrigin(edit.span);
+}
+
+void moveIntoFile(FixAllResult &result, const OriginMap &origins) {
+  moveIntoFile(static_cast<AnalysisResult &>(result), origins);
+  moveIntoFile(result.edits, origins);
+}
+
+void moveIntoFile(PreviewResult &result, const OriginMap &origins) {
+  moveIntoFile(static_cast<AnalysisResult &>(result), origins);
+  moveIntoFile(result.edits, origins);
+  for (Step &step : result.steps)
+    step.span = origins.toOrigin(step.span);
+}
+
+} // namespace slicewise

@@ -1,0 +1,24 @@
+#pragma once
+
+// Puts offsets of the file in place of a unit's.
+
+#include "service/Requests.h"
+
+namespace slicewise {
+
+Finding inFile(Finding finding, const OriginMap &origins);
+
+void moveIntoFile(AnalysisResult &result, const OriginMap &origins);
+void moveIntoFile(FixAllResult &result, const OriginMap &origins);
+void moveIntoFile(PreviewResult &result, const OriginMap &origins);
+
+/// Of all the results, in their order.
+template <typename Result>
+std::vector<Finding> findingsOf(std::vector<Result> results) {
+  std::vector<Finding> findings;
+  for (Result &result : results)
+    std::ranges::move(result.findings, std::back_inserter(findings));
+  return findings;
+}
+
+} // namespace slicewise

@@ -1,0 +1,35 @@
+#include "document/RuleSelection.h"
+
+#include "lit/RunLines.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+RuleSet rulesNamed(const std::vector<std::string> &names) {
+  return rulesWhere(
+      [&](const Rule &rule) { return llvm::is_contained(names, rule.name); });
+}
+
+RuleSet RuleSelection::appliedTo(RuleSet rules) const {
+  if (select)
+    rules = rulesNamed(*select);
+  rules.merge(rulesNamed(extendSelect));
+  for (RuleId rule : rulesNamed(ignore))
+    rules.erase(rule);
+  return rules;
+}
+
+RuleSet RuleSelection::fixedIn(std::string_view text, RuleSet reported) const {
+  // In a test, the redundant op is usually the point. And a project may be on
+  // an old MLIR on purpose.
+  bool isTest = isLitTest(text);
+  std::erase_if(reported, [&](RuleId rule) {
+    return (rule == RuleId::LegacySyntax ||
+            (isTest && ruleOf(rule).level == Severity::Hint)) &&
+           (!select || !llvm::is_contained(*select, ruleOf(rule).name));
+  });
+  return reported;
+}
+
+} // namespace slicewise

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "support/Lines.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <nlohmann/json.hpp>
+
+namespace slicewise {
+
+using Json = nlohmann::ordered_json;
+
+/// Lines and columns count from 1, columns in code points.
+inline Json rangeOf(Span span, const LineIndex &lines) {
+  auto positionOf = [&](size_t offset) {
+    Position position = lines.positionOf(offset, ColumnUnit::CodePoint);
+    return Json{{"line", position.line + 1}, {"column", position.column + 1}};
+  };
+  return {{"start", positionOf(span.begin)}, {"end", positionOf(span.end)}};
+}
+
+inline void writeJson(const Json &value, llvm::raw_ostream &out) {
+  out << value.dump(2, ' ', /*ensure_ascii=*/false,
+                    Json::error_handler_t::replace)
+      << "\n";
+}
+
+} // namespace slicewise

@@ -1,0 +1,65 @@
+#include "report/Reports.h"
+
+#include "report/Json.h"
+#include "report/Statistics.h"
+
+namespace slicewise {
+
+static Json toJson(const Finding &finding, const std::string &path,
+                   const LineIndex &lines) {
+  Json notes = Json::array();
+  for (const Note &note : finding.notes)
+    notes.push_back(
+        {{"message", note.message}, {"range", rangeOf(note.span, lines)}});
+  Json fixes = Json::array();
+  for (const Fix &fix : finding.fixes) {
+    Json edits = Json::array();
+    for (const Edit &edit : fix.edits)
+      edits.push_back(
+          {{"range", rangeOf(edit.span, lines)}, {"text", edit.text}});
+    fixes.push_back({{"title", fix.title},
+                     {"safe", fix.safe},
+                     {"edits", std::move(edits)}});
+  }
+  return {{"file", path},
+          {"rule", nameOf(finding.rule)},
+          {"severity", nameOf(finding.severity)},
+          {"message", finding.message},
+          {"range", rangeOf(finding.span, lines)},
+          {"notes", std::move(notes)},
+          {"fixes", std::move(fixes)}};
+}
+
+static Json toJson(Files files) {
+  Json findings = Json::array();
+  for (const CheckedFile &file : files) {
+    LineIndex lines(file.text);
+    for (const Finding &finding : file.findings)
+      findings.push_back(toJson(finding, file.path, lines));
+  }
+  Json report{{"version", 1}, {"findings", std::move(findings)}};
+  for (const std::string &warning : warningsOf(files))
+    report["warnings"].push_back(warning);
+  return report;
+}
+
+void writeJsonReport(Files files, llvm::raw_ostream &out) {
+  writeJson(toJson(files), out);
+}
+
+void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out) {
+  Statistics statistics(files);
+  Json rules = Json::object();
+  for (const auto &[rule, count] : statistics.findingsByRule)
+    rules[rule] = count;
+  Json report = toJson(files);
+  report["statistics"] = {{"rules", rules},
+                          {"slices",
+                           {{"inside", statistics.slices.inside},
+                            {"outside", statistics.slices.outside},
+                            {"unknown", statistics.slices.unknown},
+                            {"notAnalyzed", statistics.slices.notAnalyzed}}}};
+  writeJson(report, out);
+}
+
+} // namespace slicewise

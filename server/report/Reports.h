@@ -1,0 +1,71 @@
+#pragma once
+
+#include "diagnostics/Finding.h"
+#include "support/Lines.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <set>
+
+namespace slicewise {
+
+struct SliceCounts {
+  size_t inside = 0;
+  size_t outside = 0;
+  size_t unknown = 0;
+  size_t notAnalyzed = 0;
+};
+
+struct CheckedFile {
+  bool fails(const Finding &finding) const {
+    return finding.severity <= failOn;
+  }
+
+  std::string path;
+  /// What the findings point into; empty if there are none.
+  std::string text;
+  std::vector<Finding> findings;
+  /// One for each finding.
+  std::vector<std::string> fingerprints;
+  Severity failOn = Severity::Warning;
+  /// Only with `--statistics`.
+  SliceCounts slices;
+  /// Why the file could not be read or written.
+  std::string error;
+  /// That no rule is on for the file, and why; or else empty.
+  std::string whyUnchecked;
+};
+
+using Files = llvm::ArrayRef<CheckedFile>;
+
+/// Each different `whyUnchecked`.
+std::set<std::string> warningsOf(Files files);
+
+struct FindingIndex {
+  size_t file;
+  size_t finding;
+};
+/// For a service that keeps only the first findings of a report.
+std::vector<FindingIndex> worstFirst(Files files);
+std::vector<LineIndex> linesOf(Files files);
+
+/// Each finding with an excerpt of the source, its notes and its fixes.
+void writeTextReport(Files files, llvm::raw_ostream &out);
+/// A line for each finding.
+void writeConciseReport(Files files, llvm::raw_ostream &out);
+void writeJsonReport(Files files, llvm::raw_ostream &out);
+void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out);
+/// Says on standard error if it has to leave findings out.
+void writeSarifReport(Files files, llvm::raw_ostream &out);
+/// The workflow commands that GitHub Actions shows as annotations.
+void writeGitHubReport(Files files, llvm::raw_ostream &out);
+/// GitLab's code quality report.
+void writeGitLabReport(Files files, llvm::raw_ostream &out);
+void writeJUnitReport(Files files, llvm::raw_ostream &out);
+
+/// On one line, and without anything that a terminal or a CI runner would take
+/// as a command in the middle of a line.
+std::string printable(std::string_view text);
+
+} // namespace slicewise

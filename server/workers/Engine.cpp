@@ -1,0 +1,169 @@
+#include "workers/Engine.h"
+
+#include "service/Analyzer.h"
+#include "support/Lines.h"
+#include "workers/Messages.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Threading.h"
+
+namespace slicewise {
+
+/// The alternative as its base class, or null.
+template <typename Base, typename Variant>
+static Base *baseOf(Variant &variant) {
+  return std::visit(
+      []<typename Type>(Type &alternative) -> Base * {
+        if constexpr (std::is_base_of_v<Base, Type>)
+          return &alternative;
+        return nullptr;
+      },
+      variant);
+}
+
+struct Engine::Attempts {
+  void finish(Response response) {
+    if (auto *result = baseOf<AnalysisResult>(response)) {
+      if (gap)
+        result->findings.push_back(*gap);
+      result->crashSites = crashSites;
+    }
+    order.finish(std::move(response));
+  }
+
+  Order order;
+  std::vector<std::uint64_t> crashSites;
+  Depth depth = Depth::Rewrites;
+  /// At this depth.
+  bool wasRepeated = false;
+  std::optional<Finding> gap;
+};
+
+static Service analysisService(const Dialects &dialects) {
+  auto analyzer = std::make_shared<Analyzer>(dialects);
+  return {[analyzer](std::string_view message, Progress &progress) {
+            return encode(analyzer->answer(decodeRequest(message), progress));
+          },
+          [analyzer] { analyzer->tidyUp(); }};
+}
+
+Engine::Engine(const Dialects &dialects, unsigned workers)
+    : pool(analysisService(dialects),
+           workers ? workers
+                   : llvm::hardware_concurrency().compute_thread_count(),
+           Budget()),
+      dialects(&dialects) {}
+
+Engine::Engine(Service service, unsigned workers, Budget budget)
+    : pool(std::move(service), workers, budget) {}
+
+bool Engine::elides(std::string_view op) const {
+  // No verifier sees an op whose dialect is not loaded.
+  return llvm::is_contained({"arith.constant", "memref.global",
+                             "ml_program.global", "tosa.const"},
+                            op) ||
+         (dialects && !dialects->mayInclude(op.substr(0, op.find('.'))));
+}
+
+void Engine::warmUp() {
+  for (size_t worker = 0; worker < workerCount(); ++worker)
+    submit<LoadDialectsRequest>([] { return LoadDialectsRequest(); },
+                                [](const auto &) {});
+  pool.assignJobs();
+}
+
+void Engine::submit(Order order) {
+  auto attempts = std::make_shared<Attempts>();
+  attempts->order = std::move(order);
+  attempt(attempts);
+}
+
+void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
+  auto makeMessage = [attempts] {
+    Request request = attempts->order.makeRequest();
+    if (auto *analysis = baseOf<Analysis>(request)) {
+      llvm::append_range(analysis->crashSites, attempts->crashSites);
+      analysis->depth = std::min(analysis->depth, attempts->depth);
+    }
+    return encode(std::move(request));
+  };
+  auto finish = [this,
+                 attempts](const std::variant<std::string, Failure> &outcome) {
+    if (const auto *failure = std::get_if<Failure>(&outcome))
+      return recover(attempts, *failure);
+    Response response = decodeResponse(std::get<std::string>(outcome));
+    // An analysis is refused only if no context can be made.
+    if (auto *error = std::get_if<RequestError>(&response))
+      if (Request request = attempts->order.makeRequest();
+          baseOf<Analysis>(request))
+        return recover(attempts, {Failure::Cause::NoWorker, error->message});
+    attempts->finish(std::move(response));
+  };
+  // A second try has had its turn in the queue.
+  const Routing &routing = attempts->order.routing;
+  pool.submit({makeMessage, finish, routing.owner, routing.subject},
+              routing.isUrgent || attempts->wasRepeated);
+}
+
+static Finding describeGap(const Unit &unit, const Failure &failure) {
+  static constexpr std::string_view lost[] = {
+      "not checked: reading and verifying it ",
+      "only checked for errors: proving its bounds ",
+      "checked without hints and fixes: its dry run "};
+  std::string reason =
+      failure.cause == Failure::Cause::NoWorker
+          ? "not checked: " + failure.what
+          : std::string(lost[static_cast<size_t>(failure.depth)]) +
+                failure.what;
+  size_t begin =
+      std::min(unit.text.find_first_not_of(" \t", unit.owned.front().begin),
+               unit.text.size());
+  constexpr size_t longestSpan = 200;
+  Span firstLine{begin,
+                 std::min(endOfLine(unit.text, begin), begin + longestSpan)};
+  return {RuleId::NotAnalyzed, Severity::Warning, "this code was " + reason,
+          firstLine, firstLine};
+}
+
+void Engine::recover(const std::shared_ptr<Attempts> &attempts,
+                     const Failure &failure) {
+  constexpr size_t mostCrashSites = 64;
+  if (failure.site != Progress::noSite &&
+      attempts->crashSites.size() < mostCrashSites &&
+      !llvm::is_contained(attempts->crashSites, failure.site)) {
+    attempts->crashSites.push_back(failure.site);
+    return attempt(attempts);
+  }
+  using Cause = Failure::Cause;
+  if (failure.cause != Cause::ProcessorTime &&
+      !std::exchange(attempts->wasRepeated, true))
+    return attempt(attempts);
+  if (failure.cause == Cause::NoWorker)
+    lastStartFailure = failure.what;
+  if (failure.cause == Cause::NoWorker || failure.cause == Cause::Interruption)
+    ++mishaps;
+  Request request = attempts->order.makeRequest();
+  const auto *analysis = baseOf<Analysis>(request);
+  if (!analysis)
+    return attempts->finish(RequestError{
+        RequestError::Cause::WorkerFailed,
+        (failure.cause == Cause::NoWorker ? "" : "the worker process ") +
+            failure.what});
+  if (analysis->rules.contains(RuleId::NotAnalyzed))
+    attempts->gap = describeGap(analysis->unit, failure);
+  if (Depth failed = std::min(failure.depth, attempts->depth);
+      failed > Depth::Errors) {
+    attempts->depth = static_cast<Depth>(static_cast<int>(failed) - 1);
+    attempts->wasRepeated = false;
+    return attempt(attempts);
+  }
+  Response nothing = std::visit(
+      []<typename Typed>(const Typed &) -> Response {
+        return typename Typed::Result();
+      },
+      request);
+  baseOf<AnalysisResult>(nothing)->isUnread = true;
+  attempts->finish(std::move(nothing));
+}
+
+} // namespace slicewise

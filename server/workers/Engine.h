@@ -1,0 +1,78 @@
+#pragma once
+
+#include "reading/Dialects.h"
+#include "service/Requests.h"
+#include "workers/WorkerPool.h"
+
+namespace slicewise {
+
+/// Where a request stands in the queue. See Job.
+struct Routing {
+  bool isUrgent = false;
+  std::optional<std::weak_ptr<void>> owner;
+  std::uint64_t subject = 0;
+};
+
+/// Answers requests in worker processes. When a worker dies in a rewrite of
+/// MLIR's, the request is run again without that op. Otherwise it gets a second
+/// try, and then runs without that stage. An analysis says what was left out,
+/// and any other request fails.
+class Engine {
+public:
+  /// No workers means one for each core. The dialects must outlive the engine.
+  Engine(const Dialects &dialects, unsigned workers);
+  Engine(Service service, unsigned workers, Budget budget);
+
+  /// The request is made when a worker is free, so that the queue holds no
+  /// copies of text.
+  template <typename Typed>
+  void submit(std::function<Typed()> makeRequest,
+              Callback<typename Typed::Result> finish, Routing routing = {}) {
+    auto unwrap = [finish = std::move(finish)](Response response) {
+      if (auto *error = std::get_if<RequestError>(&response))
+        return finish(std::move(*error));
+      finish(std::get<typename Typed::Result>(std::move(response)));
+    };
+    submit(Order{std::move(makeRequest), unwrap, std::move(routing)});
+  }
+  /// See `Elides`.
+  bool elides(std::string_view op) const;
+  /// Forks the workers while this process is still small.
+  void warmUp();
+
+  /// See WorkerPool, which runs the callbacks in here.
+  bool wait(llvm::ArrayRef<int> descriptors = {}) {
+    return pool.wait(descriptors);
+  }
+  void waitUntilIdle() {
+    while (!isIdle())
+      wait();
+  }
+  size_t workerCount() const { return pool.size(); }
+  bool isIdle() const { return pool.isIdle(); }
+  /// How often work was given up for a reason that is not in its text, so that
+  /// another try may do better.
+  size_t mishapCount() const { return mishaps; }
+  /// Empty unless work was given up because no worker could be started.
+  const std::string &startFailure() const { return lastStartFailure; }
+
+private:
+  struct Order {
+    std::function<Request()> makeRequest;
+    std::function<void(Response)> finish;
+    Routing routing;
+  };
+  struct Attempts;
+
+  void submit(Order order);
+  void attempt(const std::shared_ptr<Attempts> &attempts);
+  void recover(const std::shared_ptr<Attempts> &attempts,
+               const Failure &failure);
+
+  WorkerPool pool;
+  const Dialects *dialects = nullptr;
+  size_t mishaps = 0;
+  std::string lastStartFailure;
+};
+
+} // namespace slicewise

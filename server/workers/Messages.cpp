@@ -1,0 +1,103 @@
+#include "workers/Messages.h"
+
+#include <nlohmann/json.hpp>
+
+namespace slicewise {
+
+#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+
+FIELDS(Span, begin, end)
+FIELDS(Edit, span, text)
+FIELDS(Note, message, span)
+FIELDS(Fix, title, safe, edits, effect)
+FIELDS(MlirDiagnostic, isNote, message, place, lead)
+FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
+       mlirMessage, mlirDiagnostics, needsConfirmation)
+FIELDS(CoveredRange, begin, end, extent, isDropped)
+FIELDS(SliceVerdict, statement, verdict, dimensions)
+FIELDS(Step, pattern, summary, outcome, span, diff)
+FIELDS(Unit, text, owned, isExcerpt)
+
+FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
+FIELDS(OwnErrorsRequest, unit, rules, depth, crashSites)
+FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,
+       wantsRefactorings, hazards)
+FIELDS(FixAllRequest, unit, rules, depth, crashSites, fixed, unsafelyFixed)
+FIELDS(PreviewRequest, unit, rules, depth, crashSites, cursor)
+FIELDS(HoverRequest, unit, cursor)
+FIELDS(ResultTypesRequest, unit, cursor)
+FIELDS(OpNamesRequest, typed)
+FIELDS(RenameRequest, unit, edits)
+FIELDS(DisassembleRequest, content, withLocations)
+FIELDS(AssembleRequest, content)
+
+FIELDS(RequestError, cause, message)
+FIELDS(CheckResult, findings, verdicts)
+FIELDS(FixAllResult, findings, edits, fixCount)
+FIELDS(PreviewResult, findings, steps, edits)
+
+template <typename Variant>
+static std::string pack(const Variant &variant) {
+  nlohmann::json fields;
+  std::visit(
+      [&]<typename Type>(const Type &value) {
+        if constexpr (!std::is_empty_v<Type>)
+          fields = value;
+      },
+      variant);
+  std::string message(1, static_cast<char>(variant.index()));
+  nlohmann::json::to_msgpack(fields, message);
+  return message;
+}
+
+template <typename Variant, size_t index = 0>
+static Variant unpack(std::string_view message) {
+  if constexpr (index + 1 < std::variant_size_v<Variant>)
+    if (static_cast<size_t>(message.front()) != index)
+      return unpack<Variant, index + 1>(message);
+  std::variant_alternative_t<index, Variant> value;
+  if constexpr (!std::is_empty_v<decltype(value)>)
+    nlohmann::json::from_msgpack(message.substr(1)).get_to(value);
+  return value;
+}
+
+/// The request's long text, or null.
+static std::string *bulkOf(Request &any) {
+  return std::visit(
+      [](auto &request) -> std::string * {
+        if constexpr (requires { request.unit; })
+          return &request.unit.text;
+        if constexpr (requires { request.content; })
+          return &request.content;
+        return nullptr;
+      },
+      any);
+}
+
+// The long text follows as it is: the library takes strings byte by byte.
+std::string encode(Request request) {
+  std::string *bulk = bulkOf(request);
+  std::string text = bulk ? std::exchange(*bulk, {}) : "";
+  std::string fields = pack(request);
+  size_t size = fields.size();
+  return std::string(reinterpret_cast<const char *>(&size), sizeof size) +
+         fields + text;
+}
+
+Request decodeRequest(std::string_view message) {
+  size_t size = 0;
+  message.copy(reinterpret_cast<char *>(&size), sizeof size);
+  message.remove_prefix(sizeof size);
+  auto request = unpack<Request>(message.substr(0, size));
+  if (std::string *bulk = bulkOf(request))
+    *bulk = message.substr(size);
+  return request;
+}
+
+std::string encode(const Response &response) { return pack(response); }
+
+Response decodeResponse(std::string_view message) {
+  return unpack<Response>(message);
+}
+
+} // namespace slicewise

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "service/Requests.h"
+
+namespace slicewise {
+
+// What the front and a worker send each other. MessagePack carries text as
+// bytes, so it need not be UTF-8.
+
+std::string encode(Request request);
+std::string encode(const Response &response);
+Request decodeRequest(std::string_view message);
+Response decodeResponse(std::string_view message);
+
+} // namespace slicewise

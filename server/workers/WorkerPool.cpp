@@ -1,0 +1,183 @@
+#include "workers/WorkerPool.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <poll.h>
+#include <system_error>
+
+namespace slicewise {
+
+using namespace std::chrono_literals;
+
+static constexpr std::chrono::milliseconds timeBetweenLooks = 100ms;
+
+WorkerPool::WorkerPool(Service service, unsigned size, Budget budget)
+    : service(std::move(service)), budget(budget), seats(size) {}
+
+void WorkerPool::submit(Job job, bool isUrgent) {
+  (isUrgent ? urgentJobs : otherJobs).push_back(std::move(job));
+}
+
+bool WorkerPool::isIdle() const {
+  return urgentJobs.empty() && otherJobs.empty() &&
+         llvm::none_of(seats,
+                       [](const Seat &seat) { return seat.job.has_value(); });
+}
+
+bool WorkerPool::hasWorker() const {
+  return llvm::any_of(seats,
+                      [](const Seat &seat) { return seat.worker != nullptr; });
+}
+
+WorkerPool::Seat *WorkerPool::freeSeatFor(const Job &job) {
+  bool mayStart = Clock::now() >= nextStart || !hasWorker();
+  Seat *best = nullptr;
+  for (Seat &seat : seats)
+    if (!seat.job && (seat.worker || mayStart) &&
+        (!best || (job.subject && seat.subject == job.subject)))
+      best = &seat;
+  return best;
+}
+
+WorkerPool::StepWatch WorkerPool::watch(const Worker &worker) {
+  Clock::time_point now = Clock::now();
+  Clock::duration used = worker.processorTime();
+  return {worker.progress().steps, now, now, used, used};
+}
+
+std::optional<Failure> WorkerPool::hand(const Job &job, Seat &seat) {
+  std::string message = job.makeMessage();
+  // A worker that died while idle is not this job's fault.
+  if (!seat.worker || !seat.worker->send(message)) {
+    seat.worker.reset();
+    try {
+      seat.worker = std::make_unique<Worker>(service, budget);
+    } catch (const std::system_error &error) {
+      return Failure{Failure::Cause::NoWorker,
+                     "cannot start a worker process: " +
+                         error.code().message()};
+    }
+    seat.worker->send(message);
+  }
+  seat.subject = job.subject;
+  seat.allowance =
+      budget.processorTime + std::chrono::seconds(message.size() >> 20);
+  seat.step = watch(*seat.worker);
+  return std::nullopt;
+}
+
+void WorkerPool::assignJobs() {
+  for (Seat &seat : seats)
+    if (seat.job && !seat.job->isWanted())
+      seat.worker->cancel();
+  while (!urgentJobs.empty() || !otherJobs.empty()) {
+    std::deque<Job> &queue = urgentJobs.empty() ? otherJobs : urgentJobs;
+    if (!queue.front().isWanted()) {
+      queue.pop_front();
+      continue;
+    }
+    Seat *seat = freeSeatFor(queue.front());
+    if (!seat)
+      return;
+    Job job = std::move(queue.front());
+    queue.pop_front();
+    std::optional<Failure> failure = hand(job, *seat);
+    if (!failure) {
+      seat->job = std::move(job);
+    } else if (hasWorker()) {
+      nextStart = Clock::now() + 1s;
+      queue.push_front(std::move(job));
+    } else {
+      job.finish(std::move(*failure));
+    }
+  }
+}
+
+static std::string inSeconds(WorkerPool::Clock::duration time) {
+  return std::to_string(std::chrono::ceil<std::chrono::seconds>(time).count()) +
+         " s";
+}
+
+std::optional<Failure> WorkerPool::findOverrun(Seat &seat) const {
+  const Worker &worker = *seat.worker;
+  StepWatch &step = seat.step;
+  if (worker.progress().steps != step.number)
+    step = watch(worker);
+  Clock::time_point now = Clock::now();
+  Depth depth = worker.progress().depth;
+  // MLIR's parser cannot be asked to stop. Nobody hears of this failure.
+  if (!seat.job->isWanted() && now - step.start > 1s)
+    return Failure{Failure::Cause::Interruption, "was not wanted", depth};
+  if (now - step.lastLook < timeBetweenLooks)
+    return std::nullopt;
+  step.lastLook = now;
+
+  // Looks are counted, since the clock also runs while we are suspended.
+  if (!worker.isRunnable())
+    step.blocked += timeBetweenLooks;
+  if (step.blocked > budget.blockedTime)
+    return Failure{Failure::Cause::Interruption,
+                   "was blocked for more than " + inSeconds(budget.blockedTime),
+                   depth};
+
+  Clock::duration used = worker.processorTime();
+  std::uint64_t site = worker.progress().site;
+  if (site == Progress::noSite)
+    step.usedAtOwnCode = used;
+  if (used - step.usedAtStart <= seat.allowance)
+    return std::nullopt;
+  // The time may run out in a quick rewrite that our own slow code calls.
+  bool isRewriteToBlame = used - step.usedAtOwnCode > seat.allowance / 2;
+  return Failure{Failure::Cause::ProcessorTime,
+                 "took more than " + inSeconds(seat.allowance) +
+                     " of processor time",
+                 depth, isRewriteToBlame ? site : Progress::noSite};
+}
+
+void WorkerPool::collect(Seat &seat, bool isReadable) {
+  std::variant<std::string, Failure> outcome;
+  if (!isReadable) {
+    std::optional<Failure> overrun = findOverrun(seat);
+    if (!overrun)
+      return;
+    outcome = std::move(*overrun);
+  } else if (std::optional<std::string> reply = seat.worker->receive()) {
+    outcome = std::move(*reply);
+  } else {
+    outcome = seat.worker->stop();
+  }
+  if (std::holds_alternative<Failure>(outcome))
+    seat.worker.reset();
+  Job job = std::move(*seat.job);
+  seat.job.reset();
+  if (job.isWanted())
+    job.finish(std::move(outcome));
+}
+
+bool WorkerPool::wait(llvm::ArrayRef<int> descriptors) {
+  bool hadWork = !isIdle();
+  assignJobs();
+  std::vector<Seat *> busy;
+  std::vector<pollfd> events;
+  for (Seat &seat : seats) {
+    if (seat.job) {
+      busy.push_back(&seat);
+      events.push_back({seat.worker->descriptor(), POLLIN, 0});
+    }
+  }
+  if (busy.empty() && (hadWork || descriptors.empty()))
+    return false;
+  for (int descriptor : descriptors)
+    events.push_back({descriptor, POLLIN, 0});
+  if (poll(events.data(), events.size(),
+           busy.empty() ? -1 : static_cast<int>(timeBetweenLooks.count())) < 0)
+    return false;
+  for (auto [seat, event] : llvm::zip(busy, events))
+    collect(*seat, event.revents != 0);
+  // The caller may now be busy for a while.
+  assignJobs();
+  return llvm::any_of(llvm::drop_begin(events, busy.size()),
+                      [](const pollfd &event) { return event.revents != 0; });
+}
+
+} // namespace slicewise

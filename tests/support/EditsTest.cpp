@@ -1,0 +1,51 @@
+#include "support/Diff.h"
+#include "syntax/StatementEdits.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+using namespace slicewise;
+
+static std::string merged(std::string_view written, std::string_view before,
+                          std::string_view after) {
+  return applyEdits(written,
+                    mergeChange(written, {0, written.size()}, before, after));
+}
+
+TEST(Edits, AChangeKeepsTheAuthorsSpelling) {
+  EXPECT_EQ(merged("old %m[ %o,0x10 ]\n  : !t to m< 4 >",
+                   "x.op %m[%o, 16] : m<8> to m<4>",
+                   "x.op %m[2, 16] : m<8> to m<4, s>"),
+            "old %m[ 2,0x10 ]\n  : !t to m<4, s>");
+}
+
+TEST(Edits, AChangeAddsAndRemovesOperands) {
+  EXPECT_EQ(merged("op(%a,  %b) : t", "op(%a, %b) : t", "op(%a) : t"),
+            "op(%a) : t");
+  EXPECT_EQ(merged("op [2]", "op [2]", "op [1, 2]"), "op [1, 2]");
+  EXPECT_EQ(merged("op  %a : t", "op %a : t", "op %a {k} : t"),
+            "op  %a {k} : t");
+}
+
+TEST(Edits, ADeletedStatementLeavesItsComments) {
+  std::string_view text = "a\r\n\tb // one\r\n\t  c\r\nd";
+  Span statement{text.find('b'), text.find('c') + 1};
+  EXPECT_EQ(applyEdits(text, {deleteStatement(text, statement)}),
+            "a\r\n\t// one\r\nd");
+}
+
+TEST(Edits, LineEditsLeadFromOneTextToTheOther) {
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  auto randomText = [&] {
+    std::string text(random() % 20, ' ');
+    for (char &c : text)
+      c = "ab\n"[random() % 3];
+    return text;
+  };
+  for (int round = 0; round < 500; ++round) {
+    std::string before = randomText();
+    std::string after = randomText();
+    EXPECT_EQ(applyEdits(before, lineEdits(before, after)), after);
+  }
+}

@@ -1,0 +1,53 @@
+#include "support/Lines.h"
+
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace slicewise;
+
+TEST(Lines, ColumnsCountInEachUnit) {
+  std::string_view text = "a\r\n\u00DF\U0001D11Ex";
+  LineIndex lines(text);
+  size_t offset = text.find('x');
+  for (auto [unit, column] :
+       {std::pair(ColumnUnit::Byte, 6U), std::pair(ColumnUnit::Utf16, 3U),
+        std::pair(ColumnUnit::CodePoint, 2U)}) {
+    EXPECT_EQ(lines.positionOf(offset, unit), (Position{1, column}));
+    EXPECT_EQ(lines.offsetOf({1, column}, unit), offset);
+  }
+}
+
+TEST(Lines, PositionsPastAnEndMeanThatEnd) {
+  LineIndex lines("ab\r\ncd");
+  EXPECT_EQ(lines.offsetOf({0, 99}, ColumnUnit::Utf16), 2U);
+  EXPECT_EQ(lines.offsetOf({7, 0}, ColumnUnit::Utf16), 6U);
+}
+
+TEST(Lines, EveryKindOfLineEndCountsOnce) {
+  LineIndex lines("a\rb\r\nc\n\rd");
+  ASSERT_EQ(lines.lineCount(), 5U);
+  EXPECT_EQ(lines.spanOfLine(1), (Span{2, 3}));
+  EXPECT_EQ(lines.spanOfLine(4), (Span{8, 9}));
+}
+
+TEST(Lines, AnEditMayJoinOrPartALineEnd) {
+  std::mt19937 random(1);
+  std::string text;
+  LineIndex lines(text);
+  for (int edit = 0; edit < 2000; ++edit) {
+    size_t begin = random() % (text.size() + 1);
+    size_t end = std::min<size_t>(begin + random() % 3, text.size());
+    std::string inserted(random() % 3, ' ');
+    for (char &byte : inserted)
+      byte = "a\r\n"[random() % 3];
+    text.replace(begin, end - begin, inserted);
+    lines.update(text, {{begin, end}, inserted.size()});
+    size_t line = 0;
+    for (size_t at = 0; at < text.size(); at = startOfNextLine(text, at))
+      ASSERT_EQ(lines.spanOfLine(line++), (Span{at, endOfLine(text, at)}));
+  }
+}
+
+TEST(Lines, NoOffsetSplitsACharacter) {
+  EXPECT_EQ(LineIndex("\U0001D11Ex").offsetOf({0, 1}, ColumnUnit::Utf16), 4U);
+}

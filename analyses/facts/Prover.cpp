@@ -14,6 +14,7 @@ public:
     std::vector<Formula> given;
     for (const Guard &guard : path.conditions)
       duties.push_back(guard.holds);
+    given.reserve(path.assumptions.size());
     for (const Guard &guard : path.assumptions)
       given.push_back(guard.holds);
     // A size that is the same in every iteration is taken not to be zero.

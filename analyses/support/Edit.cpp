@@ -1,5 +1,7 @@
 #include "support/Edit.h"
 
+#include "support/Invariant.h"
+
 #include <algorithm>
 #include <cstdint>
 
@@ -37,6 +39,8 @@ std::string applyEdits(std::string_view text, Span part,
   result.reserve(part.size());
   size_t copied = part.begin;
   for (const Edit &edit : edits) {
+    SLICEWISE_INVARIANT(copied <= edit.span.begin && edit.span.end <= part.end,
+                        "edits are in order, apart, and in their text");
     result += Span{copied, edit.span.begin}.of(text);
     result += edit.text;
     copied = edit.span.end;

@@ -1,5 +1,7 @@
 #include "support/MappedText.h"
 
+#include "support/Invariant.h"
+
 #include <algorithm>
 #include <cstdint>
 
@@ -42,6 +44,8 @@ Span OriginMap::toOrigin(Span span) const {
 }
 
 size_t OriginMap::fromOrigin(size_t offset) const {
+  if (pieces.empty())
+    return 0;
   const Piece &piece = *std::partition_point(
       pieces.begin(), pieces.end() - 1,
       [&](const Piece &earlier) { return earlier.origin.end <= offset; });
@@ -76,6 +80,8 @@ MappedText MappedText::fromEdits(std::string_view original,
   result.text.reserve(original.size());
   size_t copied = 0;
   for (const Edit &edit : edits) {
+    SLICEWISE_INVARIANT(copied <= edit.span.begin,
+                        "edits are in order and apart");
     result.copy(original, {copied, edit.span.begin});
     result.substitute(edit.span, edit.text);
     copied = edit.span.end;

@@ -1,5 +1,7 @@
 #include "syntax/SourceText.h"
 
+#include "support/Invariant.h"
+
 namespace slicewise {
 
 SourceText::SourceText(std::string text)
@@ -33,6 +35,9 @@ std::optional<Splice> SourceText::takeChange() {
 }
 
 void SourceText::apply(Edit edit) {
+  SLICEWISE_INVARIANT(edit.span.begin <= edit.span.end &&
+                          edit.span.end <= content.size(),
+                      "an edit is in its text");
   // Some clients send the whole text for each keystroke.
   std::string_view was = edit.span.of(content);
   std::string_view is = edit.text;

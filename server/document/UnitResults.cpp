@@ -1,5 +1,7 @@
 #include "document/UnitResults.h"
 
+#include "support/Invariant.h"
+
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,7 +40,9 @@ void UnitResults::replace(size_t unit, PlacedUnit built, Splice change) {
       placement.origins.move(change);
   std::shared_ptr<Slot> old = placed[unit].slot;
   place(unit, std::move(built), {});
-  old->units.erase(llvm::find(old->units, unit));
+  auto listed = llvm::find(old->units, unit);
+  SLICEWISE_INVARIANT(listed != old->units.end(), "a slot lists its units");
+  old->units.erase(listed);
   if (old->units.empty()) {
     tally(*old, -1);
     slots.erase(old->hash);
@@ -92,6 +96,7 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth) {
     return CheckRequest{{wanted.unit, rules, depth}, detail};
   };
   auto finish = [this, &wanted = *slot, depth](Outcome<CheckResult> result) {
+    SLICEWISE_INVARIANT(result, "an analysis has a result, if only a gap");
     if (wanted.reached >= depth)
       return;
     tally(wanted, -1);

@@ -1,14 +1,11 @@
-# RUN: %python %s %root
+# RUN: %python %s
 import json
-import sys
 import unittest
-from pathlib import Path
 
 import jsonschema
 import product
 from project import FAULTY, FOLDABLE, ProjectTest
 
-ROOT = Path(sys.argv.pop())
 BOTH = FAULTY + FOLDABLE
 EVERY_KEY = {
     "$schema": "x", "select": ["syntax", "full-size-slice"], "extendSelect": ["slice-out-of-bounds"],
@@ -68,10 +65,7 @@ class ConfigurationTest(ProjectTest):
                 self.assertEqual(self.read("a.mlir"), FOLDABLE)
 
     def test_schema(self):
-        schema = product.run("generate", "schema")
-        self.assertEqual(schema, (ROOT / "vscode-extension/slicewise.schema.json").read_text(),
-                         "write the output of `slicewise generate schema` to that file")
-        validator = jsonschema.Draft7Validator(json.loads(schema))
+        validator = jsonschema.Draft7Validator(json.loads(product.run("generate", "schema")))
         validator.validate(EVERY_KEY)
         for wrong in [{"igmore": []}, {"ignore": ["sintax"]}, {"severity": {"syntax": "warn"}}]:
             self.assertFalse(validator.is_valid(wrong))

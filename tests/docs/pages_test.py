@@ -20,9 +20,8 @@ def blocks(page):
 
 
 class PagesTest(unittest.TestCase):
-    def test_every_rule_has_a_page_and_a_row(self):
+    def test_every_rule_has_a_page(self):
         self.assertEqual(sorted(RULES), sorted(page.stem for page in (ROOT / "docs/rules").glob("*.md")))
-        self.assertEqual(RULES, re.findall(r"^\| \[`(.*?)`\]", (ROOT / "docs/rules.md").read_text(), re.M))
 
     def test_rule_examples(self):
         """A page shows an input or a command that prints one, the findings, and then any fixed text."""

@@ -1,74 +1,255 @@
+// What kind of thing stands at the cursor, from the tokens before it.
+
 #include "ide/Completion.h"
 
+#include "ide/NameCompletion.h"
+#include "ide/Vocabulary.h"
 #include "support/Lines.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace slicewise {
+namespace {
 
 using Kind = Completions::Kind;
+using llvm::StringRef;
+constexpr size_t none = Resolver::none;
 
-static std::vector<std::string> builtinTypes() {
-  return {"tensor", "memref", "vector", "complex", "tuple", "index",
-          "none",   "i1",     "i8",     "i16",     "i32",   "i64",
-          "f16",    "bf16",   "f32",    "f64",     "tf32",  "f128"};
+/// A bracket that is open at the cursor, or the statement itself.
+struct Level {
+  size_t opener = none;
+  /// Whether a `:` or `->` directly in it has started the types.
+  bool hasTypes = false;
+  bool hasComma = false;
+};
+
+/// What is left after dimensions such as `4x?x[8]x`.
+StringRef withoutShape(StringRef text) {
+  while (true) {
+    StringRef rest = text.ltrim().ltrim("0123456789?*[]");
+    if (rest.size() == text.ltrim().size() || !rest.ltrim().starts_with('x'))
+      return text.ltrim();
+    text = rest.ltrim().drop_front();
+  }
 }
 
-static std::vector<std::string> builtinAttributes() {
-  return {"affine_map",     "affine_set", "array", "dense",
-          "dense_resource", "false",      "loc",   "sparse",
-          "strided",        "true",       "unit"};
-}
+class Completer {
+public:
+  Completer(const Resolver &resolver, size_t offset)
+      : resolver(resolver), tokens(resolver.tokens), tree(resolver.tree),
+        offset(offset), typed{offset, offset} {}
 
-Completions completionsAt(const Names &names, size_t offset) {
-  const Tokens &tokens = names.syntax.tokens;
-  size_t token = tokens.indexAt(offset ? offset - 1 : 0);
-  bool isInToken = tokens[token].begin < offset && offset <= tokens[token].end;
-  // Behind a comment's start there is nothing to complete.
-  size_t gap = std::max<size_t>(token ? tokens[token - 1].end : 0,
-                                startOfLine(tokens.text(), offset));
-  if (!isInToken &&
-      llvm::StringRef(Span{std::min(gap, offset), offset}.of(tokens.text()))
-          .contains("//"))
-    return {};
-  Completions completions{Kind::Name, {offset, offset}, {}};
-  size_t before = isInToken ? token : token - 1;
-  if (isInToken && !tokens.is(token, TokenKind::Punctuation)) {
-    completions.typed.begin = tokens[token].begin;
-    before = token - 1;
-    if (!tokens.is(token, TokenKind::Word)) {
-      for (size_t definition :
-           names.visibleAt(offset, tokens.spelling(token).front()))
-        if (!tokens.is(definition, TokenKind::String))
-          completions.words.emplace_back(
-              names.spanOf(definition).of(tokens.text()));
-      return completions;
+  Completions run() {
+    size_t token = tokens.indexAt(offset ? offset - 1 : 0);
+    bool isInToken = tokens[token].begin < offset;
+    if (isInToken ? isText(token) : isInComment(token))
+      return {};
+    before = isInToken ? token : token - 1;
+    if (isInToken && !tokens.is(token, TokenKind::Punctuation)) {
+      typed.begin = tokens[token].begin;
+      before = token - 1;
+    }
+    node = before < tokens.size() && !tokens.is(before, TokenKind::ChunkMarker)
+               ? tree.nodeAt(before)
+               : none;
+    if (node != none)
+      findOpenBrackets();
+    if (typed.size() > 0 && resolver.sigilOf(token))
+      return offer(Kind::Name, startsStatement() && !continuesOperands()
+                                   ? std::vector<Suggestion>()
+                                   : namesInPlaceOf(resolver, token));
+    if (tokens.isOneOf(levels.back().opener, "<"))
+      return inParameters();
+    if (typed.size() > 0 && tokens.is(token, TokenKind::Number))
+      return {};
+    if (startsStatement() || followsResults())
+      return ops();
+    return inStatement();
+  }
+
+private:
+  const Statement &statement() const { return tree[node].statement; }
+  StringRef typedText() const { return typed.of(tokens.text()); }
+
+  bool isText(size_t token) const {
+    return tokens.is(token, TokenKind::String) ||
+           tokens.is(token, TokenKind::Metadata) ||
+           tokens.is(token, TokenKind::ChunkMarker);
+  }
+
+  bool isInComment(size_t next) const {
+    size_t gap = std::max<size_t>(next ? tokens[next - 1].end : 0,
+                                  startOfLine(tokens.text(), offset));
+    return StringRef(Span{std::min(gap, offset), offset}.of(tokens.text()))
+        .contains("//");
+  }
+
+  void findOpenBrackets() {
+    const std::vector<size_t> &regions = tree[node].regions;
+    for (size_t token = statement().name; token <= before; ++token) {
+      if (llvm::binary_search(regions, token)) {
+        token = resolver.syntax.brackets.after(token) - 1;
+      } else if (tokens.isOneOf(token, "([{<")) {
+        levels.push_back({token});
+      } else if (tokens.isOneOf(token, ")]}")) {
+        // A `<` that is still open was a comparison.
+        while (tokens.isOneOf(levels.back().opener, "<"))
+          levels.pop_back();
+        if (levels.size() > 1)
+          levels.pop_back();
+      } else if (tokens.isOneOf(token, ">")) {
+        if (tokens.isOneOf(levels.back().opener, "<"))
+          levels.pop_back();
+      } else if (tokens.isOneOf(token, ",")) {
+        levels.back().hasComma = true;
+      } else if (tokens.is(token, "->") || isColon(token)) {
+        levels.back().hasTypes = true;
+      }
     }
   }
 
-  size_t node =
-      before < tokens.size() ? names.tree.nodeAt(before) : Names::none;
-  Statement statement =
-      node == Names::none ? Statement() : names.tree[node].statement;
-  bool startsLine =
-      before >= tokens.size() ||
-      llvm::StringRef(Span{tokens[before].end, offset}.of(tokens.text()))
-              .find_first_of("\r\n") != llvm::StringRef::npos;
-  if (tokens.is(before, "to") || tokens.is(before, "into") ||
-      tokens.is(before, "->") || tokens.isOneOf(before, ":")) {
-    llvm::StringRef op = names.syntax.opName(statement);
-    bool isSlice =
-        llvm::is_contained({"tensor.extract_slice", "memref.subview"}, op);
-    completions.kind =
-        isSlice && tokens.is(before, "to") ? Kind::ResultType : Kind::Type;
-    completions.words = builtinTypes();
-  } else if (tokens.isOneOf(before, "=") && before + 1 != statement.name) {
-    completions.kind = Kind::Attribute;
-    completions.words = builtinAttributes();
-  } else if (startsLine || tokens.isOneOf(before, "=")) {
-    completions.kind = Kind::Op;
+  /// Not half of a `::`.
+  bool isColon(size_t token) const {
+    return tokens.isOneOf(token, ":") && !tokens.isOneOf(token - 1, ":") &&
+           !tokens.isOneOf(token + 1, ":");
   }
-  return completions;
+
+  bool opensRegion() const {
+    return node != none && llvm::binary_search(tree[node].regions, before);
+  }
+
+  bool isOnNewLine() const {
+    return llvm::any_of(Span{tokens[before].end, typed.begin}.of(tokens.text()),
+                        isLineBreak);
+  }
+
+  bool startsStatement() const {
+    if (node == none || opensRegion())
+      return true;
+    if (statement().kind == Statement::Kind::BlockLabel)
+      return before + 1 == statement().tokens.end;
+    return isOnNewLine() && levels.size() == 1 &&
+           !tokens.isOneOf(before, ",:=") &&
+           !llvm::is_contained({"->", "to", "into"}, tokens.spelling(before));
+  }
+
+  /// A line that is indented further goes on with the statement.
+  bool continuesOperands() const {
+    return node != none && !opensRegion() &&
+           statement().kind == Statement::Kind::Op &&
+           tokens[before + 1].indent > tokens[statement().tokens.begin].indent;
+  }
+
+  bool followsResults() const {
+    return statement().hasResults() && before + 1 == statement().name;
+  }
+
+  Completions offer(Kind kind, std::vector<Suggestion> suggestions) const {
+    // The parameters are there already.
+    if (tokens.isOneOf(tokens.indexAt(typed.begin) + 1, "<") &&
+        typed.size() > 0)
+      for (Suggestion &suggestion : suggestions)
+        suggestion.snippet.clear();
+    // An integer type of any width may yet be typed.
+    return {kind, typed, std::move(suggestions), "", kind == Kind::Type};
+  }
+
+  Completions ops() const {
+    Completions found = offer(Kind::Op, {});
+    if (typedText().contains('.'))
+      return found;
+    size_t holder = node == none || opensRegion() ? node : tree[node].parent;
+    StringRef name =
+        holder == none ? "" : resolver.syntax.opName(tree[holder].statement);
+    if (name == "func.func")
+      found.defaultDialect = "func";
+    if (node == none || !followsResults())
+      found.suggestions.push_back({"module", "module {\n\t$0\n}"});
+    return found;
+  }
+
+  /// Between the angle brackets of a type or an attribute.
+  Completions inParameters() {
+    const Level &level = levels.back();
+    StringRef owner = tokens.spelling(level.opener - 1);
+    if (owner == "tuple" && tokens.isOneOf(before, "<,"))
+      return offer(Kind::Type, builtinTypes(typedText()));
+    if (!llvm::is_contained({"tensor", "memref", "vector", "complex"}, owner))
+      return {};
+    if (level.hasComma)
+      return owner == "memref" && tokens.isOneOf(before, ",")
+                 ? offer(Kind::Attribute, memRefLayouts())
+                 : Completions();
+    StringRef element =
+        withoutShape(Span{tokens[level.opener].end, offset}.of(tokens.text()));
+    if (!llvm::all_of(element, llvm::isAlnum) ||
+        (!element.empty() && llvm::isDigit(element.front())))
+      return {.typed = typed, .isIncomplete = true};
+    typed.begin = offset - element.size();
+    return offer(Kind::Type, elementTypes(owner, element));
+  }
+
+  bool expectsType() const {
+    const Level &level = levels.back();
+    if (tokens.is(before, "->") || isColon(before))
+      return before > statement().name && !tokens.isOneOf(level.opener, "[");
+    if (tokens.is(before, "to") || tokens.is(before, "into"))
+      return level.hasTypes;
+    if (statement().kind == Statement::Kind::Alias)
+      return before == statement().name + 1 &&
+             tokens.is(statement().name, TokenKind::Type);
+    if (!tokens.isOneOf(before, ",(") || tokens.isOneOf(level.opener, "[{"))
+      return false;
+    // Each argument of a function or a block has its own name and type.
+    if (tokens.is(level.opener + 1, TokenKind::Value) &&
+        (statement().kind == Statement::Kind::BlockLabel ||
+         resolver.syntax.isFunctionLike(statement())))
+      return false;
+    return level.hasTypes || tokens.is(level.opener - 1, "->") ||
+           isColon(level.opener - 1);
+  }
+
+  Completions inStatement() const {
+    StringRef op = resolver.syntax.opName(statement());
+    if (expectsType()) {
+      bool isResultOfSlice =
+          tokens.is(before, "to") &&
+          (op == "tensor.extract_slice" || op == "memref.subview");
+      return offer(isResultOfSlice ? Kind::ResultType : Kind::Type,
+                   builtinTypes(typedText()));
+    }
+    if (tokens.isOneOf(before, "=") &&
+        !tokens.is(before - 1, TokenKind::Value) &&
+        !tokens.isOneOf(before - 1, ")"))
+      return offer(Kind::Attribute, builtinAttributes());
+    if (before == statement().name && op.ends_with(".constant"))
+      return offer(Kind::Attribute, constantValues());
+    bool expectsOperand =
+        statement().kind == Statement::Kind::Op && typed.size() == 0 &&
+        !resolver.isIsolated(node) && !levels.back().hasTypes &&
+        !tokens.isOneOf(levels.back().opener, "{") &&
+        (before == statement().name || tokens.isOneOf(before, ",([=") ||
+         llvm::is_contained({"to", "step", "into"}, tokens.spelling(before)));
+    return offer(Kind::Name, expectsOperand ? valuesAt(resolver, before)
+                                            : std::vector<Suggestion>());
+  }
+
+  const Resolver &resolver;
+  const Tokens &tokens;
+  const Statements &tree;
+  size_t offset;
+  Span typed;
+  /// The last token in front of what is typed, and its statement.
+  size_t before = none;
+  size_t node = none;
+  llvm::SmallVector<Level> levels{Level()};
+};
+
+} // namespace
+
+Completions completionsAt(const Resolver &resolver, size_t offset) {
+  return Completer(resolver, offset).run();
 }
 
 } // namespace slicewise

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "syntax/Names.h"
+#include "syntax/Resolver.h"
 
 namespace slicewise {
+
+struct Suggestion {
+  std::string word;
+  /// The word with its parameters, and tab stops in them; or empty.
+  std::string snippet;
+};
 
 struct Completions {
   enum class Kind : std::uint8_t { Name, Op, Type, Attribute, ResultType };
@@ -11,10 +17,14 @@ struct Completions {
   /// What has been typed of the word.
   Span typed;
   /// All there are, unless MLIR is needed: for ops, and for a result type.
-  std::vector<std::string> words;
+  std::vector<Suggestion> suggestions;
+  /// The dialect whose ops may be written here without its name, or empty.
+  std::string defaultDialect;
+  /// Whether more typing may call for other suggestions.
+  bool isIncomplete = false;
 };
 
-/// What may be written at the cursor, as far as the text tells.
-Completions completionsAt(const Names &names, size_t offset);
+/// What can stand at the cursor, as far as the tree tells.
+Completions completionsAt(const Resolver &resolver, size_t offset);
 
 } // namespace slicewise

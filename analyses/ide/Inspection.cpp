@@ -113,17 +113,15 @@ std::string hoverAt(const ParsedUnit &parsed, size_t offset) {
   return value ? describeValue(value, map) : "";
 }
 
-std::vector<std::string> opsStartingLike(MLIRContext &context,
-                                         std::string_view typed) {
-  bool hasDialect = StringRef(typed).contains('.');
-  StringRef dialect = hasDialect ? StringRef(typed).split('.').first : "func";
+std::vector<std::string> opNamesOf(MLIRContext &context,
+                                   std::string_view dialect, bool isImplied) {
   std::vector<std::string> words;
   if (isKnownDialect(context, dialect))
     for (RegisteredOperationName op : context.getRegisteredOperations())
-      if (op.getDialectNamespace() == dialect &&
+      if (op.getDialectNamespace() == StringRef(dialect) &&
           op.getStringRef() != standInName)
-        words.emplace_back(hasDialect ? op.getStringRef() : op.stripDialect());
-  if (!hasDialect)
+        words.emplace_back(isImplied ? op.stripDialect() : op.getStringRef());
+  if (isImplied)
     for (StringRef known : context.getAvailableDialects())
       if (!standInName.starts_with(known) && !llvm::is_contained(words, known))
         words.emplace_back(known);

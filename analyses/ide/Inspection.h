@@ -15,10 +15,10 @@ class ParsedUnit;
 /// Markdown about the op, value, block or alias at the offset; or nothing.
 std::string hoverAt(const ParsedUnit &parsed, size_t offset);
 
-/// The ops of the dialect before a dot, or else the dialects and the ops that a
-/// function's body may name without one.
-std::vector<std::string> opsStartingLike(mlir::MLIRContext &context,
-                                         std::string_view typed);
+/// The ops of a dialect. If it is implied they lack its name, and the names of
+/// all dialects follow.
+std::vector<std::string> opNamesOf(mlir::MLIRContext &context,
+                                   std::string_view dialect, bool isImplied);
 
 /// The types that a slice can have, whose result type is still to be written in
 /// `typed`: with its unit dimensions, and without.

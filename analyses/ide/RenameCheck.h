@@ -4,9 +4,9 @@
 
 namespace slicewise {
 
-/// Fails, with the reason, unless MLIR reads the unit after the sorted edits as
-/// the same program.
-llvm::Error checkRename(mlir::MLIRContext &context, const ParsedUnit &before,
+/// Fails, with the reason, unless MLIR reads the edited unit as the same
+/// program but for the name. The sorted edits all give one name a new spelling.
+llvm::Error checkRename(mlir::MLIRContext &context, const ParsedUnit &original,
                         const std::vector<Edit> &edits);
 
 } // namespace slicewise

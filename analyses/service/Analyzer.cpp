@@ -106,7 +106,7 @@ struct Analyzer::State {
 
   std::vector<std::string> answer(const OpNamesRequest &request,
                                   const Workbench &) {
-    return opsStartingLike(*context, request.typed);
+    return opNamesOf(*context, request.dialect, request.isImplied);
   }
 
   llvm::Expected<std::monostate> answer(const RenameRequest &request,

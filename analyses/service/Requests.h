@@ -136,7 +136,9 @@ struct ResultTypesRequest {
 
 struct OpNamesRequest {
   using Result = std::vector<std::string>;
-  std::string typed;
+  std::string dialect;
+  /// Lists its ops without its name, and the names of all dialects.
+  bool isImplied = false;
 };
 
 /// Refused, with the reason, unless MLIR reads the edited unit as the same

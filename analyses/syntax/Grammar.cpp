@@ -15,7 +15,11 @@ bool SyntaxTree::isBlockLabel(size_t index) const {
   size_t next = index + 1;
   if (tokens.isOneOf(next, "("))
     next = brackets.after(next);
-  return tokens.isOneOf(next, ":") &&
+  // The last successor of an op may stand before its type.
+  bool hasType =
+      !tokens[next + 1].startsLine &&
+      (tokens.isOneOf(next + 1, "(") || tokens.is(next + 1, TokenKind::Type));
+  return tokens.isOneOf(next, ":") && !hasType &&
          (tokens[index].startsLine || !tokens.isOneOf(index - 1, ","));
 }
 

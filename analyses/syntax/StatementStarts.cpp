@@ -1,5 +1,7 @@
 #include "syntax/StatementStarts.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace slicewise {
 
 std::optional<size_t> afterResultList(const Tokens &tokens, size_t index) {
@@ -26,17 +28,23 @@ bool isQualifiedOpName(const Tokens &tokens, size_t index) {
          !tokens.isOneOf(index + 1, "=");
 }
 
+bool isCall(const Tokens &tokens, size_t index) {
+  llvm::StringRef name = tokens.spelling(index);
+  return name.contains_insensitive("call") || name.ends_with("invoke");
+}
+
 std::optional<size_t> symbolOfFunctionHeader(const Tokens &tokens,
                                              size_t index) {
   if (!tokens.is(index, TokenKind::Word) ||
-      !(tokens.is(index, "func") || isQualifiedOpName(tokens, index)) ||
-      tokens.spelling(index).find("call") != std::string_view::npos)
+      !(tokens.is(index, "func") || isQualifiedOpName(tokens, index)))
     return std::nullopt;
+  size_t name = index;
   do
     ++index;
   while (tokens.is(index, TokenKind::Word) &&
          !isQualifiedOpName(tokens, index) && !tokens[index].startsLine);
-  if (tokens.is(index, TokenKind::Symbol) && tokens.isOneOf(index + 1, "("))
+  if (tokens.is(index, TokenKind::Symbol) && tokens.isOneOf(index + 1, "(") &&
+      !isCall(tokens, name))
     return index;
   return std::nullopt;
 }

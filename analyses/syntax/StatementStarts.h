@@ -12,6 +12,9 @@ std::optional<size_t> afterResultList(const Tokens &tokens, size_t index);
 /// `dialect.op`, or the `"dialect.op"(` of the generic form.
 bool isQualifiedOpName(const Tokens &tokens, size_t index);
 
+/// Whether the op's name suggests that it calls the symbol behind it.
+bool isCall(const Tokens &tokens, size_t index);
+
 /// The symbol's token if something like `func.func private @name(` starts here.
 std::optional<size_t> symbolOfFunctionHeader(const Tokens &tokens,
                                              size_t index);

@@ -2,6 +2,7 @@
 
 #include "support/Lines.h"
 #include "syntax/Dumps.h"
+#include "units/Dependencies.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -13,17 +14,24 @@ using Kind = OutlineItem::Kind;
 
 class ChunkOutliner {
 public:
-  explicit ChunkOutliner(const SyntaxTree &syntax)
-      : syntax(syntax), tokens(syntax.tokens), tree(syntax.statements()) {}
+  explicit ChunkOutliner(const Resolver &resolver)
+      : resolver(resolver), syntax(resolver.syntax), tokens(syntax.tokens),
+        tree(resolver.tree) {}
 
   std::vector<OutlineItem> outline(TokenRange chunk) {
     addAll(chunk, std::nullopt, {});
+    for (auto [item, source] : llvm::zip(items, sources)) {
+      item.headerDependencies =
+          dependenciesOf(resolver, items, source.node, source.headerMentions);
+      item.bodyDependencies =
+          dependenciesOf(resolver, items, source.node, item.bodyMentions);
+    }
     return std::move(items);
   }
 
   void outlineBody(OutlineItem &function, TokenRange body) const {
     function.constants = largeConstantsIn(tokens, body, function.span.begin);
-    function.bodyMentions = mentionsIn({body});
+    function.bodyMentions = mentionsIn(resolver, {body});
   }
 
 private:
@@ -36,14 +44,10 @@ private:
     bool hasValues = false;
   };
 
-  /// The functions of upstream that are isolated from above.
-  bool isIsolated(const Statement &function) const {
-    return llvm::is_contained({"func", "func.func", "builtin.func",
-                               "async.func", "emitc.func", "gpu.func",
-                               "llvm.func", "ml_program.func", "spirv.func",
-                               "transform.named_sequence"},
-                              syntax.opName(function));
-  }
+  struct Source {
+    size_t node = 0;
+    std::vector<std::string> headerMentions;
+  };
 
   Span wholeLines(Span span) const {
     std::string_view text = tokens.text();
@@ -58,20 +62,6 @@ private:
         tokens.is(index, TokenKind::String))
       return "@" + std::string(withoutQuotes(tokens.spelling(index)));
     return std::string(tokens.spelling(index));
-  }
-
-  std::vector<std::string>
-  mentionsIn(std::initializer_list<TokenRange> ranges) const {
-    std::vector<std::string> names;
-    for (TokenRange range : ranges)
-      for (size_t index = range.begin; index < range.end; ++index)
-        if (tokens.is(index, TokenKind::Symbol) ||
-            tokens.is(index, TokenKind::Attribute) ||
-            tokens.is(index, TokenKind::Type))
-          names.push_back(nameAt(index));
-    llvm::sort(names);
-    names.erase(llvm::unique(names), names.end());
-    return names;
   }
 
   /// A container passes no values in, so its functions stand on their own.
@@ -100,8 +90,10 @@ private:
     bool hasFunction = std::any_of(
         items.begin() + static_cast<ptrdiff_t>(container) + 1, items.end(),
         [](const OutlineItem &item) { return item.kind == Kind::Function; });
-    if (!hasFunction)
+    if (!hasFunction) {
       items.resize(container + 1);
+      sources.resize(container + 1);
+    }
     return hasFunction;
   }
 
@@ -109,6 +101,7 @@ private:
     const Statement &statement = tree[node].statement;
     size_t self = items.size();
     items.emplace_back();
+    sources.emplace_back();
     OutlineItem item;
     item.span = wholeLines(tokens.span(statement.tokens));
     item.parent = parent;
@@ -122,7 +115,7 @@ private:
       item.name = nameAt(statement.name);
     } else if (syntax.isFunctionLike(statement)) {
       item.kind = Kind::Function;
-      item.mayCapture = scope.hasValues && !isIsolated(statement);
+      item.mayCapture = scope.hasValues && !resolver.isIsolated(node);
     } else if (regions.size() == 1 && scope.depth < maxContainerDepth &&
                couldContainFunctions(statement, regions[0]) &&
                addContents(syntax.brackets.inside(regions[0]), self, scope)) {
@@ -143,15 +136,22 @@ private:
     else if (item.kind == Kind::Function || item.kind == Kind::Other)
       item.constants =
           largeConstantsIn(tokens, statement.tokens, item.span.begin);
-    item.headerMentions = mentionsIn({{statement.tokens.begin, body.begin},
-                                      {body.end, statement.tokens.end}});
+    sources[self] = {node,
+                     mentionsIn(resolver, {{statement.tokens.begin, body.begin},
+                                           {body.end, statement.tokens.end}})};
+    // Its own name brings in an earlier symbol that it would redefine.
+    if (symbol && tokens.is(*symbol, TokenKind::String))
+      sources[self].headerMentions.push_back(mentionAt(resolver, *symbol));
     items[self] = std::move(item);
   }
 
+  const Resolver &resolver;
   const SyntaxTree &syntax;
   const Tokens &tokens;
   const Statements &tree;
   std::vector<OutlineItem> items;
+  /// One for each item.
+  std::vector<Source> sources;
 };
 
 } // namespace
@@ -165,14 +165,22 @@ std::vector<Chunk> outlineOf(const SyntaxTree &syntax) {
                                  : syntax.tokens.span(range.begin - 1);
     chunks.push_back({dumpOf(syntax, range),
                       {marker.end, syntax.tokens[range.end].begin},
-                      ChunkOutliner(syntax).outline(range)});
+                      ChunkOutliner(Resolver(syntax)).outline(range)});
   }
   return chunks;
 }
 
-void outlineBodyAgain(const SyntaxTree &syntax, OutlineItem &function) {
-  ChunkOutliner(syntax).outlineBody(function,
-                                    syntax.tokens.rangeOf(*function.body));
+void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
+                      OutlineItem &function) {
+  Resolver resolver(syntax);
+  TokenRange body = syntax.tokens.rangeOf(*function.body);
+  std::vector<std::string> before = std::move(function.bodyMentions);
+  ChunkOutliner(resolver).outlineBody(function, body);
+  // To look up a symbol is to read the headers of all functions.
+  if (function.bodyMentions != before)
+    function.bodyDependencies = dependenciesOf(
+        resolver, chunk.items, resolver.tree.nodeAt(body.begin - 1),
+        function.bodyMentions);
 }
 
 } // namespace slicewise

@@ -35,8 +35,10 @@ struct OutlineItem {
   std::optional<size_t> parent;
   /// "#map", "!view" or "@main", or empty.
   std::string name;
-  /// The aliases and symbols that it names outside its body, and inside it.
-  std::vector<std::string> headerMentions;
+  /// The items that it may name outside its body, and inside it.
+  std::vector<size_t> headerDependencies;
+  std::vector<size_t> bodyDependencies;
+  /// Of a function's body. Its dependencies stay for as long as these do.
   std::vector<std::string> bodyMentions;
   std::vector<LargeConstant> constants;
 };
@@ -54,6 +56,7 @@ struct Chunk {
 std::vector<Chunk> outlineOf(const SyntaxTree &syntax);
 
 /// After a change inside a function's body, whose spans have been moved to fit.
-void outlineBodyAgain(const SyntaxTree &syntax, OutlineItem &function);
+void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
+                      OutlineItem &function);
 
 } // namespace slicewise

@@ -9,7 +9,6 @@ namespace slicewise {
 
 UnitPlan::UnitPlan(const SyntaxTree &syntax) : chunks(outlineOf(syntax)) {
   for (auto [number, chunk] : llvm::enumerate(chunks)) {
-    definitions.emplace_back(chunk);
     for (auto [index, item] : llvm::enumerate(chunk.items)) {
       if (item.hasFunctionBody())
         functions.push_back({&item, entries.size()});
@@ -24,7 +23,7 @@ UnitPlan::UnitPlan(const SyntaxTree &syntax) : chunks(outlineOf(syntax)) {
 PlacedUnit UnitPlan::build(std::string_view text, size_t unit,
                            const Elides &elides) const {
   auto [chunk, function] = entries[unit];
-  return buildUnit(text, chunks[chunk], definitions[chunk], function, elides);
+  return buildUnit(text, chunks[chunk], function, elides);
 }
 
 bool UnitPlan::isAlone(size_t unit) const {
@@ -69,7 +68,8 @@ std::optional<size_t> UnitPlan::absorb(const SyntaxTree &syntax,
       }
     }
   }
-  outlineBodyAgain(syntax, *function->item);
+  outlineBodyAgain(syntax, chunks[entries[function->unit].chunk],
+                   *function->item);
   return function->unit;
 }
 
@@ -96,8 +96,7 @@ UnitPlan::buildEditedStatements(const SyntaxTree &syntax, Span changed) const {
       lines.begin = start;
   }
   auto [chunk, item] = entries[function.unit];
-  return buildUnit(tokens.text(), chunks[chunk], definitions[chunk], item, {},
-                   lines);
+  return buildUnit(tokens.text(), chunks[chunk], item, {}, lines);
 }
 
 } // namespace slicewise

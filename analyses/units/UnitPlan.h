@@ -48,8 +48,6 @@ private:
   const Function *find(size_t offset) const;
 
   std::vector<Chunk> chunks;
-  /// One for each chunk.
-  std::vector<Definitions> definitions;
   std::vector<Entry> entries;
   /// In the order of the text.
   std::vector<Function> functions;

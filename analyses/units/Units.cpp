@@ -14,25 +14,17 @@ using Kind = OutlineItem::Kind;
 
 class UnitBuilder {
 public:
-  UnitBuilder(std::string_view text, const Chunk &chunk,
-              const Definitions &definitions, const Elides &elides)
-      : text(text), items(chunk.items), definitions(definitions),
-        elides(elides) {}
+  UnitBuilder(std::string_view text, const Chunk &chunk, const Elides &elides)
+      : text(text), items(chunk.items), elides(elides) {}
 
   void own(size_t index) {
     need(index);
     isOwned[index] = true;
     const OutlineItem &item = items[index];
-    needAliases(item.bodyMentions);
-    // Its own name brings in an earlier symbol that it would redefine.
-    std::vector<llvm::StringRef> symbols{item.name};
-    llvm::append_range(symbols, item.headerMentions);
-    llvm::append_range(symbols, item.bodyMentions);
-    for (std::optional<size_t> scope = item.parent;;
-         scope = items[*scope].parent) {
-      needSymbols(symbols, scope);
-      if (!scope)
-        break;
+    for (size_t other : llvm::concat<const size_t>(item.headerDependencies,
+                                                   item.bodyDependencies)) {
+      need(other);
+      needTargets(items[other]);
     }
   }
 
@@ -84,39 +76,20 @@ private:
   void need(size_t index) {
     if (!isOwned.try_emplace(index, false).second)
       return;
-    needAliases(items[index].headerMentions);
+    for (size_t other : items[index].headerDependencies)
+      if (items[other].kind == Kind::Alias)
+        aliasesToVisit.push_back(other);
     if (std::optional<size_t> parent = items[index].parent)
       need(*parent);
-  }
-
-  void needAliases(const std::vector<std::string> &names) {
-    for (const std::string &name : names)
-      for (size_t alias : definitions.find(std::nullopt, name))
-        if (items[alias].kind == Kind::Alias)
-          aliasesToVisit.push_back(alias);
-  }
-
-  void needSymbols(const std::vector<llvm::StringRef> &names,
-                   std::optional<size_t> scope) {
-    for (llvm::StringRef name : names) {
-      for (size_t symbol : definitions.find(scope, name)) {
-        need(symbol);
-        needTargets(items[symbol]);
-        // A reference such as @kernels::@add goes on inside.
-        if (items[symbol].kind == Kind::Container)
-          needSymbols(names, symbol);
-      }
-    }
   }
 
   /// MLIR also verifies what is only referred to, and crashes on an ifunc
   /// without its resolver. A table of many symbols is not worth following.
   void needTargets(const OutlineItem &item) {
-    constexpr size_t mostMentions = 8;
-    if (item.kind != Kind::Other || item.headerMentions.size() > mostMentions)
-      return;
-    for (const std::string &name : item.headerMentions)
-      for (size_t target : definitions.find(item.parent, name))
+    constexpr size_t mostTargets = 8;
+    if (item.kind == Kind::Other &&
+        item.headerDependencies.size() <= mostTargets)
+      for (size_t target : item.headerDependencies)
         need(target);
   }
 
@@ -152,7 +125,6 @@ private:
 
   std::string_view text;
   const std::vector<OutlineItem> &items;
-  const Definitions &definitions;
   const Elides &elides;
   /// The items of the unit, in the order of the text.
   std::map<size_t, bool> isOwned;
@@ -191,40 +163,10 @@ bool Unit::owns(size_t offset) const {
   return span != owned.end() && span->contains(offset);
 }
 
-static size_t keyOf(std::optional<size_t> container) {
-  return container ? *container + 1 : 0;
-}
-
-Definitions::Definitions(const Chunk &chunk) {
-  for (auto [index, item] : llvm::enumerate(chunk.items)) {
-    llvm::StringRef name = item.name;
-    if (name.empty())
-      continue;
-    if (name.contains('\\'))
-      name = llvm::StringRef(unescaped(name)).copy(unescapedNames);
-    auto &found = firsts[{keyOf(item.parent), name}];
-    if (llvm::none_of(found, [&, kind = item.kind](size_t earlier) {
-          return chunk.items[earlier].kind == kind;
-        }))
-      found.push_back(index);
-  }
-}
-
-llvm::ArrayRef<size_t> Definitions::find(std::optional<size_t> container,
-                                         llvm::StringRef name) const {
-  auto found = name.contains('\\')
-                   ? firsts.find({keyOf(container), unescaped(name)})
-                   : firsts.find({keyOf(container), name});
-  if (found == firsts.end())
-    return {};
-  return found->second;
-}
-
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
-                     const Definitions &definitions,
                      std::optional<size_t> function, const Elides &elides,
                      std::optional<Span> keptLines) {
-  UnitBuilder builder(text, chunk, definitions, elides);
+  UnitBuilder builder(text, chunk, elides);
   if (function)
     builder.own(*function);
   else

@@ -3,12 +3,6 @@
 #include "support/MappedText.h"
 #include "units/Outline.h"
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Allocator.h"
-
 namespace slicewise {
 
 /// The op that fills the body of a function which a unit only refers to.
@@ -43,29 +37,10 @@ struct PlacedUnit {
   OriginMap origins;
 };
 
-/// Finds what seems to define a name directly in a container. The chunk's items
-/// must outlive it.
-class Definitions {
-public:
-  explicit Definitions(const Chunk &chunk);
-
-  /// The first item of each kind, since an op that only refers to a function
-  /// can look like a definition.
-  llvm::ArrayRef<size_t> find(std::optional<size_t> container,
-                              llvm::StringRef name) const;
-
-private:
-  llvm::DenseMap<std::pair<size_t, llvm::StringRef>,
-                 llvm::SmallVector<size_t, 1>>
-      firsts;
-  llvm::BumpPtrAllocator unescapedNames;
-};
-
 /// The unit of the chunk's item `function`, or else of all its items that are
 /// no units themselves. With `keptLines`, only those lines of the body are in
 /// it.
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
-                     const Definitions &definitions,
                      std::optional<size_t> function, const Elides &elides,
                      std::optional<Span> keptLines = {});
 

@@ -1,10 +1,7 @@
 #include "lsp/Insight.h"
 
-#include "ide/Completion.h"
 #include "ide/SliceViews.h"
 #include "lsp/PlainText.h"
-
-#include "llvm/Support/LSP/Protocol.h"
 
 namespace slicewise::lsp {
 
@@ -32,38 +29,6 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
   };
   file.document().askAt<HoverRequest>({offset, offset},
                                       converting<std::string>(answer, convert));
-}
-
-void completeAt(OpenFile &file, const PlaceParams &params,
-                const Answer &answer) {
-  using ItemKind = llvm::lsp::CompletionItemKind;
-  size_t offset = file.offsetOf(params);
-  Completions found = completionsAt(file.names(), offset);
-  using Words = std::vector<std::string>;
-  auto convert = [&file, found](const Words &words) {
-    static constexpr ItemKind kinds[] = {ItemKind::Variable, ItemKind::Function,
-                                         ItemKind::Class, ItemKind::Field,
-                                         ItemKind::Class};
-    json::Array items;
-    for (const std::string &word : words.empty() ? found.words : words)
-      items.push_back(json::Object{
-          {"label", validText(word)},
-          {"kind", static_cast<int>(kinds[static_cast<size_t>(found.kind)])},
-          {"textEdit", json::Object{{"range", file.rangeOf(found.typed)},
-                                    {"newText", validText(word)}}}});
-    // The ops of a dialect are only listed once its dot is typed.
-    return json::Object{{"isIncomplete", found.kind == Completions::Kind::Op},
-                        {"items", std::move(items)}};
-  };
-  if (found.kind == Completions::Kind::Op)
-    file.document().ask(
-        OpNamesRequest{std::string(found.typed.of(file.document().text()))},
-        converting<Words>(answer, convert));
-  else if (found.kind == Completions::Kind::ResultType)
-    file.document().askAt<ResultTypesRequest>(
-        found.typed, converting<Words>(answer, convert));
-  else
-    answer(json::Value(convert({})));
 }
 
 void inlayHintsIn(OpenFile &file, const PlaceParams &params,

@@ -8,8 +8,6 @@
 namespace slicewise::lsp {
 
 void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
-void completeAt(OpenFile &file, const PlaceParams &params,
-                const Answer &answer);
 void inlayHintsIn(OpenFile &file, const PlaceParams &params,
                   const Answer &answer);
 void pullDiagnostics(OpenFile &file, const PlaceParams &params,

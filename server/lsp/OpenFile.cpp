@@ -12,7 +12,7 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
 }
 
 void OpenFile::change(const DidChangeParams &params) {
-  lazyNames.reset();
+  lazyResolver.reset();
   needsAnalysis = true;
   version = params.textDocument.version;
   for (const ContentChange &change : params.contentChanges)
@@ -26,10 +26,10 @@ Span OpenFile::spanOf(Range range) const {
   return {begin, std::max(begin, lines().offsetOf(range.end, client.columns))};
 }
 
-const Names &OpenFile::names() {
-  if (!lazyNames)
-    lazyNames.emplace(analyzed.tree());
-  return *lazyNames;
+const Resolver &OpenFile::resolver() {
+  if (!lazyResolver)
+    lazyResolver.emplace(analyzed.tree());
+  return *lazyResolver;
 }
 
 json::Value OpenFile::rangeOf(Span span) const {

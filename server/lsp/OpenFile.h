@@ -2,7 +2,7 @@
 
 #include "document/Document.h"
 #include "lsp/Protocol.h"
-#include "syntax/Names.h"
+#include "syntax/Resolver.h"
 
 namespace slicewise::lsp {
 
@@ -20,8 +20,8 @@ public:
 
   int64_t currentVersion() const { return version; }
   Document &document() { return analyzed; }
-  /// Built on first use.
-  const Names &names();
+  /// Good until the next change.
+  const Resolver &resolver();
   Span spanOf(Range range) const;
   size_t offsetOf(const PlaceParams &params) const {
     return lines().offsetOf(params.position.value_or(Position()),
@@ -52,7 +52,7 @@ private:
 
   int64_t version;
   Document analyzed;
-  std::optional<Names> lazyNames;
+  std::optional<Resolver> lazyResolver;
 };
 
 } // namespace slicewise::lsp

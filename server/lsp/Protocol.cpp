@@ -104,6 +104,8 @@ static void readCapabilities(const json::Value &capabilities,
       supports({"textDocument", "codeAction", "isPreferredSupport"});
   params.supportsSymbolTree = supports(
       {"textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"});
+  params.supportsSnippets = supports(
+      {"textDocument", "completion", "completionItem", "snippetSupport"});
   params.supportsPrepareRename =
       supports({"textDocument", "rename", "prepareSupport"});
   json::Array formats = list({"textDocument", "hover", "contentFormat"});
@@ -189,6 +191,8 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
       find(value, {"context", "includeDeclaration"});
   params.includeDeclaration =
       declaration && declaration->getAsBoolean() == true;
+  if (const json::Value *trigger = find(value, {"context", "triggerCharacter"}))
+    params.triggerCharacter = trigger->getAsString().value_or("");
   return object && object.map("textDocument", params.textDocument) &&
          object.map("range", params.range) &&
          object.mapOptional("newName", params.newName) &&

@@ -28,6 +28,7 @@ struct InitializeParams {
   bool supportsVersionedEdits = false;
   bool supportsSymbolTree = false;
   bool supportsPrepareRename = false;
+  bool supportsSnippets = false;
   bool pullsDiagnostics = false;
   bool supportsRefresh = false;
   bool supportsDiagnosticVersion = false;
@@ -103,6 +104,8 @@ struct PlaceParams {
   std::optional<Range> range;
   bool includeDeclaration = false;
   std::string newName;
+  /// What made the client ask for a completion, if the user did not.
+  std::string triggerCharacter;
 };
 
 /// Of `workspace/executeCommand`, with the arguments of `applyEditCommand`.

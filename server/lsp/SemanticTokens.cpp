@@ -23,17 +23,20 @@ json::Value semanticTokenLegend(const InitializeParams &client) {
 }
 
 /// Empty if the token has none.
-static StringRef semanticTypeOf(const Names &names, size_t token) {
-  size_t definition = names.definitionOf(token);
-  switch (names.syntax.tokens[token].kind) {
+static StringRef semanticTypeOf(const Resolver &names, size_t token,
+                                size_t definition) {
+  switch (names.tokens[token].kind) {
   case TokenKind::Value:
-    return definition != Names::none &&
+    return definition != Resolver::none &&
                    definition >
                        names.tree[names.tree.nodeAt(definition)].statement.name
                ? "parameter"
                : "variable";
   case TokenKind::Symbol:
-    return "function";
+    return definition != Resolver::none &&
+                   names.isModule(names.tree.nodeAt(definition))
+               ? "namespace"
+               : "function";
   case TokenKind::Type:
     return "type";
   case TokenKind::Attribute:
@@ -50,25 +53,26 @@ static StringRef semanticTypeOf(const Names &names, size_t token) {
 }
 
 json::Value semanticTokensOf(OpenFile &file, const PlaceParams &) {
-  const Names &names = file.names();
+  const Resolver &names = file.resolver();
   std::vector<StringRef> legend = typesFor(file.client);
   json::Array data;
   Position previous;
-  for (size_t token = 0; token < names.syntax.tokens.size(); ++token) {
-    StringRef name = semanticTypeOf(names, token);
+  for (size_t token = 0; token < names.tokens.size(); ++token) {
+    size_t definition = names.definitionOf(token);
+    StringRef name = semanticTypeOf(names, token, definition);
     auto type = llvm::find(legend, name);
     if (type == legend.end() && name == "parameter")
       type = llvm::find(legend, "variable");
     if (type == legend.end())
       continue;
-    Position start = file.positionOf(names.syntax.tokens[token].begin);
+    Position start = file.positionOf(names.tokens[token].begin);
     for (size_t number :
          {start.line - previous.line,
           start.column - (start.line == previous.line ? previous.column : 0),
-          file.positionOf(names.syntax.tokens[token].end).column - start.column,
+          file.positionOf(names.tokens[token].end).column - start.column,
           static_cast<size_t>(type - legend.begin()),
           static_cast<size_t>(file.client.supportsDeclarationModifier &&
-                              names.definitionOf(token) == token)})
+                              definition == token)})
       data.push_back(number);
     previous = start;
   }

@@ -2,9 +2,13 @@
 
 #include "lsp/Capabilities.h"
 #include "lsp/CodeActions.h"
+#include "lsp/Completion.h"
+#include "lsp/Folding.h"
 #include "lsp/Insight.h"
 #include "lsp/Navigation.h"
+#include "lsp/Rename.h"
 #include "lsp/SemanticTokens.h"
+#include "lsp/Symbols.h"
 #include "lsp/Workspace.h"
 
 #include "llvm/Support/Base64.h"
@@ -53,8 +57,7 @@ public:
     handler.notification("textDocument/didClose", this, &Server::onClose);
     handler.method("textDocument/codeAction", this, &Server::onCodeAction);
     handler.method("codeAction/resolve", this, &Server::onResolve);
-    handler.method("textDocument/completion", this,
-                   &Server::answerLater<completeAt>);
+    handler.method("textDocument/completion", this, &Server::onCompletion);
     handler.method("textDocument/definition", this,
                    &Server::answerNow<definitionAt>);
     handler.method("textDocument/documentHighlight", this,
@@ -70,7 +73,7 @@ public:
                    &Server::answerNow<renameRangeAt>);
     handler.method("textDocument/references", this,
                    &Server::answerNow<referencesAt>);
-    handler.method("textDocument/rename", this, &Server::answerNow<renameAt>);
+    handler.method("textDocument/rename", this, &Server::answerLater<renameAt>);
     handler.method("textDocument/semanticTokens/full", this,
                    &Server::answerNow<semanticTokensOf>);
     handler.method("workspace/executeCommand", this, &Server::onCommand);
@@ -186,11 +189,7 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    llvm::Expected<json::Value> result = Compute(*file, params);
-    if (!result)
-      return reply(failure(ErrorCode::RequestFailed,
-                           llvm::toString(result.takeError())));
-    reply(std::move(result));
+    reply(Compute(*file, params));
   }
 
   template <auto Start>
@@ -277,6 +276,13 @@ private:
     reply(nullptr);
   }
 
+  void onCompletion(const PlaceParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    completeAt(*file, params, ops, answerTo(std::move(reply)));
+  }
+
   void onCodeAction(const CodeActionParams &params, Reply reply) {
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
@@ -338,6 +344,7 @@ private:
   }
 
   Engine &engine;
+  OpCatalog ops{engine};
   bool isDelimited;
   Connection connection;
   std::list<Pending> pending;

@@ -1,7 +1,7 @@
 #include "lsp/SymbolIndex.h"
 
 #include "config/Discovery.h"
-#include "lsp/Navigation.h"
+#include "lsp/Symbols.h"
 #include "reading/Bytecode.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 #include "lsp/Workspace.h"
 
 #include "config/Configuration.h"
-#include "lsp/Navigation.h"
+#include "lsp/Symbols.h"
 
 namespace slicewise::lsp {
 

@@ -6,8 +6,10 @@
 
 #include "diagnostics/Suppressions.h"
 #include "ide/Completion.h"
+#include "ide/DocumentSymbols.h"
 #include "lit/Expectations.h"
 #include "syntax/Nesting.h"
+#include "units/RenameUnit.h"
 #include "units/UnitPlan.h"
 
 using namespace slicewise;
@@ -21,6 +23,23 @@ static void readComments(const SourceText &source, Span place) {
   for (const Suppression &comment : suppressions.all())
     applyEdits(source.text(),
                {suppressions.editToRemove(comment, comment.rules)});
+}
+
+static void readNames(const SyntaxTree &syntax, size_t cursor) {
+  Resolver resolver(syntax);
+  documentSymbolsIn(resolver);
+  require(completionsAt(resolver, cursor).typed.end <= cursor);
+  size_t name = resolver.nameAt(cursor);
+  size_t definition = resolver.definitionOf(name);
+  if (definition == Resolver::none)
+    return;
+  require(llvm::is_contained(resolver.occurrencesOf(definition), name));
+  std::optional<Rename> rename =
+      llvm::expectedToOptional(planRename(resolver, definition, "fresh"));
+  if (rename && !rename->edits.empty()) {
+    auto [unit, edits] = buildRenameUnit(resolver, *rename);
+    unit.edited(edits);
+  }
 }
 
 /// `before$old$new$after` is a text and an edit of it.
@@ -46,7 +65,6 @@ void fuzz(std::string_view input) {
   require(haveSameUnits(plan, freshPlan, source.text()));
 
   readComments(source, change.written());
-  Names names(source.tree());
-  findTooDeep(names.syntax);
-  completionsAt(names, before.size());
+  findTooDeep(source.tree());
+  readNames(source.tree(), before.size());
 }

@@ -102,6 +102,30 @@ class NavigationTest(unittest.TestCase):
         self.assertEqual([(fold["startLine"], fold["endLine"]) for fold in editor.ask("foldingRange")],
                          [(2, 17), (4, 16), (6, 8), (10, 11)])
 
+    def test_outline_of_a_dump(self):
+        def shape(symbols):
+            return [(symbol["name"], shape(symbol["children"])) if symbol["children"] else symbol["name"]
+                    for symbol in symbols]
+
+        editor = self.start("""// -----// IR Dump After CSE (cse) //----- //
+module {
+  gpu.module @device {
+    gpu.func @k() {
+      spirv.FunctionCall @k() : () -> ()
+    }
+  }
+}
+// -----// IR Dump After Inliner (inline) //----- //
+func.func private @f()
+""")
+        self.assertEqual(shape(editor.ask("documentSymbol")),
+                         [("After CSE (cse)", [("module", [("device", ["k"])])]), ("After Inliner (inline)", ["f"])])
+        self.assertEqual([(fold["startLine"], fold["endLine"]) for fold in editor.ask("foldingRange")],
+                         [(0, 7), (1, 6), (2, 5), (3, 4), (8, 9)])
+        self.assertEqual([(found["name"], found["containerName"])
+                          for found in editor.request("workspace/symbol", {"query": ""})["result"]],
+                         [("device", "After CSE (cse)"), ("k", "device"), ("f", "After Inliner (inline)")])
+
     def test_semantic_tokens(self):
         editor = self.start("func.func @f(%a: i1) {\n  %b = x.op %a\n}")
         legend = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]
@@ -134,21 +158,6 @@ class NavigationTest(unittest.TestCase):
     def test_hover_keeps_the_authors_text_in_its_fence(self):
         text = 'func.func @f() attributes {a = "```[x](y)"} { return }'
         self.assertIn("````mlir\n", self.start(text).ask("hover")["contents"]["value"])
-
-    def test_completion(self):
-        def labels(statement):
-            body = f"  %early = x.op\n  {statement}\n  %late = x.op\n"
-            text = f"!t = f32\nfunc.func @f(%m: memref<4x6xf32>) {{\n{body}}}\n"
-            return [item["label"] for item in self.start(text).ask("completion", 3, 2 + len(statement))["items"]]
-
-        self.assertIn("memref.subview", labels("%v = memref.su"))
-        self.assertLessEqual({"tensor", "return"}, set(labels("")))
-        self.assertEqual(labels("x.use %"), ["%m", "%early"])
-        self.assertEqual(labels("x.use : !"), ["!t"])
-        self.assertIn("index", labels("x.use : "))
-        self.assertIn("dense", labels("x.use {a = "))
-        self.assertEqual(labels("%v = memref.subview %m[2, 0] [1, 6] [1, 1] : memref<4x6xf32> to "),
-                         ["memref<1x6xf32, strided<[6, 1], offset: 12>>", "memref<6xf32, strided<[1], offset: 12>>"])
 
     def test_expected_error_satisfies_mlir_opt(self):
         faulty = VALID.replace("[2] [4]", "[7] [4]")

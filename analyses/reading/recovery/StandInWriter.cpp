@@ -23,50 +23,40 @@ struct StandInWriter::Patch {
 };
 
 StandInWriter::StandInWriter(const Statements &tree, MLIRContext &context)
-    : tree(tree), syntax(tree.syntax), tokens(syntax.tokens), context(context),
-      keepsTypeSpellings(namesMutableType(context, tokens)),
+    : tree(tree), syntax(tree.syntax), tokens(syntax.tokens), resolver(syntax),
+      context(context), keepsTypeSpellings(namesMutableType(context, tokens)),
       fates(tree.size(), Fate::Kept), isolated(tree.size()) {}
 
 /// The parser matches placeholders by name across regions, so the probe gives
 /// the results of each stand-in names of their own.
 void StandInWriter::resolveUses() {
   resultOfUse.clear();
-  constexpr size_t declaredInHeader = none;
-  DenseMap<std::pair<size_t, StringRef>, size_t> declared;
-  auto keyOf = [](size_t region, StringRef name) {
-    return std::pair(region + 1, name);
-  };
+  if (!llvm::is_contained(fates, Fate::StandIn))
+    return;
   for (size_t node = 0; node < tree.size(); ++node) {
-    if (fates[node] == Fate::Kept)
-      continue;
-    if (fates[node] == Fate::StandIn)
-      for (auto [token, count] : tree.resultsOf(node))
-        declared[keyOf(tree[node].region, tokens.spelling(token))] = token;
-    for (size_t region : tree[node].regions)
-      for (size_t index : tree.ownTokens(node))
-        if (tokens.is(index, TokenKind::Value))
-          declared[keyOf(region, withoutResultNumber(tokens.spelling(index)))] =
-              declaredInHeader;
-  }
-  for (size_t node = 0; node < tree.size() && !declared.empty(); ++node) {
     if (fates[node] != Fate::Kept)
       continue;
     // Definitions too, so that they still match the uses that they shadow.
-    for (size_t index : syntax.tokensOutside(tree[node].statement.tokens,
-                                             tree[node].regions)) {
-      if (!tokens.is(index, TokenKind::Value))
-        continue;
-      for (size_t scope = node; scope != none; scope = tree[scope].parent) {
-        auto found = declared.find(keyOf(
-            tree[scope].region, withoutResultNumber(tokens.spelling(index))));
-        if (found == declared.end())
-          continue;
-        if (found->second != declaredInHeader)
-          resultOfUse[index] = found->second;
-        break;
-      }
-    }
+    for (size_t index :
+         syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions))
+      if (tokens.is(index, TokenKind::Value))
+        if (size_t result = standInResultOf(index); result != none)
+          resultOfUse[index] = result;
   }
+}
+
+/// The innermost result of a stand-in that has the value's name, or none.
+size_t StandInWriter::standInResultOf(size_t token) const {
+  for (size_t definition = resolver.definitionOf(token); definition != none;
+       definition = resolver.shadowedBy(definition)) {
+    size_t owner = tree.nodeAt(definition);
+    bool isResult = definition < tree[owner].statement.name;
+    if (isResult && fates[owner] == Fate::StandIn)
+      return definition;
+    if (!isResult && fates[owner] != Fate::Kept)
+      break;
+  }
+  return none;
 }
 
 MappedText StandInWriter::writeProbe() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/MappedText.h"
-#include "syntax/SyntaxTree.h"
+#include "syntax/Resolver.h"
 
 #include "mlir/IR/Types.h"
 #include "llvm/ADT/DenseMap.h"
@@ -56,6 +56,7 @@ private:
   using Definitions = llvm::MapVector<llvm::StringRef, Definition>;
 
   void resolveUses();
+  size_t standInResultOf(size_t token) const;
   MappedText write(bool isProbe) const;
   void patchStandIn(size_t node, bool hasResults,
                     std::vector<Patch> &patches) const;
@@ -69,6 +70,7 @@ private:
   const Statements &tree;
   const SyntaxTree &syntax;
   const Tokens &tokens;
+  Resolver resolver;
   mlir::MLIRContext &context;
   /// The context may hold a body with a foreign type as the author spelt it.
   bool keepsTypeSpellings;

@@ -1,0 +1,114 @@
+#include "ide/NameCompletion.h"
+
+#include "syntax/Dominance.h"
+#include "syntax/Rename.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+using Kind = Statement::Kind;
+static constexpr size_t none = Resolver::none;
+
+static std::vector<Suggestion> spell(const Resolver &resolver,
+                                     llvm::ArrayRef<size_t> definitions) {
+  std::vector<Suggestion> names;
+  for (size_t token : definitions) {
+    std::string_view spelling =
+        resolver.spanOf(token).of(resolver.tokens.text());
+    if (!resolver.tokens.is(token, TokenKind::String)) {
+      names.push_back({std::string(spelling)});
+      continue;
+    }
+    std::string_view content = withoutQuotes(spelling);
+    names.push_back(
+        {"@" + std::string(isBareName('@', content) ? content : spelling)});
+  }
+  return names;
+}
+
+std::vector<Suggestion> valuesAt(const Resolver &resolver, size_t token) {
+  return spell(resolver, valuesAvailableAt(resolver, token));
+}
+
+/// Those of the nearest module, or of the symbol in front of `::`.
+static std::vector<size_t> symbolsAt(const Resolver &resolver, size_t token) {
+  const Statements &tree = resolver.tree;
+  std::vector<TokenRange> scopes;
+  if (size_t qualifier = resolver.qualifierOf(token); qualifier != none) {
+    if (size_t table = resolver.definitionOf(qualifier); table != none)
+      for (size_t brace : tree[tree.nodeAt(table)].regions)
+        scopes.push_back(resolver.syntax.brackets.inside(brace));
+  } else {
+    size_t node = tree.nodeAt(token);
+    do {
+      scopes.push_back(resolver.scopeOf(node));
+      node = tree[node].parent;
+    } while (node != none && !resolver.isModule(node));
+  }
+  std::vector<size_t> symbols;
+  for (TokenRange scope : scopes)
+    for (size_t node : tree.nodesIn(scope))
+      if (size_t symbol = resolver.symbolDefinedBy(node);
+          symbol != none && symbol != token)
+        symbols.push_back(symbol);
+  return symbols;
+}
+
+/// Nothing can branch to the entry block.
+static std::vector<size_t> blocksAt(const Resolver &resolver, size_t token) {
+  TokenRange scope = resolver.scopeOf(resolver.tree.nodeAt(token));
+  std::vector<size_t> blocks;
+  for (size_t node : resolver.tree.nodesIn(scope))
+    if (const Statement &statement = resolver.tree[node].statement;
+        statement.kind == Kind::BlockLabel && statement.name != scope.begin)
+      blocks.push_back(statement.name);
+  return blocks;
+}
+
+/// Only a location may be defined further down.
+static std::vector<size_t> aliasesAt(const Resolver &resolver, size_t token) {
+  const Tokens &tokens = resolver.tokens;
+  bool isLocation = tokens.is(token - 2, "loc");
+  std::vector<size_t> aliases;
+  for (size_t node :
+       resolver.tree.nodesIn(resolver.syntax.brackets.chunkAt(token)))
+    if (const Statement &statement = resolver.tree[node].statement;
+        statement.kind == Kind::Alias &&
+        tokens[statement.name].kind == tokens[token].kind &&
+        (isLocation ? tokens.is(statement.name + 2, "loc")
+                    : statement.tokens.end <= token))
+      aliases.push_back(statement.name);
+  return aliases;
+}
+
+/// Whether the author is making up a name.
+static bool isNewName(const Resolver &resolver, size_t token) {
+  size_t node = resolver.tree.nodeAt(token);
+  const Statement &statement = resolver.tree[node].statement;
+  if (token <= statement.name)
+    return true;
+  if (resolver.sigilOf(token) == '%')
+    return statement.kind == Kind::BlockLabel || resolver.isIsolated(node) ||
+           resolver.tokens.isOneOf(token + 1, "=");
+  return resolver.sigilOf(token) == '@' &&
+         (resolver.isIsolated(node) || resolver.isModule(node)) &&
+         resolver.symbolDefinedBy(node) == token;
+}
+
+std::vector<Suggestion> namesInPlaceOf(const Resolver &resolver, size_t token) {
+  if (isNewName(resolver, token))
+    return {};
+  switch (resolver.sigilOf(token)) {
+  case '%':
+    return valuesAt(resolver, token);
+  case '@':
+    return spell(resolver, symbolsAt(resolver, token));
+  case '^':
+    return spell(resolver, blocksAt(resolver, token));
+  default:
+    return spell(resolver, aliasesAt(resolver, token));
+  }
+}
+
+} // namespace slicewise

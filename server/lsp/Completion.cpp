@@ -1,0 +1,90 @@
+#include "lsp/Completion.h"
+
+#include "ide/Completion.h"
+
+#include "llvm/Support/LSP/Protocol.h"
+
+namespace slicewise::lsp {
+
+using Kind = Completions::Kind;
+using Words = std::vector<std::string>;
+
+void OpCatalog::list(const OpNamesRequest &request, Callback<Names> done) {
+  std::pair key(request.dialect, request.isImplied);
+  if (auto found = known.find(key); found != known.end())
+    return done(found->second);
+  engine.submit<OpNamesRequest>([request] { return request; },
+                                converting<Names>(std::move(done),
+                                                  [this, key](Names names) {
+                                                    return known[key] =
+                                                               std::move(names);
+                                                  }),
+                                {.isUrgent = true});
+}
+
+namespace {
+/// Holds nothing of the file, which may change or close before the answer.
+struct ListWriter {
+  /// `words` are what a worker has found.
+  json::Value operator()(const Words &words) const {
+    json::Array items;
+    for (const std::string &word : words)
+      items.push_back(itemOf({word}));
+    if (words.empty() || found.kind == Kind::Op)
+      for (const Suggestion &suggestion : found.suggestions)
+        items.push_back(itemOf(suggestion));
+    return json::Object{{"isIncomplete", found.isIncomplete},
+                        {"items", std::move(items)}};
+  }
+
+  json::Object itemOf(const Suggestion &suggestion) const {
+    using ItemKind = llvm::lsp::CompletionItemKind;
+    static constexpr ItemKind kinds[] = {ItemKind::Variable, ItemKind::Function,
+                                         ItemKind::Class, ItemKind::Field,
+                                         ItemKind::Class};
+    bool isSnippet = supportsSnippets && !suggestion.snippet.empty();
+    json::Object item{
+        {"label", validText(suggestion.word)},
+        {"kind", static_cast<int>(kinds[static_cast<size_t>(found.kind)])},
+        {"textEdit",
+         json::Object{{"range", range},
+                      {"newText", validText(isSnippet ? suggestion.snippet
+                                                      : suggestion.word)}}}};
+    if (isSnippet)
+      item["insertTextFormat"] =
+          static_cast<int>(llvm::lsp::InsertTextFormat::Snippet);
+    return item;
+  }
+
+  Completions found;
+  json::Value range;
+  bool supportsSnippets;
+};
+} // namespace
+
+void completeAt(OpenFile &file, const PlaceParams &params, OpCatalog &ops,
+                const Answer &answer) {
+  Completions found = completionsAt(file.resolver(), file.offsetOf(params));
+  // A list after each space would be in the way, and take the next Enter.
+  if (params.triggerCharacter == " ") {
+    found.suggestions.clear();
+    found.isIncomplete = false;
+    if (found.kind != Kind::ResultType)
+      found.kind = Kind::Name;
+  }
+  Callback<Words> finish =
+      converting<Words>(answer, ListWriter{found, file.rangeOf(found.typed),
+                                           file.client.supportsSnippets});
+  llvm::StringRef typed = found.typed.of(file.document().text());
+  if (found.kind == Kind::ResultType)
+    file.document().askAt<ResultTypesRequest>(found.typed, std::move(finish));
+  else if (found.kind != Kind::Op)
+    finish(Words());
+  else if (typed.contains('.'))
+    ops.list({typed.split('.').first.str(), /*isImplied=*/false},
+             std::move(finish));
+  else
+    ops.list({found.defaultDialect, /*isImplied=*/true}, std::move(finish));
+}
+
+} // namespace slicewise::lsp

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "lsp/OpenFile.h"
+
+#include <map>
+
+namespace slicewise::lsp {
+
+/// The names of ops, which depend on no text. So each list is fetched once, and
+/// no edit stops that. It must outlive the engine's last `wait`.
+class OpCatalog {
+public:
+  using Names = OpNamesRequest::Result;
+
+  explicit OpCatalog(Engine &engine) : engine(engine) {}
+  void list(const OpNamesRequest &request, Callback<Names> done);
+
+private:
+  Engine &engine;
+  std::map<std::pair<std::string, bool>, Names> known;
+};
+
+void completeAt(OpenFile &file, const PlaceParams &params, OpCatalog &ops,
+                const Answer &answer);
+
+} // namespace slicewise::lsp

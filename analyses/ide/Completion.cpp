@@ -61,7 +61,8 @@ public:
                                    : namesInPlaceOf(resolver, token));
     if (tokens.isOneOf(levels.back().opener, "<"))
       return inParameters();
-    if (typed.size() > 0 && tokens.is(token, TokenKind::Number))
+    if (isInParameter() ||
+        (typed.size() > 0 && tokens.is(token, TokenKind::Number)))
       return {};
     if (startsStatement() || followsResults())
       return ops();
@@ -113,6 +114,12 @@ private:
   bool isColon(size_t token) const {
     return tokens.isOneOf(token, ":") && !tokens.isOneOf(token - 1, ":") &&
            !tokens.isOneOf(token + 1, ":");
+  }
+
+  /// As in `affine_map<(d0) -> (` or `strided<[`.
+  bool isInParameter() const {
+    return levels.size() > 1 && tokens.isOneOf(levels.back().opener, "([") &&
+           tokens.isOneOf(levels[levels.size() - 2].opener, "<");
   }
 
   bool opensRegion() const {
@@ -172,7 +179,9 @@ private:
   /// Between the angle brackets of a type or an attribute.
   Completions inParameters() {
     const Level &level = levels.back();
-    StringRef owner = tokens.spelling(level.opener - 1);
+    // A nested type makes one token with the end of the shape before it.
+    StringRef owner = withoutShape(tokens.spelling(level.opener - 1));
+    owner.consume_front("x");
     if (owner == "tuple" && tokens.isOneOf(before, "<,"))
       return offer(Kind::Type, builtinTypes(typedText()));
     if (!llvm::is_contained({"tensor", "memref", "vector", "complex"}, owner))

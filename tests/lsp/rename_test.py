@@ -68,7 +68,7 @@ class RenameTest(unittest.TestCase):
 
     def test_every_name_in_either_form(self):
         expected = generic(VALID)
-        for text in [VALID, expected]:
+        for text in [VALID, re.sub(" *//.*", "", expected)]:
             self.start(text)
             results = {(name[1] or name[2], self.renamed(name.end(), "fresh"))
                        for name in re.finditer(r'[%^@#!](\w+)\b(?![.<])|sym_name = "(\w+)', text)}

@@ -13,7 +13,7 @@ namespace {
 /// A unit's IR, with numbers that tell its parts apart without their names.
 class Program {
 public:
-  explicit Program(const ParsedUnit &parsed) : parsed(parsed) {
+  Program(MLIRContext &context, const Unit &unit) : parsed(context, unit) {
     if (!parsed.module())
       return;
     parsed.module()->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -55,7 +55,7 @@ public:
     return links;
   }
 
-  const ParsedUnit &parsed;
+  ParsedUnit parsed;
   std::vector<Operation *> ops;
 
 private:
@@ -138,19 +138,18 @@ std::vector<Problem> rejectionsOf(const Program &program) {
 
 } // namespace
 
-llvm::Error checkRename(MLIRContext &context, const ParsedUnit &original,
+llvm::Error checkRename(MLIRContext &context, const Unit &unit,
                         const std::vector<Edit> &edits) {
   if (edits.empty())
     return llvm::Error::success();
-  const Unit &unit = original.unit();
-  Program before(original);
+  // Both are read anew, since a verifier leaves attributes on the ops.
+  Program before(context, unit);
   if (!before.parsed.module())
     return llvm::createStringError(
         "MLIR cannot read the text around the name, so the rename cannot be "
         "checked");
   Unit edited = unit.edited(edits);
-  ParsedUnit renamed(context, edited);
-  Program after(renamed);
+  Program after(context, edited);
 
   std::string_view oldSpelling = edits.front().span.of(unit.text);
   std::optional<std::string> error =

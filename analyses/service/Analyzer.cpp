@@ -111,8 +111,7 @@ struct Analyzer::State {
 
   llvm::Expected<std::monostate> answer(const RenameRequest &request,
                                         const Workbench &) {
-    if (llvm::Error error =
-            checkRename(*context, read(request.unit), request.edits))
+    if (llvm::Error error = checkRename(*context, request.unit, request.edits))
       return error;
     return std::monostate();
   }

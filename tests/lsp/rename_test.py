@@ -111,6 +111,17 @@ module {
         self.start(text)
         self.assertIn("would change the meaning of 'func.func'", self.renamed(text.index("@f("), "h"))
 
+    def test_an_earlier_check_leaves_no_trace(self):
+        text = """!m = memref<1x1x1x1xf32>
+func.func @f(%a: !m) {
+  linalg.mmt4d ins(%a, %a : !m, !m) outs(%a : !m)
+  return
+}
+"""
+        self.start(text)
+        for name in ["@f", "!m", "%a"]:
+            self.assertEqual(self.renamed(text.index(name), "fresh"), text.replace(name, name[0] + "fresh"))
+
     def test_weights_stay(self):
         numbers = ", ".join(["1"] * 5000)
         text = f"""memref.global @table : memref<5000xi8> = dense<[{numbers}]>

@@ -113,7 +113,7 @@ class Chain:
             strides = (1,) if self.is_vector else (1, 1, 1, 1, 1, 2, -1, -1, -2)
             stride = self.random.choice([s for s in strides if (size - 1) * abs(s) < extent])
             low = self.random.randint(0, extent - 1 - (size - 1) * abs(stride))
-            box.offsets.append(low if stride > 0 else low + size - 1)
+            box.offsets.append(low if stride > 0 else low - (size - 1) * stride)
             box.sizes.append(size)
             box.strides.append(stride)
         lists = [[self.spell(number) for number in numbers] for numbers in (box.offsets, box.sizes, box.strides)]

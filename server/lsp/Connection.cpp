@@ -15,6 +15,22 @@ static bool isReadable(int descriptor) {
   return poll(&event, 1, 0) > 0;
 }
 
+/// The id of a request that one of the later messages cancels, or null.
+static const json::Value *cancelledId(const Frame &frame,
+                                      llvm::ArrayRef<Frame> later) {
+  const auto *request = std::get_if<json::Object>(&frame);
+  const json::Value *id =
+      request && request->getString("method") ? request->get("id") : nullptr;
+  auto cancels = [&](const Frame &other) {
+    const auto *message = std::get_if<json::Object>(&other);
+    if (!message || message->getString("method") != "$/cancelRequest")
+      return false;
+    const json::Object *params = message->getObject("params");
+    return params && params->get("id") && *params->get("id") == *id;
+  };
+  return id && !id->getAsNull() && llvm::any_of(later, cancels) ? id : nullptr;
+}
+
 Connection::~Connection() {
   for (int descriptor : llvm::drop_begin(descriptors))
     close(descriptor);
@@ -46,8 +62,17 @@ void Connection::serve(
       frames.receive({bytes, static_cast<size_t>(size)});
     else
       frames.finish();
-    while (std::optional<Frame> frame = frames.next()) {
-      if (!dispatch(std::move(*frame)))
+    std::vector<Frame> received;
+    while (std::optional<Frame> frame = frames.next())
+      received.push_back(std::move(*frame));
+    for (auto [index, frame] : llvm::enumerate(received)) {
+      // Some answers walk the whole file, and cannot be stopped once begun.
+      if (const json::Value *request = cancelledId(
+              frame, llvm::ArrayRef(received).drop_front(index + 1)))
+        transport.reply(*request, llvm::make_error<llvm::lsp::LSPError>(
+                                      "the request was cancelled",
+                                      llvm::lsp::ErrorCode::RequestCancelled));
+      else if (!dispatch(std::move(frame)))
         return;
       afterMessage();
     }

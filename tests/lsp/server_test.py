@@ -123,6 +123,14 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(editor.wait(lambda message: "id" in message)["error"]["code"], -32800)
         self.assertEqual(len(editor.actions(span(1, 9, 9))), 2)
 
+    def test_a_request_that_arrives_with_its_cancellation_is_not_begun(self):
+        editor = self.start(WHOLE)
+        folding = {"method": "textDocument/foldingRange", "params": {"textDocument": {"uri": URI}}}
+        editor.send({"id": "a", **folding}, {"method": "$/cancelRequest", "params": {"id": "b"}},
+                    {"id": "b", **folding}, {"method": "$/cancelRequest", "params": {"id": "a"}})
+        self.assertEqual(editor.wait(lambda message: message.get("id") == "a")["error"]["code"], -32800)
+        self.assertEqual(len(editor.wait(lambda message: message.get("id") == "b")["result"]), 1)
+
     def test_diagnostics_can_be_pulled(self):
         editor = self.start(WHOLE, {"textDocument": {"diagnostic": {}}})
         self.assertIn("diagnosticProvider", editor.capabilities)

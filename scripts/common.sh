@@ -12,23 +12,31 @@ sanitizer_packages=(libclang-rt-22-dev libgtest-dev libgmock-dev python3)
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
+# in_turn LOCK COMMAND... waits until no other script holds that lock, since .ci/run starts several at once.
+in_turn() {
+  mkdir -p "$build"
+  (flock 9 && "${@:2}") 9>"$build/.$1.lock"
+}
+
+install_packages() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq &&
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
 # require_packages NAME... installs those of the Debian packages that are missing.
 require_packages() {
   has_apt || return 0
-  local package missing=() sudo=()
+  local package missing=()
   for package in "$@"; do
     if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
       missing+=("$package")
     fi
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || sudo=(sudo)
   echo "slicewise: installing ${missing[*]}" >&2
-  {
-    "${sudo[@]}" apt-get update -qq &&
-      "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}"
-  } </dev/null >&2
+  in_turn apt install_packages "${missing[@]}" </dev/null >&2
 }
 
 explain_requirements() {
@@ -58,8 +66,8 @@ build_targets() {
   [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
   require_packages "${packages[@]}" || return
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
-    configure || return
+    in_turn cmake configure || return
   fi
-  cmake --build "$build" --target "$@" </dev/null |
+  in_turn cmake cmake --build "$build" --target "$@" </dev/null |
     sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
 }

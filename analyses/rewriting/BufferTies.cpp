@@ -58,8 +58,9 @@ static SmallVector<Operation *> copiesBehindRoot(const Window &window,
   size_t outputs = window.outputs().size();
   for (size_t index : llvm::seq(outputs - scope.root->getNumResults(), outputs))
     add(window.outputUse(index).get());
-  for (size_t next = 0; next < live.size(); ++next)
-    llvm::for_each(live[next]->getOperands(), add);
+  // The list grows on the way.
+  for (size_t next = 0; next < live.size();)
+    llvm::for_each(live[next++]->getOperands(), add);
   return llvm::filter_to_vector(live, [](Operation *op) {
     return isa<DestinationStyleOpInterface, tensor::ParallelInsertSliceOp,
                tensor::PadOp, tensor::ConcatOp, sparse_tensor::ConvertOp>(op);

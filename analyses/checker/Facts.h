@@ -11,8 +11,7 @@ namespace slicewise {
 class Facts {
 public:
   Facts(const ParsedUnit &parsed, Depth depth)
-      : parsed(parsed), map(parsed.map()), model(map, parsed.rejections()),
-        depth(depth) {}
+      : parsed(parsed), map(parsed.map()), model(parsed), depth(depth) {}
 
   /// What MLIR's verifier says against the op, or null.
   const Problem *rejectionOf(mlir::Operation *op) const {

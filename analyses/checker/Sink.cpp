@@ -69,6 +69,14 @@ void Sink::suggest(Operation *op, const Suggestion &suggestion) {
   }
   if (!best.applies)
     return;
+  if (suggestion.sweeping && wishes.edits && best.proposal &&
+      best.proposal->safe) {
+    const auto &[scope, rewrite] = *suggestion.sweeping;
+    std::optional<Proposal> all =
+        attempt(scope, rewrite, Purpose::Simplify).proposal;
+    if (all && all->safe)
+      best.proposal = std::move(all);
+  }
   suggested.insert(suggestion.scope.root);
   Report &hint =
       report(op, Severity::Hint, facts.map.nameSpan(op), suggestion.message);

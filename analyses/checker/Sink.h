@@ -24,14 +24,17 @@ struct Suggestion {
   std::string title;
   Scope scope;
   llvm::SmallVector<Rewrite, 3> rewrites;
+  /// The same change and those that it would lead to, as one fix. It is taken
+  /// if it is safe too.
+  std::optional<std::pair<Scope, Rewrite>> sweeping;
 };
 
 /// What is wanted of the rules, besides their findings.
 struct Wishes {
   /// The rules whose findings will be read.
   const RuleSet &rules;
-  /// Dry runs are only for the statements that touch it.
-  std::optional<Span> focus;
+  /// If set, dry runs are only for the ops that it accepts.
+  std::function<bool(mlir::Operation *)> focus;
   /// Otherwise a fix is only known to apply.
   bool edits = false;
   /// The ranges of each slice's verdict.
@@ -44,11 +47,12 @@ struct Wishes {
 class Sink {
 public:
   Sink(const Facts &facts, Wishes wishes, GuardedUpstream upstream)
-      : wishes(wishes), upstream(upstream), facts(facts), dryRun(facts.map) {}
+      : wishes(std::move(wishes)), upstream(upstream), facts(facts),
+        dryRun(facts.map) {}
 
   void turnTo(RuleId rule) { currentRule = rule; }
   bool isInFocus(mlir::Operation *op) const {
-    return !wishes.focus || facts.map.headSpan(op).touches(*wishes.focus);
+    return !wishes.focus || wishes.focus(op);
   }
 
   // Findings of the rule that is running.

@@ -24,10 +24,14 @@ Closure Dependences::closureOf(ArrayRef<Cause> roots, Expansion expand) {
   constexpr size_t mostCauses = 1 << 14;
   Closure closure;
   SmallVector<Cause> open(roots);
-  while (!open.empty() && closure.causes.size() < mostCauses)
-    if (Cause cause = open.pop_back_val(); closure.causes.insert(cause).second)
+  while (!open.empty() && closure.causes.size() < mostCauses) {
+    Cause cause = open.pop_back_val();
+    if (!cause)
+      closure.isComplete = false;
+    else if (closure.causes.insert(cause).second)
       expand(cause, open);
-  closure.isComplete = open.empty();
+  }
+  closure.isComplete &= open.empty();
   return closure;
 }
 
@@ -87,6 +91,8 @@ void Dependences::addCausesOfOp(Operation *op, SmallVectorImpl<Cause> &causes) {
 
   if (!readsState(op))
     return;
+  if (model.isAbridged)
+    causes.emplace_back();
   for (Value operand : op->getOperands()) {
     if (!mayPointToMemory(operand))
       continue;

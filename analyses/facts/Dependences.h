@@ -13,7 +13,8 @@ class Model;
 /// - an op, for all that it is given or yielded;
 /// - a block, for whether it runs, and which of its runs this is;
 /// - a region, for all its jumps;
-/// - a number or a global, which many values may name.
+/// - a number or a global, which many values may name;
+/// - null, for anything.
 using Cause = llvm::PointerUnion<mlir::Value, mlir::Operation *, mlir::Block *,
                                  mlir::Region *, mlir::Attribute>;
 
@@ -22,7 +23,7 @@ struct Closure {
   bool meets(const Closure &other) const;
 
   llvm::DenseSet<Cause> causes;
-  /// If there were too many to list, it meets any other.
+  /// If they could not all be listed, it meets any other.
   bool isComplete = true;
 };
 

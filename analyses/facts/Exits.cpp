@@ -13,7 +13,7 @@ namespace slicewise {
 
 bool Exits::mayLeave(Operation *op) const {
   if (isOpaque(op))
-    return map.isWritten(op) && !model.isFunction(op) &&
+    return map.isWritten(op) && !map.isElided(op) && !model.isFunction(op) &&
            !map.syntax().opName(map.statementOf(op)).ends_with("yield");
   if (isa<CallOpInterface, cf::AssertOp>(op))
     return true;

@@ -66,9 +66,10 @@ struct PathCondition {
 /// on demand, and once.
 class Model {
 public:
-  Model(const SourceMap &map, const Rejections &rejections)
-      : branches(map), dependences(*this), exits(*this, map), map(map),
-        rejections(rejections) {}
+  explicit Model(const ParsedUnit &unit)
+      : isAbridged(unit.unit().isAbridged), branches(unit.map()),
+        dependences(*this), exits(*this, unit.map()), map(unit.map()),
+        rejections(unit.rejections()) {}
   Model(const Model &) = delete;
   Model &operator=(const Model &) = delete;
 
@@ -105,6 +106,10 @@ public:
   /// The flag under which an scf.while runs its body, or null.
   mlir::Value conditionOfBody(mlir::Operation *whileLoop) const;
 
+  /// Whether any stand-in, and any memory, may depend on what is left out.
+  const bool isAbridged;
+  /// The ops on which a proof may have failed only for that.
+  llvm::DenseSet<mlir::Operation *> lackingContext;
   Variables variables;
   Branches branches;
   Dependences dependences;

@@ -164,17 +164,33 @@ valuesAmong(llvm::ArrayRef<mlir::OpFoldResult> entries) {
   return values;
 }
 
+/// Whether more of the function could tell more about the unknowns.
+static bool restsOnOpaqueValue(const Formula &formula, const Model &model) {
+  constexpr size_t mostVariables = 256;
+  llvm::SetVector<Variable> found;
+  return !model.variables.collect(formula, found, mostVariables) ||
+         llvm::any_of(found, [&](Variable variable) {
+           mlir::Value origin = model.originOf(variable);
+           return origin && !model.isInput(origin);
+         });
+}
+
 Proof prove(const ProofGoal &goal, Model &model) {
   // Most ops are right at a glance, and need not know what leads to them.
   if (model.variables.surely(negated(goal.fault)))
     return {Verdict::Inside};
   PathCondition path = model.pathTo(goal.op);
   Proof proof = Prover(goal, path, Doubts(), model.variables).run();
+  if (model.isAbridged && proof.verdict == Verdict::Unknown &&
+      restsOnOpaqueValue(allOf({goal.fault, path.holds()}), model))
+    model.lackingContext.insert(goal.op);
   if (proof.verdict != Verdict::Outside)
     return proof;
   Doubts doubts = doubtsAbout(goal, path, model);
   if (doubts.isEmpty())
     return proof;
+  if (model.isAbridged)
+    model.lackingContext.insert(goal.op);
   // Further choices may stand for later trips.
   if (doubts.isFatal || (!doubts.shortLoops.empty() && !goal.choices.empty()))
     return {};

@@ -122,9 +122,13 @@ static SmallVector<StringRef> symbolsNamedBy(Operation *op) {
   return names;
 }
 
-bool mayDependOnRestOfChunk(Operation *op) {
-  return !isSelfContained(op) || !op->getParentOfType<FunctionOpInterface>() ||
-         !symbolsNamedBy(op).empty();
+bool mayDependOnRestOfChunk(Operation *op, SymbolTableCollection &symbols) {
+  if (!isSelfContained(op) || !op->getParentOfType<FunctionOpInterface>())
+    return true;
+  return llvm::any_of(symbolsNamedBy(op), [&](StringRef name) {
+    return !symbols.lookupNearestSymbolFrom(
+        op, StringAttr::get(op->getContext(), name));
+  });
 }
 
 /// A pass that runs on a function dumps it without its module.

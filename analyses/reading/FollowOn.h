@@ -32,7 +32,8 @@ private:
 };
 
 /// A unit has only a part of a container, and of the symbols only those that
-/// the outline took to be meant.
-bool mayDependOnRestOfChunk(mlir::Operation *op);
+/// the outline took to be meant. One that MLIR finds there is the real one.
+bool mayDependOnRestOfChunk(mlir::Operation *op,
+                            mlir::SymbolTableCollection &symbols);
 
 } // namespace slicewise

@@ -153,12 +153,14 @@ void ParsedUnit::reportUndefined(Span use) {
       Problem{.message = "use of undeclared SSA value name " + name,
               .span = use,
               .isMlirsWording = true});
+  constexpr size_t mostSuggestions = 100;
+  if (errors.size() > mostSuggestions)
+    return;
   auto user = llvm::find_if(llvm::reverse(owned), [&](Operation *op) {
     return map().isWritten(op) && map().statementSpan(op).contains(use);
   });
   Value missing = user == owned.rend() ? Value() : map().lookUp(name, *user);
-  constexpr size_t mostSuggestions = 100;
-  if (!missing || errors.size() > mostSuggestions)
+  if (!missing)
     return;
 
   DominanceInfo dominance;

@@ -1,6 +1,7 @@
 #include "reading/SourceMap.h"
 
 #include "reading/StandIns.h"
+#include "units/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,6 +12,10 @@ namespace slicewise {
 bool SourceMap::isWritten(Operation *op) const {
   const OpRecord *record = parse.state().getOpDef(op);
   return record && parse.originOf(record->loc).size() > 0;
+}
+
+bool SourceMap::isElided(Operation *op) const {
+  return isStandIn(op) && nameSpan(op).of(source) == elidedOpName;
 }
 
 const SourceMap::OpRecord *SourceMap::nearestRecord(Operation *op) const {

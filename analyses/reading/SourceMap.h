@@ -21,6 +21,8 @@ public:
   /// Whether the op has a statement of its own, unlike an implicit terminator.
   /// The spans of any other op are those of the nearest such op around it.
   bool isWritten(mlir::Operation *op) const;
+  /// Whether it stands for statements that an abridged unit leaves out.
+  bool isElided(mlir::Operation *op) const;
   Span nameSpan(mlir::Operation *op) const;
   /// From the first result to the end, with regions and location.
   Span statementSpan(mlir::Operation *op) const;

@@ -79,7 +79,7 @@ private:
         .span = map.nameSpan(culprit),
         .isMlirsWording = true};
     problem.isDoubtful = followOn.mayExplainOp(culprit);
-    problem.needsConfirmation = mayDependOnRestOfChunk(culprit);
+    problem.needsConfirmation = mayDependOnRestOfChunk(culprit, symbols);
     problem.mlirDiagnostics = {describe(diagnostic, culprit)};
     for (const Diagnostic &note : diagnostic.getNotes()) {
       problem.mlirDiagnostics.push_back(describe(note, culprit));
@@ -106,13 +106,16 @@ private:
   }
 
   /// What MLIR's verifier checks of a block only when it recurses.
-  static LogicalResult verifyEnds(Block &block) {
+  LogicalResult verifyEnds(Block &block) const {
     Operation *parent = block.getParentOp();
     for (Operation &op : block)
       if (op.getNumSuccessors() > 0 && &op != &block.back())
         return op.emitError("operation with block successors must terminate "
                             "its parent block");
-    if (block.mightHaveTerminator() || hasStandIn(block) ||
+    auto mayBeTerminator = [&](Operation &op) {
+      return isStandIn(&op) && (&op == &block.back() || !map.isElided(&op));
+    };
+    if (block.mightHaveTerminator() || llvm::any_of(block, mayBeTerminator) ||
         (block.getParent()->hasOneBlock() &&
          parent->mightHaveTrait<OpTrait::NoTerminator>()))
       return success();

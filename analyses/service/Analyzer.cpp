@@ -5,6 +5,7 @@
 #include "reading/Bytecode.h"
 #include "service/FixAll.h"
 #include "service/Preview.h"
+#include "service/StatementFacts.h"
 
 #include <malloc.h>
 
@@ -50,30 +51,27 @@ struct Analyzer::State {
   }
 
   CheckResult answer(const CheckRequest &request, const Workbench &bench) {
-    return RuleRunner(read(request.unit), request,
+    const Unit &unit = request.unit;
+    bool isForEditor = request.detail == Detail::Coverage;
+    RuleRunner runner(read(unit), request,
                       {.rules = request.rules,
-                       .edits = request.detail == Detail::Edits,
-                       .coverage = request.detail == Detail::Coverage},
-                      bench)
-        .check();
-  }
-
-  CheckResult answer(const OwnErrorsRequest &request, const Workbench &bench) {
-    CheckResult result =
-        RuleRunner(read(request.unit), request, {request.rules}, bench).check();
-    std::erase_if(result.findings, [](const Finding &finding) {
-      llvm::StringRef message = finding.message;
-      return finding.severity != Severity::Error || finding.needsConfirmation ||
-             message.contains("undeclared SSA value") ||
-             message.contains("undefined block");
-    });
+                       .edits = !isForEditor,
+                       .coverage = isForEditor && !unit.isAbridged},
+                      bench);
+    CheckResult result = runner.check();
+    if (isForEditor && (unit.isAbridged || unit.isLong()))
+      addStatementFacts(runner.facts, result);
     return result;
   }
 
   CheckResult answer(const ActionsRequest &request, const Workbench &bench) {
-    RuleRunner runner(read(request.unit), request,
+    const ParsedUnit &parsed = read(request.unit);
+    auto touchesCursor = [&](mlir::Operation *op) {
+      return parsed.map().headSpan(op).touches(request.cursor);
+    };
+    RuleRunner runner(parsed, request,
                       {.rules = request.rules,
-                       .focus = request.cursor,
+                       .focus = touchesCursor,
                        .edits = request.wantsEdits,
                        .refactorings = request.wantsRefactorings},
                       bench);
@@ -152,7 +150,8 @@ void Analyzer::tidyUp() {
     malloc_trim(0);
 }
 
-Response Analyzer::answer(const Request &any, Progress &progress) {
+Response Analyzer::answer(const Request &any, Progress &progress,
+                          PartSink sendPart) {
   auto answerTyped = [&]<typename Typed>(const Typed &request) -> Response {
     if (!state || state->isUnfitFor(request)) {
       state.reset();
@@ -161,8 +160,8 @@ Response Analyzer::answer(const Request &any, Progress &progress) {
         return refusal(llvm::toString(context.takeError()));
       state = std::make_unique<State>(State{std::move(*context), {}, 0});
     }
-    llvm::Expected<typename Typed::Result> result =
-        state->answer(request, {*state->context, state->upstream, progress});
+    llvm::Expected<typename Typed::Result> result = state->answer(
+        request, {*state->context, state->upstream, progress, sendPart});
     if (!result)
       return refusal(llvm::toString(result.takeError()));
     return std::move(*result);

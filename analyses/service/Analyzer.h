@@ -13,7 +13,8 @@ public:
   explicit Analyzer(const Dialects &dialects);
   ~Analyzer();
 
-  Response answer(const Request &any, Progress &progress);
+  Response answer(const Request &any, Progress &progress,
+                  PartSink sendPart = {});
   /// Frees what the last answer has made useless.
   void tidyUp();
 

@@ -9,6 +9,8 @@
 #include "service/Outcome.h"
 #include "units/Units.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace slicewise {
 
 /// What the requests have in common that run rules or rewrites. If a worker
@@ -33,6 +35,13 @@ struct AnalysisResult {
 struct CheckResult : AnalysisResult {
   /// One for each slice, from `Depth::Proofs` on.
   std::vector<SliceVerdict> verdicts;
+  /// Of a long or an abridged function in an editor: the statements after which
+  /// the program may not go on.
+  std::vector<Span> exits;
+  /// Of an abridged function: the statements that may have an error, or a
+  /// warning, which only the rest of it can show.
+  std::vector<Span> unverified;
+  std::vector<Span> unproved;
 };
 
 /// The costly part of a check that only one front reads.
@@ -46,12 +55,6 @@ enum class Detail : std::uint8_t {
 struct CheckRequest : Analysis {
   using Result = CheckResult;
   Detail detail = Detail::Coverage;
-};
-
-/// The errors of a few statements that hold whatever the rest of their function
-/// is.
-struct OwnErrorsRequest : Analysis {
-  using Result = CheckResult;
 };
 
 /// The findings of the statements that touch the cursor, with their fixes.
@@ -118,6 +121,8 @@ struct PreviewResult : AnalysisResult {
 struct PreviewRequest : Analysis {
   using Result = PreviewResult;
   Span cursor;
+  /// Each step is also sent as a part, when it is taken.
+  bool isStreamed = false;
 };
 
 /// Gives Markdown, or nothing.
@@ -168,13 +173,14 @@ struct LoadDialectsRequest {
   using Result = std::monostate;
 };
 
-using Request =
-    std::variant<CheckRequest, OwnErrorsRequest, ActionsRequest, FixAllRequest,
-                 PreviewRequest, HoverRequest, ResultTypesRequest,
-                 OpNamesRequest, RenameRequest, DisassembleRequest,
-                 AssembleRequest, LoadDialectsRequest>;
+using Request = std::variant<CheckRequest, ActionsRequest, FixAllRequest,
+                             PreviewRequest, HoverRequest, ResultTypesRequest,
+                             OpNamesRequest, RenameRequest, DisassembleRequest,
+                             AssembleRequest, LoadDialectsRequest>;
 using Response =
     std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
                  std::string, std::vector<std::string>, std::monostate>;
+/// Takes a part of a result before the whole is known.
+using PartSink = llvm::function_ref<void(const Response &)>;
 
 } // namespace slicewise

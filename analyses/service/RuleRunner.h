@@ -10,6 +10,7 @@ struct Workbench {
   mlir::MLIRContext &context;
   Upstream &upstream;
   Progress &progress;
+  PartSink sendPart;
 };
 
 /// The facts of one unit and the sink of its findings.

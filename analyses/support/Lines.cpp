@@ -24,6 +24,7 @@ static bool closesLine(std::string_view text, size_t offset) {
 
 void LineIndex::update(std::string_view newText, Splice change) {
   text = newText;
+  columnsOfBlocks.clear();
   // A "\r" before the change may have gained or lost its "\n".
   size_t begin = std::max<size_t>(change.replaced.begin, 1) - 1;
   std::string_view head = text.substr(0, change.written().end);
@@ -53,10 +54,23 @@ Span LineIndex::spanOfLine(size_t line) const {
 }
 
 Position LineIndex::positionOf(size_t offset, ColumnUnit unit) const {
-  Position position{lineOf(offset), 0};
-  for (char byte : Span{startOf(position.line), offset}.of(text))
-    position.column += columnsOf(byte, unit);
-  return position;
+  constexpr size_t blockSize = 256;
+  size_t line = lineOf(offset);
+  std::string_view before = Span{startOf(line), offset}.of(text);
+  auto columnsInBlock = [&](size_t block) {
+    size_t columns = 0;
+    for (char byte : before.substr(block * blockSize, blockSize))
+      columns += columnsOf(byte, unit);
+    return columns;
+  };
+  size_t block = before.size() / blockSize;
+  if (block == 0)
+    return {line, columnsInBlock(0)};
+  std::vector<size_t> &known =
+      columnsOfBlocks.try_emplace({line, unit}, 1, 0).first->second;
+  while (known.size() <= block)
+    known.push_back(known.back() + columnsInBlock(known.size() - 1));
+  return {line, known[block] + columnsInBlock(block)};
 }
 
 size_t LineIndex::offsetOf(Position position, ColumnUnit unit) const {

@@ -3,6 +3,7 @@
 #include "support/Splice.h"
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace slicewise {
@@ -46,6 +47,9 @@ private:
   std::string_view text;
   /// The last byte of each line end.
   std::vector<size_t> breaks;
+  /// For each long line that was asked about: the columns before its blocks.
+  mutable std::map<std::pair<size_t, ColumnUnit>, std::vector<size_t>>
+      columnsOfBlocks;
 };
 
 size_t startOfLine(std::string_view text, size_t offset);

@@ -55,6 +55,14 @@ size_t OriginMap::fromOrigin(size_t offset) const {
              : piece.span.begin;
 }
 
+bool OriginMap::touchesAny(const std::vector<Span> &sorted) const {
+  return std::ranges::any_of(pieces, [&](const Piece &piece) {
+    auto next =
+        std::ranges::lower_bound(sorted, piece.origin.begin, {}, &Span::end);
+    return next != sorted.end() && next->touches(piece.origin);
+  });
+}
+
 void OriginMap::move(Splice change) {
   for (Piece &piece : pieces)
     piece.origin = change.moved(piece.origin);
@@ -74,19 +82,23 @@ OriginMap originsOf(const std::vector<Edit> &edits) {
   return origins;
 }
 
+void MappedText::copy(std::string_view original, Span span,
+                      const std::vector<Edit> &edits) {
+  for (const Edit &edit : edits) {
+    SLICEWISE_INVARIANT(span.begin <= edit.span.begin,
+                        "edits are in order and apart");
+    copy(original, {span.begin, edit.span.begin});
+    substitute(edit.span, edit.text);
+    span.begin = edit.span.end;
+  }
+  copy(original, span);
+}
+
 MappedText MappedText::fromEdits(std::string_view original,
                                  const std::vector<Edit> &edits) {
   MappedText result;
   result.text.reserve(original.size());
-  size_t copied = 0;
-  for (const Edit &edit : edits) {
-    SLICEWISE_INVARIANT(copied <= edit.span.begin,
-                        "edits are in order and apart");
-    result.copy(original, {copied, edit.span.begin});
-    result.substitute(edit.span, edit.text);
-    copied = edit.span.end;
-  }
-  result.copy(original, {copied, original.size()});
+  result.copy(original, {0, original.size()}, edits);
   return result;
 }
 

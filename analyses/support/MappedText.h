@@ -16,6 +16,8 @@ public:
   /// For pieces that are in the original's order. An offset that is in no
   /// piece maps to the start of the next.
   size_t fromOrigin(size_t offset) const;
+  /// Whether a piece touches one of the spans, whose ends must be in order too.
+  bool touchesAny(const std::vector<Span> &sorted) const;
   /// Follows a change of the original that touches no piece's ends.
   void move(Splice change);
 
@@ -42,6 +44,9 @@ struct MappedText {
     text += span.of(original);
     origins.append(span.size(), span, /*isCopy=*/true);
   }
+  /// With the sorted edits, which must lie in the span.
+  void copy(std::string_view original, Span span,
+            const std::vector<Edit> &edits);
   void substitute(Span origin, std::string_view replacement) {
     text += replacement;
     origins.append(replacement.size(), origin, /*isCopy=*/false);

@@ -21,6 +21,16 @@ struct Splice {
                                   : offset;
   }
   Span moved(Span span) const { return {moved(span.begin), moved(span.end)}; }
+  /// For any span. An end that was replaced takes in what was written.
+  Span stretched(Span span) const {
+    size_t begin = span.begin >= replaced.end
+                       ? moved(span.begin)
+                       : std::min(span.begin, replaced.begin);
+    size_t end = span.end <= replaced.begin
+                     ? span.end
+                     : moved(std::max(span.end, replaced.end));
+    return {begin, std::max(begin, end)};
+  }
 
   /// The same change, with all of `span` of the new text as written.
   Splice widenedTo(Span span) const {

@@ -6,11 +6,12 @@ namespace slicewise {
 
 Aliases::Aliases(const SyntaxTree &syntax) : tokens(syntax.tokens) {
   const Statements &tree = syntax.statements();
-  for (size_t node : tree.nodesIn({0, tokens.size()}))
-    if (const Statement &statement = tree[node].statement;
-        statement.kind == Statement::Kind::Alias)
-      definitions.try_emplace(tokens.spelling(statement.name),
-                              statement.tokens);
+  for (TokenRange chunk : syntax.brackets.chunks())
+    for (size_t node : tree.nodesIn(chunk))
+      if (const Statement &statement = tree[node].statement;
+          statement.kind == Statement::Kind::Alias)
+        definitions.try_emplace(tokens.spelling(statement.name),
+                                statement.tokens);
 }
 
 std::vector<TokenRange>

@@ -51,13 +51,17 @@ std::optional<TokenRange> Brackets::patch(const Tokens &tokens,
       matchStrictly(tokens, {damage.begin, damage.end}))
     return TokenRange{damage.begin, damage.end};
 
-  Brackets old = std::exchange(*this, Brackets(tokens));
-  if (chunkRanges != old.chunkRanges)
+  for (size_t opener : around)
+    groups[opener].isGuessed = true;
+  std::vector<TokenRange> oldChunks = chunkRanges;
+  History history = matchAgain(tokens);
+  if (chunkRanges != oldChunks)
     return std::nullopt;
-  for (auto [index, was, is] : llvm::enumerate(old.groups, groups))
-    if (was.length != is.length || was.isUnpaired != is.isUnpaired)
+  for (auto [index, was] : history)
+    if (was.length != groups[index].length ||
+        was.isUnpaired != groups[index].isUnpaired)
       damage = {std::min(damage.begin, index),
-                std::max({damage.end, after(index), old.after(index)})};
+                std::max({damage.end, after(index), index + was.length})};
   return TokenRange{damage.begin, damage.end};
 }
 

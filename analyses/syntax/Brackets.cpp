@@ -3,9 +3,12 @@
 #include "syntax/StatementStarts.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace slicewise {
 
+/// A group that pairs up does so wherever it stands, so one that is known to is
+/// not looked into again.
 class BracketMatcher {
 public:
   BracketMatcher(const Tokens &tokens, Brackets &result)
@@ -15,13 +18,19 @@ public:
   /// ends before `limit`.
   bool matchGroup(size_t opener, size_t limit) {
     strict.clear();
+    if (isWhole(opener))
+      return result.after(opener) <= limit;
     for (size_t index = opener; index < limit; ++index) {
-      if (tokens.isOneOf(index, "([{")) {
+      if (!tokens.is(index, TokenKind::Punctuation))
+        continue;
+      if (isWhole(index)) {
+        index = result.after(index) - 1;
+      } else if (tokens.isOneOf(index, "([{")) {
         strict.push_back(index);
       } else if (tokens.isOneOf(index, ")]}")) {
         if (!arePartners(strict.back(), index))
           return false;
-        endGroup(strict.back(), index + 1);
+        pair(strict.back(), index, /*isGuessed=*/false);
         strict.pop_back();
         if (strict.empty())
           return true;
@@ -42,6 +51,10 @@ public:
   void matchByIndentation(TokenRange range) {
     statement = {range.begin, false};
     for (size_t index = range.begin; index < range.end; ++index) {
+      if (!tokens[index].startsLine &&
+          !tokens.is(index, TokenKind::Punctuation) &&
+          !tokens.is(index, TokenKind::Metadata))
+        continue;
       if (surelyStartsStatement(tokens, index)) {
         startStatement(index);
         if (std::optional<size_t> end = matchWholeFunction(index, range.end)) {
@@ -51,13 +64,37 @@ public:
       }
       if (tokens.isOneOf(index, "([{")) {
         open.push_back({index, statement});
-        result.groups[index].isGuessed = true;
       } else if (tokens.isOneOf(index, ")]}")) {
         closeBracket(index);
       }
     }
     abandonFrom(0, range.end);
   }
+
+  /// Splits the text into chunks, and pairs all brackets.
+  void matchAll() {
+    // Inside brackets that pair up, a marker is only a comment.
+    bool isBalanced = result.isBalanced = matchStrictly({0, tokens.size()});
+    result.chunkRanges.clear();
+    size_t begin = 0;
+    size_t outermost = 0;
+    for (size_t index : tokens.landmarksIn({0, tokens.size()})) {
+      if (!tokens.is(index, TokenKind::ChunkMarker))
+        continue;
+      while (isBalanced && outermost < index)
+        outermost = result.after(outermost);
+      if (outermost <= index)
+        result.chunkRanges.push_back({std::exchange(begin, index + 1), index});
+    }
+    result.chunkRanges.push_back({begin, tokens.size()});
+    for (TokenRange chunk : result.chunkRanges)
+      if (!isBalanced &&
+          (result.chunkRanges.size() == 1 || !matchStrictly(chunk)))
+        matchByIndentation(chunk);
+  }
+
+  /// If set, it gets the earlier state of each bracket that is grouped anew.
+  Brackets::History *history = nullptr;
 
 private:
   struct Owner {
@@ -71,13 +108,25 @@ private:
   /// How many open brackets a search looks back, to stay linear.
   static constexpr size_t searchDepth = 64;
 
-  void endGroup(size_t opener, size_t end) {
-    result.groups[opener].length = end - opener;
+  bool isWhole(size_t opener) const {
+    return result.groups[opener].length > 0 && !result.isGuessed(opener);
+  }
+
+  void set(size_t bracket, size_t length, bool isUnpaired, bool isGuessed) {
+    Brackets::Group &group = result.groups[bracket];
+    if (history && (group.length != length || group.isUnpaired != isUnpaired))
+      history->try_emplace(bracket, group);
+    group = {static_cast<std::uint32_t>(length), isUnpaired, isGuessed};
+  }
+
+  void pair(size_t opener, size_t closer, bool isGuessed) {
+    set(opener, closer + 1 - opener, /*isUnpaired=*/false, isGuessed);
+    set(closer, 0, /*isUnpaired=*/false, /*isGuessed=*/false);
   }
 
   bool arePartners(size_t opener, size_t closer) const {
-    char first = tokens.spelling(opener).front();
-    return tokens.spelling(closer).front() == (first == '(' ? ')' : first + 2);
+    char first = tokens[opener].punctuation;
+    return tokens[closer].punctuation == (first == '(' ? ')' : first + 2);
   }
   size_t indentOf(const Open &group) const {
     return tokens[group.owner.first].indent;
@@ -101,10 +150,9 @@ private:
   }
 
   void abandonFrom(size_t depth, size_t end) {
-    for (; open.size() > depth; open.pop_back()) {
-      endGroup(open.back().opener, end);
-      result.groups[open.back().opener].isUnpaired = true;
-    }
+    for (; open.size() > depth; open.pop_back())
+      set(open.back().opener, end - open.back().opener, /*isUnpaired=*/true,
+          /*isGuessed=*/true);
   }
 
   void startStatement(size_t index) {
@@ -133,17 +181,29 @@ private:
     return false;
   }
 
+  /// The next header that starts a line and is indented no further.
+  size_t nextFunction(size_t header, size_t limit) const {
+    for (size_t symbol : tokens.landmarksIn({header, limit})) {
+      if (tokens[symbol - 1].indent > tokens[header].indent ||
+          !tokens.is(symbol, TokenKind::Symbol))
+        continue;
+      size_t first = symbol - 1;
+      while (!tokens[first].startsLine && tokens.is(first, TokenKind::Word))
+        --first;
+      if (first > header && tokens[first].startsLine &&
+          symbolOfFunctionHeader(tokens, first))
+        return first;
+    }
+    return limit;
+  }
+
   /// A function whose brackets pair up is taken as it is, however it is
   /// indented, so that a fault elsewhere does not change it.
   std::optional<size_t> matchWholeFunction(size_t header, size_t limit) {
     if (!statement.isFunction)
       return std::nullopt;
     size_t indent = tokens[header].indent;
-    size_t end = header + 1;
-    while (end < limit &&
-           (!tokens[end].startsLine || tokens[end].indent > indent ||
-            !symbolOfFunctionHeader(tokens, end)))
-      ++end;
+    size_t end = nextFunction(header, limit);
     for (size_t index = header + 1; index < end; index = result.after(index)) {
       if (surelyStartsStatement(tokens, index) ||
           tokens.isOneOf(index, ")]}") ||
@@ -193,12 +253,10 @@ private:
 
   void closeBracket(size_t closer) {
     std::optional<size_t> depth = depthOfPartner(closer);
-    if (!depth) {
-      result.groups[closer].isUnpaired = true;
-      return;
-    }
+    if (!depth)
+      return set(closer, 0, /*isUnpaired=*/true, /*isGuessed=*/false);
     abandonFrom(*depth + 1, closer);
-    endGroup(open.back().opener, closer + 1);
+    pair(open.back().opener, closer, /*isGuessed=*/true);
     statement = open.back().owner;
     open.pop_back();
   }
@@ -220,20 +278,16 @@ TokenRange Brackets::chunkAt(size_t token) const {
       [&](TokenRange chunk) { return chunk.end < token; });
 }
 
-Brackets::Brackets(const Tokens &tokens) : groups(tokens.size()) {
+Brackets::History Brackets::matchAgain(const Tokens &tokens) {
+  History history;
   BracketMatcher matcher(tokens, *this);
-  // Inside brackets that pair up, a marker is only a comment.
-  isBalanced = matcher.matchStrictly({0, tokens.size()});
-  size_t begin = 0;
-  for (size_t index = 0; index <= tokens.size();
-       index = isBalanced ? after(index) : index + 1) {
-    if (index < tokens.size() && !tokens.is(index, TokenKind::ChunkMarker))
-      continue;
-    chunkRanges.push_back({begin, index});
-    if (!isBalanced && !matcher.matchStrictly(chunkRanges.back()))
-      matcher.matchByIndentation(chunkRanges.back());
-    begin = index + 1;
-  }
+  matcher.history = &history;
+  matcher.matchAll();
+  return history;
+}
+
+Brackets::Brackets(const Tokens &tokens) : groups(tokens.size()) {
+  BracketMatcher(tokens, *this).matchAll();
 }
 
 } // namespace slicewise

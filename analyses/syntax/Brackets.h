@@ -3,6 +3,7 @@
 #include "syntax/Tokens.h"
 
 #include <optional>
+#include <unordered_map>
 
 namespace slicewise {
 
@@ -53,7 +54,12 @@ private:
     bool operator==(const Group &) const = default;
   };
 
+  using History = std::unordered_map<size_t, Group>;
+
   bool matchStrictly(const Tokens &tokens, TokenRange range);
+  /// Pairs all but the groups that are known to be whole. Returns the earlier
+  /// state of those that may have changed.
+  History matchAgain(const Tokens &tokens);
 
   std::vector<TokenRange> chunkRanges;
   std::vector<Group> groups;

@@ -27,10 +27,8 @@ char Resolver::sigilOf(size_t token) const {
 }
 
 Span Resolver::spanOf(size_t token) const {
-  Span span = tokens.span(token);
-  if (tokens.is(token, TokenKind::Value))
-    span.end = span.begin + withoutResultNumber(tokens.spelling(token)).size();
-  return span;
+  size_t begin = tokens[token].begin;
+  return {begin, begin + tokens.plainName(token).size()};
 }
 
 llvm::StringRef Resolver::nameOf(size_t token) const {

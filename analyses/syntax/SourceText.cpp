@@ -34,7 +34,7 @@ std::optional<Splice> SourceText::takeChange() {
   return std::exchange(untaken, std::nullopt);
 }
 
-void SourceText::apply(Edit edit) {
+Splice SourceText::apply(Edit edit) {
   SLICEWISE_INVARIANT(edit.span.begin <= edit.span.end &&
                           edit.span.end <= content.size(),
                       "an edit is in its text");
@@ -58,6 +58,7 @@ void SourceText::apply(Edit edit) {
   expectations.update(content, change);
   suppressions.update(content, change);
   add(unparsed, change);
+  return change;
 }
 
 } // namespace slicewise

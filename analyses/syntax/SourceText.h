@@ -18,7 +18,8 @@ public:
   SourceText(const SourceText &) = delete;
   SourceText &operator=(const SourceText &) = delete;
 
-  void apply(Edit edit);
+  /// Returns the part of the edit that makes a difference.
+  Splice apply(Edit edit);
   /// All that has changed in the text and the tree since the last call, if any.
   std::optional<Splice> takeChange();
 

@@ -53,12 +53,16 @@ size_t Statements::firstFrom(size_t token) const {
 
 std::vector<size_t> Statements::nodesIn(TokenRange range) const {
   std::vector<size_t> found;
-  for (size_t node = firstFrom(range.begin);
-       node < nodes.size() && nodes[node].statement.tokens.begin < range.end;
-       node = nodes[node].regions.empty()
-                  ? node + 1
-                  : firstFrom(nodes[node].statement.tokens.end))
-    found.push_back(node);
+  // Backwards, since a statement knows only the one before it.
+  size_t first = firstFrom(range.begin);
+  size_t last = firstFrom(range.end) - 1;
+  if (last == none || last < first)
+    return found;
+  while (nodes[last].parent != none && nodes[last].parent >= first)
+    last = nodes[last].parent;
+  for (; last != none && last >= first; last = nodes[last].previous)
+    found.push_back(last);
+  std::ranges::reverse(found);
   return found;
 }
 

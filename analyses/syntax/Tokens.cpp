@@ -49,12 +49,15 @@ public:
     bool startsLine = skipTrivia() || isFirst;
     isFirst = false;
     if (startsLine)
-      indent = std::min<size_t>(at - lineStart, UINT16_MAX);
+      indent = std::min<size_t>(at - lineStart, INT16_MAX);
     auto begin = static_cast<std::uint32_t>(at);
     TokenKind kind = lex();
     if (kind == TokenKind::End)
       return {begin, begin};
-    return {begin, static_cast<std::uint32_t>(at), kind, startsLine, indent};
+    bool isSign = kind == TokenKind::Punctuation && at == begin + 1;
+    return {begin,      static_cast<std::uint32_t>(at),
+            kind,       isSign ? text[begin] : '\0',
+            startsLine, indent};
   }
 
 private:
@@ -172,6 +175,19 @@ private:
   bool isFirst = true;
 };
 
+/// `first` is the index of the first token.
+std::vector<std::uint32_t> landmarksAmong(const std::vector<Token> &tokens,
+                                          size_t first) {
+  std::vector<std::uint32_t> found;
+  for (auto [index, token] : llvm::enumerate(tokens))
+    if (llvm::is_contained({TokenKind::Symbol, TokenKind::Attribute,
+                            TokenKind::Type, TokenKind::String,
+                            TokenKind::ChunkMarker},
+                           token.kind))
+      found.push_back(static_cast<std::uint32_t>(first + index));
+  return found;
+}
+
 } // namespace
 
 Tokens::Tokens(std::string_view text) : source(text) {
@@ -183,6 +199,7 @@ Tokens::Tokens(std::string_view text) : source(text) {
   do
     tokens.push_back(lexer.next());
   while (tokens.back().kind != TokenKind::End);
+  landmarks = landmarksAmong(tokens, 0);
 }
 
 TokenPatch Tokens::patch(std::string_view text, Splice change) {
@@ -238,8 +255,22 @@ TokenPatch Tokens::patch(std::string_view text, Splice change) {
     }
   }
   TokenPatch result{{{first, last}, fresh.size()}, nearKinds};
+  Span outdated{landmarksIn({0, first}).size(), landmarksIn({0, last}).size()};
+  for (std::uint32_t &index : llvm::drop_begin(landmarks, outdated.end))
+    index = static_cast<std::uint32_t>(result.indices.moved(index));
+  spliceIn(landmarks, outdated, landmarksAmong(fresh, first));
   spliceIn(tokens, {first, last}, std::move(fresh));
   return result;
+}
+
+std::span<const std::uint32_t> Tokens::landmarksIn(TokenRange range) const {
+  auto first = llvm::lower_bound(landmarks, range.begin);
+  return {first, std::lower_bound(first, landmarks.end(), range.end)};
+}
+
+std::string_view Tokens::plainName(size_t index) const {
+  return is(index, TokenKind::Value) ? withoutResultNumber(spelling(index))
+                                     : spelling(index);
 }
 
 size_t Tokens::indexAt(size_t offset) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,11 @@ struct Token {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   TokenKind kind = TokenKind::End;
-  bool startsLine = true;
+  /// If it is one character of punctuation, which spares a look at the text.
+  char punctuation = '\0';
+  std::uint16_t startsLine : 1 = true;
   /// Of the token's line, in blanks.
-  std::uint16_t indent = 0;
+  std::uint16_t indent : 15 = 0;
 
   bool operator==(const Token &) const = default;
 };
@@ -91,11 +94,18 @@ public:
   }
   /// Whether the token is one of these punctuation characters.
   bool isOneOf(size_t index, std::string_view characters) const {
-    const Token &token = (*this)[index];
-    return token.kind == TokenKind::Punctuation &&
-           token.end - token.begin == 1 &&
-           std::ranges::count(characters, source[token.begin]) > 0;
+    return std::ranges::count(characters, (*this)[index].punctuation) > 0;
   }
+  /// Whether it starts with one of `%@^#!`.
+  bool isName(size_t index) const {
+    TokenKind kind = (*this)[index].kind;
+    return kind >= TokenKind::Value && kind <= TokenKind::Type;
+  }
+  /// Its spelling, without the "#1" of "%pair#1".
+  std::string_view plainName(size_t index) const;
+  /// The symbols, attributes, types, strings and chunk markers in the range.
+  /// They are few, so that a search for one need not look at every token.
+  std::span<const std::uint32_t> landmarksIn(TokenRange range) const;
   /// The first token that ends after `offset`.
   size_t indexAt(size_t offset) const;
   TokenRange rangeOf(Span span) const;
@@ -106,6 +116,7 @@ public:
 private:
   std::string_view source;
   std::vector<Token> tokens;
+  std::vector<std::uint32_t> landmarks;
 };
 
 inline constexpr std::string_view tooLarge =

@@ -1,5 +1,6 @@
 #include "units/Dependencies.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace slicewise {
@@ -12,14 +13,16 @@ std::string mentionAt(const Resolver &resolver, size_t token) {
 }
 
 std::vector<std::string> mentionsIn(const Resolver &resolver,
-                                    std::initializer_list<TokenRange> ranges) {
+                                    llvm::ArrayRef<TokenRange> ranges) {
   const Tokens &tokens = resolver.tokens;
   std::vector<std::string> names;
+  llvm::SmallDenseSet<llvm::StringRef, 16> spellings;
   for (TokenRange range : ranges)
-    for (size_t index = range.begin; index < range.end; ++index)
-      if (tokens.is(index, TokenKind::Symbol) ||
-          tokens.is(index, TokenKind::Attribute) ||
-          tokens.is(index, TokenKind::Type))
+    for (size_t index : tokens.landmarksIn(range))
+      if (TokenKind kind = tokens[index].kind;
+          (kind == TokenKind::Symbol || kind == TokenKind::Attribute ||
+           kind == TokenKind::Type) &&
+          spellings.insert(tokens.spelling(index)).second)
         names.push_back(mentionAt(resolver, index));
   llvm::sort(names);
   names.erase(llvm::unique(names), names.end());

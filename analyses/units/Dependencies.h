@@ -9,7 +9,7 @@ namespace slicewise {
 std::string mentionAt(const Resolver &resolver, size_t token);
 /// The symbols and aliases that the tokens name, sorted.
 std::vector<std::string> mentionsIn(const Resolver &resolver,
-                                    std::initializer_list<TokenRange> ranges);
+                                    llvm::ArrayRef<TokenRange> ranges);
 
 /// The items that these mentions in a statement could mean. It errs on the side
 /// of too many, since MLIR reports a symbol that a unit lacks.

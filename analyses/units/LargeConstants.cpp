@@ -27,32 +27,33 @@ static std::string_view opBefore(const Tokens &tokens, size_t index) {
   return {};
 }
 
-std::vector<LargeConstant>
-largeConstantsIn(const Tokens &tokens, TokenRange range, size_t itemBegin) {
+std::vector<LargeConstant> largeConstantsIn(const Tokens &tokens,
+                                            TokenRange range, size_t itemBegin,
+                                            const std::set<Span> &known) {
   constexpr size_t shortestLiteral = 8192;
   auto inItem = [&](size_t index) {
     return Span{tokens[index].begin - itemBegin, tokens[index].end - itemBegin};
   };
   std::vector<LargeConstant> constants;
-  for (size_t index = range.begin + 2; index + 1 < range.end; ++index)
+  for (size_t index : tokens.landmarksIn({range.begin + 2, range.end - 1}))
     if (tokens.span(index).size() >= shortestLiteral &&
         tokens.is(index - 2, "dense") && tokens.isOneOf(index - 1, "<") &&
         tokens[index - 2].end == tokens[index - 1].begin &&
-        tokens.isOneOf(index + 1, ">") && isHexLiteral(tokens.spelling(index)))
+        tokens.isOneOf(index + 1, ">") &&
+        (known.contains(tokens.span(index)) ||
+         isHexLiteral(tokens.spelling(index))))
       if (std::string_view op = opBefore(tokens, index); !op.empty())
         constants.push_back(
             {inItem(index - 2), inItem(index), std::string(op)});
   return constants;
 }
 
-void copyEliding(MappedText &copy, std::string_view text, Span item,
-                 const std::vector<LargeConstant> &constants,
-                 const Elides &elides) {
-  size_t copied = item.begin;
-  auto substitute = [&](Span part, const std::string &replacement) {
-    copy.copy(text, {copied, item.begin + part.begin});
-    copied = item.begin + part.end;
-    copy.substitute({item.begin + part.begin, copied}, replacement);
+std::vector<Edit> elisionsOf(const std::vector<LargeConstant> &constants,
+                             size_t itemBegin, const Elides &elides) {
+  std::vector<Edit> edits;
+  auto substitute = [&](Span part, std::string replacement) {
+    edits.push_back({{itemBegin + part.begin, itemBegin + part.end},
+                     std::move(replacement)});
   };
   for (const LargeConstant &constant : constants) {
     if (!elides || !elides(constant.op))
@@ -61,7 +62,7 @@ void copyEliding(MappedText &copy, std::string_view text, Span item,
     substitute(constant.keyword, "#" + std::string(elidedConstantName));
     substitute(constant.literal, std::to_string(digits / 2));
   }
-  copy.copy(text, {copied, item.end});
+  return edits;
 }
 
 } // namespace slicewise

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "support/MappedText.h"
+#include "support/Edit.h"
 #include "syntax/Tokens.h"
 
 #include <functional>
+#include <set>
 
 namespace slicewise {
 
@@ -20,15 +21,16 @@ struct LargeConstant {
   std::string op;
 };
 
+/// The digits of the `known` literals are not read again.
 std::vector<LargeConstant> largeConstantsIn(const Tokens &tokens,
-                                            TokenRange range, size_t itemBegin);
+                                            TokenRange range, size_t itemBegin,
+                                            const std::set<Span> &known);
 
 /// Whether the op is sure to take a constant's stand-in as it takes the values.
 using Elides = std::function<bool(std::string_view op)>;
 
-/// Copies the item, with stand-ins for the constants that may be elided.
-void copyEliding(MappedText &copy, std::string_view text, Span item,
-                 const std::vector<LargeConstant> &constants,
-                 const Elides &elides);
+/// The edits that put stand-ins in place of the constants that may be elided.
+std::vector<Edit> elisionsOf(const std::vector<LargeConstant> &constants,
+                             size_t itemBegin, const Elides &elides);
 
 } // namespace slicewise

@@ -1,8 +1,8 @@
 #include "units/Outline.h"
 
 #include "support/Lines.h"
-#include "syntax/Dumps.h"
 #include "units/Dependencies.h"
+#include "units/EarlierOutline.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -11,27 +11,26 @@ namespace slicewise {
 namespace {
 
 using Kind = OutlineItem::Kind;
+constexpr size_t none = EarlierOutline::none;
 
 class ChunkOutliner {
 public:
-  explicit ChunkOutliner(const Resolver &resolver)
+  ChunkOutliner(const Resolver &resolver, EarlierOutline &earlier)
       : resolver(resolver), syntax(resolver.syntax), tokens(syntax.tokens),
-        tree(resolver.tree) {}
+        tree(resolver.tree), earlier(earlier) {}
 
   std::vector<OutlineItem> outline(TokenRange chunk) {
     addAll(chunk, std::nullopt, {});
-    for (auto [item, source] : llvm::zip(items, sources)) {
+    earlier.match(items, std::move(sources));
+    for (auto [index, item, node] : llvm::enumerate(items, nodes)) {
+      if (earlier.carryDependencies(index, item))
+        continue;
       item.headerDependencies =
-          dependenciesOf(resolver, items, source.node, source.headerMentions);
+          dependenciesOf(resolver, items, node, item.headerMentions);
       item.bodyDependencies =
-          dependenciesOf(resolver, items, source.node, item.bodyMentions);
+          dependenciesOf(resolver, items, node, item.bodyMentions);
     }
     return std::move(items);
-  }
-
-  void outlineBody(OutlineItem &function, TokenRange body) const {
-    function.constants = largeConstantsIn(tokens, body, function.span.begin);
-    function.bodyMentions = mentionsIn(resolver, {body});
   }
 
 private:
@@ -42,11 +41,6 @@ private:
     unsigned depth = 0;
     /// Whether a value is defined in it or around it.
     bool hasValues = false;
-  };
-
-  struct Source {
-    size_t node = 0;
-    std::vector<std::string> headerMentions;
   };
 
   Span wholeLines(Span span) const {
@@ -74,13 +68,13 @@ private:
   }
 
   void addAll(TokenRange range, std::optional<size_t> parent, Scope scope) {
-    std::vector<size_t> nodes = tree.nodesIn(range);
-    scope.hasValues |= llvm::any_of(nodes, [&](size_t node) {
+    std::vector<size_t> members = tree.nodesIn(range);
+    scope.hasValues |= llvm::any_of(members, [&](size_t node) {
       const Statement &each = tree[node].statement;
       return each.hasResults() || (each.kind == Statement::Kind::BlockLabel &&
                                    tokens.isOneOf(each.name + 1, "("));
     });
-    for (size_t node : nodes)
+    for (size_t node : members)
       if (!parent || tree[node].statement.kind != Statement::Kind::BlockLabel)
         add(node, parent, scope);
   }
@@ -92,30 +86,81 @@ private:
         [](const OutlineItem &item) { return item.kind == Kind::Function; });
     if (!hasFunction) {
       items.resize(container + 1);
+      nodes.resize(container + 1);
       sources.resize(container + 1);
     }
     return hasFunction;
   }
 
+  /// The item of the earlier outline that is still good, or none.
+  size_t sourceOf(size_t node, Span span, std::optional<size_t> parent,
+                  Scope scope) const {
+    size_t source = earlier.find(span);
+    if (source == none)
+      return none;
+    const OutlineItem &item = earlier[source];
+    bool hasSameParent =
+        parent ? item.parent == sources[*parent] : !item.parent;
+    return hasSameParent && (item.kind != Kind::Function ||
+                             item.mayCapture == mayCapture(node, scope))
+               ? source
+               : none;
+  }
+
+  bool mayCapture(size_t node, Scope scope) const {
+    return scope.hasValues && !resolver.isIsolated(node);
+  }
+
+  std::optional<Edit> abridgementOf(const Statement &statement,
+                                    const OutlineItem &item) const {
+    auto replace = [&](size_t begin, size_t end, std::string text) {
+      return Edit{{begin - item.span.begin, end - item.span.begin},
+                  std::move(text)};
+    };
+    size_t next = statement.name + 1;
+    if (item.kind == Kind::Alias && tokens.is(next + 1, "loc") &&
+        syntax.after(next + 2) == statement.tokens.end)
+      return replace(tokens[next + 1].begin, tokens.span(statement.tokens).end,
+                     R"(loc("elided":0:0))");
+    bool hasName = tokens.is(next, TokenKind::Symbol);
+    bool needsName = !llvm::is_contained({"module", "builtin.module"},
+                                         tokens.spelling(statement.name));
+    if (item.kind != Kind::Container || (needsName && !hasName))
+      return std::nullopt;
+    return replace(tokens[statement.name].end,
+                   tokens[hasName ? next + 1 : next].begin,
+                   needsName ? " @elided.name " : " ");
+  }
+
   void add(size_t node, std::optional<size_t> parent, Scope scope) {
     const Statement &statement = tree[node].statement;
     size_t self = items.size();
-    items.emplace_back();
-    sources.emplace_back();
     OutlineItem item;
     item.span = wholeLines(tokens.span(statement.tokens));
     item.parent = parent;
+    size_t source = sourceOf(node, item.span, parent, scope);
+    items.emplace_back();
+    nodes.push_back(node);
+    sources.push_back(source);
+    const std::vector<size_t> &regions = tree[node].regions;
+    if (source != none &&
+        (earlier[source].kind != Kind::Container ||
+         addContents(syntax.brackets.inside(regions[0]), self, scope))) {
+      items[self] = earlier.take(source);
+      items[self].parent = parent;
+      return;
+    }
+    sources[self] = none;
     std::optional<size_t> symbol = syntax.symbolOf(statement);
     if (symbol && !statement.hasResults())
       item.name = nameAt(*symbol);
 
-    const std::vector<size_t> &regions = tree[node].regions;
     if (statement.kind == Statement::Kind::Alias) {
       item.kind = Kind::Alias;
       item.name = nameAt(statement.name);
     } else if (syntax.isFunctionLike(statement)) {
       item.kind = Kind::Function;
-      item.mayCapture = scope.hasValues && !resolver.isIsolated(node);
+      item.mayCapture = mayCapture(node, scope);
     } else if (regions.size() == 1 && scope.depth < maxContainerDepth &&
                couldContainFunctions(statement, regions[0]) &&
                addContents(syntax.brackets.inside(regions[0]), self, scope)) {
@@ -132,16 +177,18 @@ private:
                                           : tokens[body.end].begin};
     }
     if (item.hasFunctionBody())
-      outlineBody(item, body);
-    else if (item.kind == Kind::Function || item.kind == Kind::Other)
+      item.bodyMentions = mentionsIn(resolver, body);
+    if (item.kind == Kind::Function || item.kind == Kind::Other)
       item.constants =
-          largeConstantsIn(tokens, statement.tokens, item.span.begin);
-    sources[self] = {node,
-                     mentionsIn(resolver, {{statement.tokens.begin, body.begin},
-                                           {body.end, statement.tokens.end}})};
+          largeConstantsIn(tokens, item.body ? body : statement.tokens,
+                           item.span.begin, earlier.knownLiterals());
+    item.abridgement = abridgementOf(statement, item);
+    item.headerMentions =
+        mentionsIn(resolver, {{statement.tokens.begin, body.begin},
+                              {body.end, statement.tokens.end}});
     // Its own name brings in an earlier symbol that it would redefine.
     if (symbol && tokens.is(*symbol, TokenKind::String))
-      sources[self].headerMentions.push_back(mentionAt(resolver, *symbol));
+      item.headerMentions.push_back(mentionAt(resolver, *symbol));
     items[self] = std::move(item);
   }
 
@@ -149,35 +196,37 @@ private:
   const SyntaxTree &syntax;
   const Tokens &tokens;
   const Statements &tree;
+  EarlierOutline &earlier;
   std::vector<OutlineItem> items;
-  /// One for each item.
-  std::vector<Source> sources;
+  /// For each item, its statement and what it was in the earlier outline.
+  std::vector<size_t> nodes;
+  std::vector<size_t> sources;
 };
 
 } // namespace
 
-std::vector<Chunk> outlineOf(const SyntaxTree &syntax) {
-  std::string_view text = syntax.tokens.text();
-  std::vector<Chunk> chunks;
-  size_t start = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-  for (TokenRange range : syntax.brackets.chunks()) {
-    Span marker = chunks.empty() ? Span{start, start}
-                                 : syntax.tokens.span(range.begin - 1);
-    chunks.push_back({dumpOf(syntax, range),
-                      {marker.end, syntax.tokens[range.end].begin},
-                      ChunkOutliner(Resolver(syntax)).outline(range)});
-  }
-  return chunks;
+void OutlineItem::move(Splice change) {
+  span = change.moved(span);
+  if (body)
+    body = change.moved(*body);
+}
+
+std::vector<OutlineItem> outlineOf(const SyntaxTree &syntax, TokenRange chunk,
+                                   EarlierOutline &earlier) {
+  return ChunkOutliner(Resolver(syntax), earlier).outline(chunk);
 }
 
 void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
-                      OutlineItem &function) {
+                      OutlineItem &function, Splice change) {
   Resolver resolver(syntax);
   TokenRange body = syntax.tokens.rangeOf(*function.body);
-  std::vector<std::string> before = std::move(function.bodyMentions);
-  ChunkOutliner(resolver).outlineBody(function, body);
+  std::set<Span> known;
+  addUnchangedLiterals(function, change, known);
+  function.constants =
+      largeConstantsIn(syntax.tokens, body, function.span.begin, known);
   // To look up a symbol is to read the headers of all functions.
-  if (function.bodyMentions != before)
+  if (std::exchange(function.bodyMentions, mentionsIn(resolver, body)) !=
+      function.bodyMentions)
     function.bodyDependencies = dependenciesOf(
         resolver, chunk.items, resolver.tree.nodeAt(body.begin - 1),
         function.bodyMentions);

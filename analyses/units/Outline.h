@@ -23,6 +23,11 @@ struct OutlineItem {
 
   bool hasFunctionBody() const { return kind == Kind::Function && body; }
   bool isUnit() const { return hasFunctionBody() && !mayCapture; }
+  /// What is before the body, and what is behind it.
+  Span header() const { return {span.begin, body.value_or(span).begin}; }
+  Span footer() const { return {body.value_or(span).end, span.end}; }
+  /// Follows a change that touches none of its ends.
+  void move(Splice change);
 
   Kind kind = Kind::Other;
   /// A function whose body may use values from around it stays with them.
@@ -38,9 +43,13 @@ struct OutlineItem {
   /// The items that it may name outside its body, and inside it.
   std::vector<size_t> headerDependencies;
   std::vector<size_t> bodyDependencies;
-  /// Of a function's body. Its dependencies stay for as long as these do.
+  /// The names that lead to those.
+  std::vector<std::string> headerMentions;
   std::vector<std::string> bodyMentions;
   std::vector<LargeConstant> constants;
+  /// Leaves out what a unit that only borrows the item can do without: the name
+  /// of a container, or the place of a location. Offsets count from `span`.
+  std::optional<Edit> abridgement;
 };
 
 /// A part of a file that MLIR reads on its own.
@@ -53,10 +62,14 @@ struct Chunk {
   std::vector<OutlineItem> items;
 };
 
-std::vector<Chunk> outlineOf(const SyntaxTree &syntax);
+class EarlierOutline;
 
-/// After a change inside a function's body, whose spans have been moved to fit.
+/// Takes over what it can from `earlier`, and tells it what has become of that.
+std::vector<OutlineItem> outlineOf(const SyntaxTree &syntax, TokenRange chunk,
+                                   EarlierOutline &earlier);
+
+/// After a change inside a function's body. The spans have been moved to fit.
 void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
-                      OutlineItem &function);
+                      OutlineItem &function, Splice change);
 
 } // namespace slicewise

@@ -9,12 +9,22 @@ namespace slicewise {
 /// by exactly one of them.
 class UnitPlan {
 public:
+  static constexpr size_t none = SIZE_MAX;
+  /// From a unit of the text before a change to that text.
+  using Origins = llvm::function_ref<const OriginMap &(size_t unit)>;
+
   UnitPlan() = default;
-  explicit UnitPlan(const SyntaxTree &syntax);
+  explicit UnitPlan(const SyntaxTree &syntax) { update(syntax, {}, {}); }
+
+  /// Follows a change of the tree. Returns for each unit the earlier one whose
+  /// text it surely has, or none.
+  std::vector<size_t> update(const SyntaxTree &syntax, Splice change,
+                             Origins origins);
 
   size_t size() const { return entries.size(); }
   PlacedUnit build(std::string_view text, size_t unit,
-                   const Elides &elides = {}) const;
+                   const Elides &elides = {},
+                   const Abridgement *abridgement = nullptr) const;
   const Chunk &chunkOf(size_t unit) const {
     return chunks[entries[unit].chunk];
   }
@@ -24,21 +34,26 @@ public:
   const std::vector<Chunk> &allChunks() const { return chunks; }
   /// The function with a body that is at `offset`, or null.
   const OutlineItem *functionAt(size_t offset) const;
-
-  /// Follows a change of the tree that stays in one function's body, and
-  /// returns that function's unit. After any other change it returns nothing,
-  /// and the plan is of no more use.
-  std::optional<size_t> absorb(const SyntaxTree &syntax, Splice change);
-  /// The unit of a function with only those statements of its body that hold
-  /// `changed`. Nothing if they cannot be cut out by their lines.
-  std::optional<PlacedUnit> buildEditedStatements(const SyntaxTree &syntax,
-                                                  Span changed) const;
+  /// The unit that owns `offset`, or else one that is near it. There must be
+  /// one.
+  size_t unitAt(size_t offset) const;
+  /// Null for the unit of a chunk's other statements.
+  const OutlineItem *functionOf(size_t unit) const {
+    auto [chunk, function] = entries[unit];
+    return function ? &chunks[chunk].items[*function] : nullptr;
+  }
 
 private:
   struct Entry {
     size_t chunk;
     /// Nothing for the unit of the chunk's other statements.
     std::optional<size_t> function;
+
+    /// As they stand: a chunk's functions, and then the rest of it.
+    bool operator<(const Entry &other) const {
+      return std::pair(chunk, function.value_or(none)) <
+             std::pair(other.chunk, other.function.value_or(none));
+    }
   };
   struct Function {
     OutlineItem *item;
@@ -46,6 +61,8 @@ private:
     size_t unit;
   };
   const Function *find(size_t offset) const;
+  size_t absorb(const SyntaxTree &syntax, Splice change);
+  void listUnits(size_t chunk);
 
   std::vector<Chunk> chunks;
   std::vector<Entry> entries;

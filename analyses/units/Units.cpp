@@ -14,50 +14,47 @@ using Kind = OutlineItem::Kind;
 
 class UnitBuilder {
 public:
-  UnitBuilder(std::string_view text, const Chunk &chunk, const Elides &elides)
-      : text(text), items(chunk.items), elides(elides) {}
+  UnitBuilder(std::string_view text, const Chunk &chunk, const Elides &elides,
+              const Abridgement *abridgement)
+      : text(text), items(chunk.items), elides(elides),
+        abridgement(abridgement) {}
 
   void own(size_t index) {
     need(index);
-    isOwned[index] = true;
+    roles[index] = Role::Owned;
     const OutlineItem &item = items[index];
-    for (size_t other : llvm::concat<const size_t>(item.headerDependencies,
-                                                   item.bodyDependencies)) {
+    for (size_t other : llvm::concat<const size_t>(
+             item.headerDependencies,
+             abridgement ? abridgement->dependencies : item.bodyDependencies)) {
       need(other);
       needTargets(items[other]);
     }
   }
 
-  PlacedUnit build(std::optional<Span> keptLines) {
-    while (!aliasesToVisit.empty()) {
-      size_t alias = aliasesToVisit.back();
-      aliasesToVisit.pop_back();
-      need(alias);
-    }
+  PlacedUnit build() {
+    needAliases();
     std::vector<size_t> openContainers;
     auto closeUpTo = [&](std::optional<size_t> parent) {
       for (; !openContainers.empty() && openContainers.back() != parent;
            openContainers.pop_back())
-        append(footerOf(items[openContainers.back()]),
-               isOwned[openContainers.back()]);
+        append(items[openContainers.back()].footer(),
+               roles[openContainers.back()]);
     };
-    for (auto [index, owned] : isOwned) {
+    for (auto [index, role] : roles) {
       const OutlineItem &item = items[index];
       closeUpTo(item.parent);
       if (item.kind == Kind::Container) {
-        append(headerOf(item), owned);
+        append(item.header(), role, editsOf(item, role));
         openContainers.push_back(index);
         // Without its functions, the region would have no block.
-        auto next = isOwned.upper_bound(index);
-        if (size_t end = headerOf(item).end;
-            next == isOwned.end() || items[next->first].parent != index)
+        auto next = roles.upper_bound(index);
+        if (size_t end = item.header().end;
+            next == roles.end() || items[next->first].parent != index)
           mapped.substitute({end, end}, "^empty:\n");
-      } else if (item.body && !owned) {
-        appendSignature(item, *item.body);
-      } else if (item.body && keptLines) {
-        appendInPart(item, *item.body, *keptLines);
+      } else if (item.body && role != Role::Owned) {
+        appendSignature(item);
       } else {
-        append(item.span, owned, item.constants);
+        append(item.span, role, editsOf(item, role));
       }
     }
     closeUpTo(std::nullopt);
@@ -66,21 +63,34 @@ public:
   }
 
 private:
-  static Span headerOf(const OutlineItem &item) {
-    return {item.span.begin, item.body.value_or(item.span).begin};
-  }
-  static Span footerOf(const OutlineItem &item) {
-    return {item.body.value_or(item.span).end, item.span.end};
-  }
+  /// From the least to the most that a unit has of an item.
+  enum class Role : std::uint8_t { Abridged, Borrowed, Owned };
 
-  void need(size_t index) {
-    if (!isOwned.try_emplace(index, false).second)
+  void need(size_t index, Role role = Role::Borrowed) {
+    auto [entry, isNew] = roles.try_emplace(index, role);
+    entry->second = std::max(entry->second, role);
+    if (!isNew)
       return;
     for (size_t other : items[index].headerDependencies)
       if (items[other].kind == Kind::Alias)
         aliasesToVisit.push_back(other);
     if (std::optional<size_t> parent = items[index].parent)
-      need(*parent);
+      need(*parent, Role::Abridged);
+  }
+
+  /// Each function would have a copy of a long chain of call sites, on which no
+  /// finding depends.
+  void needAliases() {
+    constexpr unsigned deepestLocation = 4;
+    std::vector<size_t> cutOff;
+    for (unsigned depth = 0; !aliasesToVisit.empty(); ++depth)
+      for (size_t alias : std::exchange(aliasesToVisit, {}))
+        if (depth < deepestLocation || !items[alias].abridgement)
+          need(alias);
+        else
+          cutOff.push_back(alias);
+    for (size_t alias : cutOff)
+      roles.try_emplace(alias, Role::Abridged);
   }
 
   /// MLIR also verifies what is only referred to, and crashes on an ifunc
@@ -93,41 +103,45 @@ private:
         need(target);
   }
 
-  void append(Span span, bool owned,
-              const std::vector<LargeConstant> &constants = {}) {
+  std::vector<Edit> editsOf(const OutlineItem &item, Role role) const {
+    std::vector<Edit> edits =
+        elisionsOf(item.constants, item.span.begin, elides);
+    if (role == Role::Abridged && item.abridgement) {
+      auto [span, replacement] = *item.abridgement;
+      edits.push_back(
+          {{item.span.begin + span.begin, item.span.begin + span.end},
+           std::move(replacement)});
+    }
+    if (role != Role::Owned || !abridgement)
+      return edits;
+    llvm::append_range(edits, abridgement->omissions);
+    return withoutNestedEdits(std::move(edits));
+  }
+
+  void append(Span span, Role role, const std::vector<Edit> &edits = {}) {
     size_t begin = mapped.text.size();
-    copyEliding(mapped, text, span, constants, elides);
-    if (owned && span.size() > 0)
+    mapped.copy(text, span, edits);
+    if (role == Role::Owned && span.size() > 0)
       ownedSpans.push_back({begin, mapped.text.size()});
     if (mapped.text.empty() || !isLineBreak(mapped.text.back()))
       mapped.substitute({span.end, span.end}, "\n");
   }
 
-  static std::string elidedOp() {
-    return " \"" + std::string(elidedBodyName) + "\"() : () -> () ";
-  }
-
-  void appendInPart(const OutlineItem &function, Span body, Span keptLines) {
-    append(headerOf(function), /*owned=*/false);
-    append(keptLines, /*owned=*/true);
-    // The block's terminator may be among what is left out.
-    if (keptLines.end < startOfLine(text, body.end))
-      mapped.substitute({keptLines.end, body.end}, elidedOp());
-    append(footerOf(function), /*owned=*/false);
-  }
-
-  void appendSignature(const OutlineItem &function, Span body) {
-    mapped.copy(text, headerOf(function));
-    Span footer = footerOf(function);
-    mapped.substitute(body, elidedOp() + (footer.size() == 0 ? "}" : ""));
-    append(footer, /*owned=*/false);
+  void appendSignature(const OutlineItem &function) {
+    mapped.copy(text, function.header());
+    Span footer = function.footer();
+    mapped.substitute(*function.body, " \"" + std::string(elidedBodyName) +
+                                          "\"() : () -> () " +
+                                          (footer.size() == 0 ? "}" : ""));
+    append(footer, Role::Borrowed);
   }
 
   std::string_view text;
   const std::vector<OutlineItem> &items;
   const Elides &elides;
+  const Abridgement *abridgement;
   /// The items of the unit, in the order of the text.
-  std::map<size_t, bool> isOwned;
+  std::map<size_t, Role> roles;
   /// Aliases may form long chains, so they are not followed by recursion.
   std::vector<size_t> aliasesToVisit;
   MappedText mapped;
@@ -142,7 +156,7 @@ Unit Unit::whole(std::string text) {
 }
 
 Unit Unit::edited(const std::vector<Edit> &edits) const {
-  Unit later{applyEdits(text, edits), owned, isExcerpt};
+  Unit later{applyEdits(text, edits), owned, isExcerpt, isAbridged};
   for (Span &span : later.owned)
     span = spanAfterEdits(span, edits);
   return later;
@@ -165,15 +179,16 @@ bool Unit::owns(size_t offset) const {
 
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
                      std::optional<size_t> function, const Elides &elides,
-                     std::optional<Span> keptLines) {
-  UnitBuilder builder(text, chunk, elides);
+                     const Abridgement *abridgement) {
+  UnitBuilder builder(text, chunk, elides, abridgement);
   if (function)
     builder.own(*function);
   else
     for (auto [index, item] : llvm::enumerate(chunk.items))
       if (!item.isUnit())
         builder.own(index);
-  PlacedUnit placed = builder.build(keptLines);
+  PlacedUnit placed = builder.build();
+  placed.unit.isAbridged = abridgement != nullptr;
   placed.unit.isExcerpt = !chunk.dump.empty();
   return placed;
 }
@@ -186,7 +201,8 @@ PlacedUnit buildWholeChunk(std::string_view text, const Chunk &chunk,
     if (item.constants.empty())
       continue;
     mapped.copy(text, {copied, item.span.begin});
-    copyEliding(mapped, text, item.span, item.constants, elides);
+    mapped.copy(text, item.span,
+                elisionsOf(item.constants, item.span.begin, elides));
     copied = item.span.end;
   }
   mapped.copy(text, {copied, std::max(copied, chunk.span.end)});

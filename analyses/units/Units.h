@@ -7,6 +7,8 @@ namespace slicewise {
 
 /// The op that fills the body of a function which a unit only refers to.
 inline constexpr std::string_view elidedBodyName = "elided.body";
+/// The op that defines the values of a statement which is left out.
+inline constexpr std::string_view elidedOpName = "elided.op";
 
 /// A text that MLIR can read on its own: one function, or all the other
 /// statements of a chunk, with the aliases, signatures and containers that it
@@ -17,6 +19,8 @@ struct Unit {
   static Unit whole(std::string text);
 
   bool owns(size_t offset) const;
+  /// Whether to read it takes longer than a keystroke should.
+  bool isLong() const { return text.size() > size_t{1} << 15; }
   /// The sorted edits must lie in the owned text.
   Unit edited(const std::vector<Edit> &edits) const;
   /// Edits of whole lines that lead to an edited version of this unit.
@@ -27,6 +31,8 @@ struct Unit {
   std::vector<Span> owned;
   /// Whether it was printed without what is around it, as a pass's dump may be.
   bool isExcerpt = false;
+  /// Whether statements of its function are left out.
+  bool isAbridged = false;
 
   bool operator==(const Unit &) const = default;
 };
@@ -37,12 +43,19 @@ struct PlacedUnit {
   OriginMap origins;
 };
 
+/// How to cut a function down to some of its statements.
+struct Abridgement {
+  /// Sorted.
+  std::vector<Edit> omissions;
+  /// The items that the rest of its body may name.
+  std::vector<size_t> dependencies;
+};
+
 /// The unit of the chunk's item `function`, or else of all its items that are
-/// no units themselves. With `keptLines`, only those lines of the body are in
-/// it.
+/// no units themselves.
 PlacedUnit buildUnit(std::string_view text, const Chunk &chunk,
                      std::optional<size_t> function, const Elides &elides,
-                     std::optional<Span> keptLines = {});
+                     const Abridgement *abridgement);
 
 /// The text of a chunk as one unit, which owes nothing to the outline's
 /// guesses.

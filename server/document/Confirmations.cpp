@@ -87,7 +87,7 @@ void Confirmations::submit(const std::shared_ptr<Reading> &reading) {
   };
   engine.submit<CheckRequest>(
       [&wanted = *reading] { return requestForErrors(wanted.unit); }, finish,
-      {.isUrgent = !reading->isLong, .owner = reading});
+      {reading->isLong ? Priority::Recheck : Priority::Edit, reading});
 }
 
 std::optional<std::string> Confirmations::verdictOn(const Finding &error,

@@ -5,23 +5,23 @@
 namespace slicewise {
 
 static Finding ofDump(Finding finding, const std::string &dump) {
-  if (!dump.empty() && finding.rule != RuleId::UnknownDialect)
+  if (!dump.empty() && finding.rule != RuleId::UnknownDialect &&
+      ruleOf(finding.rule).subject != RuleSubject::File)
     finding.message += " (IR Dump " + dump + ")";
   return finding;
 }
 
 Document::Document(Engine &engine, Policy policy, Detail detail)
     : engine(engine), policy(std::move(policy)),
-      results(engine, detail, [this] { answerWaiters(); }),
-      confirmations(engine, [this] { answerWaiters(); }), queries(engine) {
-  results.reset(this->policy.analyzed());
-}
+      results(engine, detail, [this] { noteResult(); }),
+      confirmations(engine, [this] { noteResult(); }), queries(engine),
+      statements(engine, carried, [this] { noteResult(); }) {}
 
 Document::~Document() { abandonCallbacks(); }
 
 void Document::abandonCallbacks() {
-  editedStatements.reset();
-  earlyErrors.clear();
+  isScheduled = false;
+  statements.abandon();
   for (const Waiter &waiter : std::exchange(waiters, {}))
     waiter.done(outdated());
   queries.abandon();
@@ -29,7 +29,7 @@ void Document::abandonCallbacks() {
 
 void Document::edit(Edit change) {
   abandonCallbacks();
-  source.apply(std::move(change));
+  edits.push_back(source.apply(std::move(change)));
 }
 
 bool Document::setPolicy(Policy newPolicy) {
@@ -37,31 +37,65 @@ bool Document::setPolicy(Policy newPolicy) {
     return false;
   abandonCallbacks();
   if (std::exchange(policy, std::move(newPolicy)).analyzed() !=
-      policy.analyzed()) {
-    results.reset(policy.analyzed());
-    isPlanOutdated = true;
-  }
+      policy.analyzed())
+    areRulesOutdated = true;
   return true;
 }
 
 UnitResults &Document::upToDate() {
   std::optional<Splice> change = source.takeChange();
-  if (!change && !isPlanOutdated)
+  if (!change && !areRulesOutdated)
     return results;
   confirmations.invalidate();
+  dropSettledFindings();
+  statements.relocate(plan, results);
+  std::vector<size_t> sources(plan.size());
+  if (change)
+    sources = plan.update(tree(), *change, [&](size_t unit) -> const auto & {
+      return results.placements()[unit].origins;
+    });
+  if (areRulesOutdated)
+    llvm::fill(sources, UnitPlan::none);
+  carryFindings(sources);
+  if (std::exchange(areRulesOutdated, false))
+    results.reset(policy.analyzed());
   Elides elides = [this](std::string_view op) { return engine.elides(op); };
-  auto build = [&](size_t unit) { return plan.build(text(), unit, elides); };
-  if (std::optional<size_t> unit = std::exchange(isPlanOutdated, false)
-                                       ? std::nullopt
-                                       : plan.absorb(tree(), *change)) {
-    noteEdit(*unit, change->written());
-    results.replace(*unit, build(*unit), *change);
-  } else {
-    plan = UnitPlan(tree());
-    results.assign(plan.size(), build);
-    modernUnit.reset();
-  }
+  results.update(
+      sources, [&](size_t unit) { return plan.build(text(), unit, elides); },
+      change.value_or(Splice()));
+  statements.relocate(plan, results);
   return results;
+}
+
+/// Keeps what is known of the units that are about to be replaced.
+void Document::carryFindings(llvm::ArrayRef<size_t> sources) {
+  std::vector<bool> isKept(results.placements().size());
+  for (size_t source : sources)
+    if (source != UnitPlan::none)
+      isKept[source] = true;
+  Splice allEdits = edits.empty() ? Splice() : edits.front();
+  for (Splice edit : llvm::drop_begin(edits, edits.empty() ? 0 : 1))
+    allEdits = allEdits.then(edit);
+  for (auto [unit, placement] : llvm::enumerate(results.placements())) {
+    if (isKept[unit])
+      continue;
+    for (const Finding &finding : placement.slot->result.findings)
+      carried.add(inFile(finding, placement.origins));
+    if (!areRulesOutdated)
+      statements.noteOutdated(placement, allEdits.replaced);
+  }
+  for (Splice edit : std::exchange(edits, {})) {
+    carried.follow(edit);
+    statements.follow(edit);
+  }
+}
+
+void Document::dropSettledFindings() {
+  carried.dropSettled([&](size_t offset) -> std::optional<Depth> {
+    return plan.size() == 0
+               ? Depth::Rewrites
+               : results.placements()[plan.unitAt(offset)].slot->reached;
+  });
 }
 
 size_t Document::unitsBelow(Depth depth) {
@@ -79,86 +113,79 @@ bool Document::hasReached(Depth depth) {
   return confirmations.countBelow(depth) == 0;
 }
 
-void Document::await(Depth depth, Callback<std::vector<Finding>> done) {
+void Document::start(Depth depth) {
+  upToDate().request(depth, [&](const UnitResults::Slot &slot) {
+    if (slot.isEdited)
+      return slot.unit.isLong() ? Priority::Recheck : Priority::Edit;
+    return depth == Depth::Errors ? Priority::Request : Priority::Background;
+  });
+}
+
+void Document::analyze(Depth depth, Callback<std::vector<Finding>> done) {
+  if (!isScheduled)
+    start(depth);
+  await([=, this] { return hasReached(depth); }, std::move(done));
+}
+
+void Document::when(std::function<bool()> isDue,
+                    Callback<std::monostate> done) {
   upToDate();
-  waiters.push_back({depth, std::move(done)});
+  waiters.push_back({std::move(isDue), std::move(done)});
   answerWaiters();
 }
 
-/// Decides, by what was known of the unit before the edit, whether the edited
-/// statements are worth a check of their own.
-void Document::noteEdit(size_t unit, Span changed) {
-  constexpr size_t longFunction = size_t{1} << 17;
-  const UnitResults::Slot &slot = *results.placements()[unit].slot;
-  // Old syntax elsewhere in a function excuses some of its errors.
-  if (slot.reached)
-    modernUnit = std::ranges::count(slot.result.findings, RuleId::LegacySyntax,
-                                    &Finding::rule) > 0
-                     ? std::nullopt
-                     : std::optional(unit);
-  if (slot.unit.text.size() <= longFunction || modernUnit != unit ||
-      results.countBelow(Depth::Errors) > (slot.reached ? 0 : 1))
-    return;
-  editedStatements = plan.buildEditedStatements(tree(), changed);
-  if (editedStatements &&
-      4 * editedStatements->unit.text.size() >= slot.unit.text.size())
-    editedStatements.reset();
+void Document::await(std::function<bool()> isDue,
+                     Callback<std::vector<Finding>> done) {
+  when(std::move(isDue),
+       converting<std::monostate>(std::move(done),
+                                  [this](auto) { return findings(); }));
 }
 
-void Document::awaitFirstErrors(Callback<std::vector<Finding>> done) {
-  upToDate();
-  if (std::optional<PlacedUnit> placed =
-          std::exchange(editedStatements, std::nullopt)) {
-    std::string dump = plan.chunkOf(*modernUnit).dump;
-    queries.ask<OwnErrorsRequest>(
-        {{{{std::move(placed->unit), policy.reported, Depth::Errors}},
-          std::move(placed->origins)}},
-        [this, dump](Outcome<std::vector<CheckResult>> checked) {
-          if (!checked)
-            return;
-          for (Finding &error : checked->front().findings)
-            if (error.severity == Severity::Error)
-              earlyErrors.push_back(ofDump(std::move(error), dump));
-          answerWaiters();
-        });
-  }
-  waiters.push_back(
-      {Depth::Errors, std::move(done), /*takesEarlyErrors=*/true});
+void Document::noteResult() {
+  ++resultCount;
   answerWaiters();
 }
 
 void Document::answerWaiters() {
   // A callback may add a waiter or change the text, so look afresh each time.
   while (true) {
-    auto ready = llvm::find_if(waiters, [&](const auto &waiter) {
-      return hasReached(waiter.depth) ||
-             (waiter.takesEarlyErrors && !earlyErrors.empty());
-    });
+    auto ready =
+        llvm::find_if(waiters, [](const auto &each) { return each.isDue(); });
     if (ready == waiters.end())
       return;
-    Callback<std::vector<Finding>> done = std::move(ready->done);
+    Callback<std::monostate> done = std::move(ready->done);
     waiters.erase(ready);
-    done(findings());
+    done(std::monostate());
   }
 }
 
 std::vector<Finding> Document::findings() {
+  bool areComplete = unitsBelow(Depth::Rewrites) == 0;
+  std::vector<Finding> found;
+  for (size_t unit : results.unitsWithFindings()) {
+    const auto &[slot, origins] = results.placements()[unit];
+    for (const Finding &inUnit : slot->result.findings)
+      found.push_back(inFile(inUnit, origins));
+  }
+  if (!areComplete) {
+    dropSettledFindings();
+    carried.addTo(found);
+  }
+
   std::vector<Finding> all;
   if (text().size() > Tokens::maxTextSize)
     all.push_back({RuleId::NotAnalyzed, Severity::Warning,
                    "this file was not checked: " + std::string(tooLarge)});
-  for (size_t unit : results.unitsWithFindings()) {
-    const auto &[slot, origins] = results.placements()[unit];
-    const Chunk &chunk = plan.chunkOf(unit);
-    for (const Finding &inUnit : slot->result.findings)
-      if (std::optional<Finding> finding =
-              confirmations.judge(inFile(inUnit, origins), chunk))
-        all.push_back(ofDump(std::move(*finding), chunk.dump));
+  for (Finding &finding : found) {
+    const Chunk &chunk = plan.chunkOf(plan.unitAt(finding.span.begin));
+    if (std::optional<Finding> judged =
+            confirmations.judge(std::move(finding), chunk))
+      all.push_back(ofDump(std::move(*judged), chunk.dump));
   }
-  if (results.countBelow(Depth::Errors) > 0)
-    llvm::append_range(all, earlyErrors);
-  return policy.apply(std::move(all), source,
-                      /*areComplete=*/unitsBelow(Depth::Rewrites) == 0);
+  all = policy.apply(std::move(all), source, areComplete);
+  if (areComplete)
+    carried.restart(all);
+  return all;
 }
 
 } // namespace slicewise

@@ -3,6 +3,7 @@
 #include "document/Confirmations.h"
 #include "document/Policy.h"
 #include "document/Queries.h"
+#include "document/StatementChecks.h"
 #include "document/UnitResults.h"
 #include "units/UnitPlan.h"
 
@@ -42,16 +43,16 @@ public:
 
   /// The findings in the order of the text, once every unit has reached
   /// `depth`.
-  void analyze(Depth depth, Callback<std::vector<Finding>> done) {
-    start(depth);
-    await(depth, std::move(done));
-  }
-  /// The two halves of `analyze`. Of callbacks that are due, the oldest runs
-  /// first.
-  void start(Depth depth) { upToDate().request(depth); }
-  void await(Depth depth, Callback<std::vector<Finding>> done);
-  /// Like `await` for errors. But after an edit in a long function, it calls
-  /// back as soon as the edited statements show an error on their own.
+  void analyze(Depth depth, Callback<std::vector<Finding>> done);
+
+  /// Takes all that is known so far. With `isMoreAtHand`, the proofs and hints
+  /// of what was edited follow in a moment.
+  using Display = std::function<void(std::vector<Finding>, bool isMoreAtHand)>;
+  /// Analyzes the current text in the order that an editor needs: what was
+  /// edited, all errors, and then the rest. Until its statement has a new
+  /// result, a finding of the earlier text is still shown.
+  void analyzeInSteps(Display show);
+  /// The findings at the first of those steps.
   void awaitFirstErrors(Callback<std::vector<Finding>> done);
   /// A chunk that has to be read whole counts as one.
   size_t unitsBelow(Depth depth);
@@ -71,8 +72,9 @@ public:
 
   /// The steps and edits of canonicalizing the statements that start in
   /// `place`, or else the one around it. Findings are what could not be
-  /// analyzed.
-  void preview(Span place, Callback<PreviewResult> done);
+  /// analyzed. `show` gets each step as soon as those before it are known.
+  void preview(Span place, Callback<PreviewResult> done,
+               const std::function<void(const Step &)> &show = {});
   /// Has the unit at the cursor answer a hover or a completion.
   template <typename Typed>
   void askAt(Span cursor, Callback<typename Typed::Result> done);
@@ -97,7 +99,15 @@ public:
 
 private:
   UnitResults &upToDate();
-  void noteEdit(size_t unit, Span changed);
+  void carryFindings(llvm::ArrayRef<size_t> sources);
+  void dropSettledFindings();
+  void start(Depth depth);
+  /// Of callbacks that are due, the oldest runs first.
+  void when(std::function<bool()> isDue, Callback<std::monostate> done);
+  void await(std::function<bool()> isDue, Callback<std::vector<Finding>> done);
+  void noteResult();
+  bool hasFirstErrors();
+  bool canShowAll();
   void answerWaiters();
   void abandonCallbacks();
   bool hasReached(Depth depth);
@@ -134,20 +144,20 @@ private:
   SourceText source;
   UnitPlan plan;
   /// The results are for other rules, whatever the text has been through.
-  bool isPlanOutdated = true;
+  bool areRulesOutdated = true;
   UnitResults results;
   Confirmations confirmations;
   Queries queries;
-  /// The statements that the last edit touched, if they are to be checked
-  /// first.
-  std::optional<PlacedUnit> editedStatements;
-  std::vector<Finding> earlyErrors;
-  /// The unit being edited, if it had no old syntax when it was last read.
-  std::optional<size_t> modernUnit;
+  /// Since the plan was last brought up to date.
+  std::vector<Splice> edits;
+  CarriedFindings carried;
+  StatementChecks statements;
+  /// Whether `analyzeInSteps` will ask for all that there is to know.
+  bool isScheduled = false;
+  size_t resultCount = 0;
   struct Waiter {
-    Depth depth;
-    Callback<std::vector<Finding>> done;
-    bool takesEarlyErrors = false;
+    std::function<bool()> isDue;
+    Callback<std::monostate> done;
   };
   std::vector<Waiter> waiters;
 };

@@ -114,10 +114,18 @@ void Document::buildEdits(std::vector<Finding> findings,
               converting<std::vector<Finding>>(std::move(done), takeFixes));
 }
 
-void Document::preview(Span place, Callback<PreviewResult> done) {
-  PreviewRequest request;
+void Document::preview(Span place, Callback<PreviewResult> done,
+                       const std::function<void(const Step &)> &show) {
+  PreviewRequest request{.isStreamed = show != nullptr};
   request.rules = {RuleId::NotAnalyzed};
-  auto join = [this](std::vector<PreviewResult> ofUnits) {
+  std::vector<UnitRequest<PreviewRequest>> requests =
+      requestsAt(place, request);
+  // What is in no function comes first.
+  std::ranges::stable_partition(requests, [&](const auto &each) {
+    Span owned = each.origins.toOrigin(each.request.unit.owned.front());
+    return !plan.functionOf(plan.unitAt(owned.begin));
+  });
+  auto join = [](std::vector<PreviewResult> ofUnits) {
     PreviewResult all;
     for (PreviewResult &result : ofUnits) {
       llvm::move(result.steps, std::back_inserter(all.steps));
@@ -125,15 +133,11 @@ void Document::preview(Span place, Callback<PreviewResult> done) {
     }
     all.findings = findingsOf(std::move(ofUnits));
     sortEdits(all.edits);
-    // What is in no function comes first, and a function's steps stay in order.
-    std::ranges::stable_sort(all.steps, {}, [&](const Step &step) {
-      const OutlineItem *function = functionAt(step.span.begin);
-      return function ? function->span.begin + 1 : 0;
-    });
     return all;
   };
-  queries.ask(requestsAt(place, request),
-              converting<std::vector<PreviewResult>>(std::move(done), join));
+  queries.ask(std::move(requests),
+              converting<std::vector<PreviewResult>>(std::move(done), join),
+              [show](const PreviewResult &part) { show(part.steps.front()); });
 }
 
 } // namespace slicewise

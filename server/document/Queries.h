@@ -23,10 +23,11 @@ public:
   ~Queries() { abandon(); }
 
   /// Gives the results in the order of the requests, with offsets of the file,
-  /// or else the first error.
+  /// or else the first error. Their parts come in that order too.
   template <typename Typed>
   void ask(std::vector<UnitRequest<Typed>> requests,
-           Callback<std::vector<typename Typed::Result>> done);
+           Callback<std::vector<typename Typed::Result>> done,
+           std::function<void(typename Typed::Result)> takePart = {});
 
   /// Gives each callback an error, and stops the work.
   void abandon() {
@@ -55,22 +56,44 @@ private:
 
 template <typename Typed>
 void Queries::ask(std::vector<UnitRequest<Typed>> requests,
-                  Callback<std::vector<typename Typed::Result>> done) {
+                  Callback<std::vector<typename Typed::Result>> done,
+                  std::function<void(typename Typed::Result)> takePart) {
   using Result = typename Typed::Result;
   struct TypedQuery : Query {
     void fail(const RequestError &error) override { done(error); }
+    Result inFile(Result result, size_t index) const {
+      if constexpr (std::is_base_of_v<AnalysisResult, Result>)
+        moveIntoFile(result, requests[index].origins);
+      return result;
+    }
+    /// Returns whether all requests are answered.
+    bool passOnParts() {
+      for (; firstOpen < answers.size(); ++firstOpen) {
+        for (Result &part : std::exchange(answers[firstOpen].parts, {}))
+          takePart(std::move(part));
+        if (!answers[firstOpen].whole)
+          return false;
+      }
+      return true;
+    }
 
+    struct Answer {
+      std::vector<Result> parts;
+      std::optional<Result> whole;
+    };
     std::vector<UnitRequest<Typed>> requests;
     Callback<std::vector<Result>> done;
-    std::vector<Result> results;
-    size_t answered = 0;
+    std::function<void(Result)> takePart;
+    std::vector<Answer> answers;
+    size_t firstOpen = 0;
   };
   if (requests.empty())
     return done(std::vector<Result>());
   auto owner = std::make_shared<TypedQuery>();
-  owner->results.resize(requests.size());
+  owner->answers.resize(requests.size());
   owner->requests = std::move(requests);
   owner->done = std::move(done);
+  owner->takePart = std::move(takePart);
   queries.push_back(owner);
 
   // A job's callbacks run only while its owner lives.
@@ -81,17 +104,24 @@ void Queries::ask(std::vector<UnitRequest<Typed>> requests,
         [this, &query, index](Outcome<Result> outcome) {
           if (!outcome)
             return withdraw(query)->fail(outcome.error());
-          query.results[index] = std::move(*outcome);
-          if constexpr (std::is_base_of_v<AnalysisResult, Result>)
-            moveIntoFile(query.results[index], query.requests[index].origins);
-          if (++query.answered < query.requests.size())
+          query.answers[index].whole = query.inFile(std::move(*outcome), index);
+          if (!query.passOnParts())
             return;
           std::shared_ptr<Query> alive = withdraw(query);
-          query.done(std::move(query.results));
+          std::vector<Result> results;
+          results.reserve(query.answers.size());
+          for (auto &answer : query.answers)
+            results.push_back(std::move(*answer.whole));
+          query.done(std::move(results));
         },
-        {.isUrgent = true,
+        {.priority = Priority::Request,
          .owner = owner,
-         .subject = query.requests[index].subject});
+         .subject = query.requests[index].subject,
+         .takePart = [&query, index](Response part) {
+           query.answers[index].parts.push_back(
+               query.inFile(std::get<Result>(std::move(part)), index));
+           query.passOnParts();
+         }});
 }
 
 } // namespace slicewise

@@ -20,76 +20,88 @@ UnitResults::Hash UnitResults::hashOf(const Unit &unit) {
 
 void UnitResults::reset(RuleSet newRules) {
   rules = std::move(newRules);
-  assign(0, {});
-}
-
-void UnitResults::assign(size_t count,
-                         llvm::function_ref<PlacedUnit(size_t)> build) {
-  Slots previous = std::exchange(slots, {});
-  placed.assign(count, {});
-  unfinished.clear();
-  withFindings.clear();
+  placed.clear();
+  slots.clear();
   slotsBelow = {};
-  for (size_t unit = 0; unit < count; ++unit)
-    place(unit, build(unit), previous);
 }
 
-void UnitResults::replace(size_t unit, PlacedUnit built, Splice change) {
-  if (!change.keepsOffsets())
-    for (Placement &placement : placed)
-      placement.origins.move(change);
-  std::shared_ptr<Slot> old = placed[unit].slot;
-  place(unit, std::move(built), {});
-  auto listed = llvm::find(old->units, unit);
-  SLICEWISE_INVARIANT(listed != old->units.end(), "a slot lists its units");
-  old->units.erase(listed);
-  if (old->units.empty()) {
-    tally(*old, -1);
-    slots.erase(old->hash);
+void UnitResults::update(llvm::ArrayRef<size_t> sources,
+                         llvm::function_ref<PlacedUnit(size_t)> build,
+                         Splice change) {
+  std::vector<Placement> earlier = std::exchange(placed, {});
+  std::erase_if(unfinished, std::mem_fn(&std::weak_ptr<Slot>::expired));
+  size_t firstNew = unfinished.size();
+  placed.reserve(sources.size());
+  for (auto [unit, source] : llvm::enumerate(sources)) {
+    if (source == UnitPlan::none) {
+      placed.push_back(place(build(unit)));
+      continue;
+    }
+    placed.push_back(std::move(earlier[source]));
+    if (!change.keepsOffsets())
+      placed.back().origins.move(change);
+  }
+  for (const Placement &placement : earlier)
+    if (placement.slot)
+      release(*placement.slot);
+
+  constexpr size_t mostEdited = 16;
+  std::erase_if(edited, [](const std::weak_ptr<Slot> &slot) {
+    return slot.expired() || slot.lock()->reached == Depth::Rewrites;
+  });
+  if (earlier.empty() || unfinished.size() - firstNew > mostEdited)
+    return;
+  for (const std::weak_ptr<Slot> &slot :
+       llvm::drop_begin(unfinished, firstNew)) {
+    slot.lock()->isEdited = true;
+    edited.push_back(slot);
   }
 }
 
-void UnitResults::place(size_t unit, PlacedUnit built, const Slots &previous) {
+UnitResults::Placement UnitResults::place(PlacedUnit built) {
   Hash hash = hashOf(built.unit);
   std::shared_ptr<Slot> &slot = slots[hash];
   if (!slot) {
-    auto kept = previous.find(hash);
-    if (kept != previous.end()) {
-      slot = kept->second;
-    } else {
-      slot = std::make_shared<Slot>();
-      slot->unit = std::move(built.unit);
-      slot->hash = hash;
-    }
-    slot->units.clear();
+    slot = std::make_shared<Slot>(Slot{std::move(built.unit), hash});
     tally(*slot, +1);
-    if (slot->requested < Depth::Rewrites)
-      unfinished.push_back(slot);
+    unfinished.push_back(slot);
   }
-  slot->units.push_back(unit);
-  placed[unit] = {slot, std::move(built.origins)};
+  ++slot->uses;
+  return {slot, std::move(built.origins)};
+}
+
+void UnitResults::release(Slot &slot) {
+  if (--slot.uses > 0)
+    return;
+  tally(slot, -1);
+  slots.erase(slot.hash);
 }
 
 void UnitResults::tally(const Slot &slot, int sign) {
   for (auto [depth, count] : llvm::enumerate(slotsBelow))
     if (slot.reached < static_cast<Depth>(depth))
       count += sign;
-  if (sign < 0)
-    withFindings.erase(&slot);
-  else if (!slot.result.findings.empty())
-    withFindings.insert(&slot);
 }
 
-void UnitResults::request(Depth depth) {
+bool UnitResults::haveEditedReached(Depth depth) const {
+  return llvm::all_of(edited, [&](const std::weak_ptr<Slot> &weak) {
+    std::shared_ptr<Slot> slot = weak.lock();
+    return !slot || slot->unit.isLong() || slot->reached >= depth;
+  });
+}
+
+void UnitResults::request(Depth depth, Urgency urgencyOf) {
   std::erase_if(unfinished, [&](const std::weak_ptr<Slot> &weak) {
     std::shared_ptr<Slot> slot = weak.lock();
     if (slot && slot->requested < depth)
-      submit(slot, depth);
+      if (std::optional<Priority> priority = urgencyOf(*slot))
+        submit(slot, depth, *priority);
     return !slot || slot->requested == Depth::Rewrites;
   });
 }
 
-void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth) {
+void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
+                         Priority priority) {
   slot->requested = depth;
   // A slot lives only while these results hold it, so `this` is good with it.
   auto makeRequest = [this, &wanted = *slot, depth] {
@@ -109,16 +121,14 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth) {
     onResult();
   };
   engine.submit<CheckRequest>(makeRequest, finish,
-                              {.isUrgent = depth == Depth::Errors,
-                               .owner = slot,
-                               .subject = slot->hash.first});
+                              {priority, slot, slot->hash.first});
 }
 
 std::vector<size_t> UnitResults::unitsWithFindings() const {
   std::vector<size_t> units;
-  for (const Slot *slot : withFindings)
-    llvm::append_range(units, slot->units);
-  llvm::sort(units);
+  for (auto [unit, placement] : llvm::enumerate(placed))
+    if (!placement.slot->result.findings.empty())
+      units.push_back(unit);
   return units;
 }
 

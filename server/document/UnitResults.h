@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/InFile.h"
-#include "support/Splice.h"
+#include "units/UnitPlan.h"
 #include "workers/Engine.h"
 
 #include <array>
@@ -19,8 +19,10 @@ public:
   struct Slot {
     Unit unit;
     Hash hash;
-    /// The units that have this text.
-    std::vector<size_t> units;
+    /// How many units have this text.
+    size_t uses = 0;
+    /// Whether it is one of a few that an edit has made.
+    bool isEdited = false;
     std::optional<Depth> requested;
     std::optional<Depth> reached;
     /// In the unit's own offsets.
@@ -39,11 +41,15 @@ public:
 
   /// Forgets every unit.
   void reset(RuleSet newRules);
-  void assign(size_t count, llvm::function_ref<PlacedUnit(size_t)> build);
-  /// After a change that lies in this unit alone.
-  void replace(size_t unit, PlacedUnit placed, Splice change);
+  /// `sources` has for each unit the earlier one with its text, or none.
+  void update(llvm::ArrayRef<size_t> sources,
+              llvm::function_ref<PlacedUnit(size_t)> build, Splice change);
 
-  void request(Depth depth);
+  /// The priority at which to ask for a slot, if at all.
+  using Urgency = llvm::function_ref<std::optional<Priority>(const Slot &)>;
+  void request(Depth depth, Urgency urgencyOf);
+  /// Whether all short slots that an edit has made have reached `depth`.
+  bool haveEditedReached(Depth depth) const;
   /// How many different units have yet to reach `depth`.
   size_t countBelow(Depth depth) const {
     return slotsBelow[static_cast<size_t>(depth)];
@@ -53,21 +59,21 @@ public:
   std::vector<size_t> unitsWithFindings() const;
 
 private:
-  using Slots = std::map<Hash, std::shared_ptr<Slot>>;
-
-  void place(size_t unit, PlacedUnit built, const Slots &previous);
+  Placement place(PlacedUnit built);
+  void release(Slot &slot);
   void tally(const Slot &slot, int sign);
-  void submit(const std::shared_ptr<Slot> &slot, Depth depth);
+  void submit(const std::shared_ptr<Slot> &slot, Depth depth,
+              Priority priority);
 
   Engine &engine;
   Detail detail;
   std::function<void()> onResult;
   RuleSet rules;
   std::vector<Placement> placed;
-  Slots slots;
+  std::map<Hash, std::shared_ptr<Slot>> slots;
   // These spare an edit a look at every unit.
   std::vector<std::weak_ptr<Slot>> unfinished;
-  std::set<const Slot *> withFindings;
+  std::vector<std::weak_ptr<Slot>> edited;
   std::array<size_t, 3> slotsBelow{};
 };
 

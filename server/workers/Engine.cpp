@@ -37,12 +37,16 @@ struct Engine::Attempts {
   /// At this depth.
   bool wasRepeated = false;
   std::optional<Finding> gap;
+  size_t partsTaken = 0;
 };
 
 static Service analysisService(const Dialects &dialects) {
   auto analyzer = std::make_shared<Analyzer>(dialects);
-  return {[analyzer](std::string_view message, Progress &progress) {
-            return encode(analyzer->answer(decodeRequest(message), progress));
+  return {[analyzer](std::string_view message, Progress &progress,
+                     Service::Sender send) {
+            return encode(analyzer->answer(
+                decodeRequest(message), progress,
+                [&](const Response &part) { send(encode(part)); }));
           },
           [analyzer] { analyzer->tidyUp(); }};
 }
@@ -66,9 +70,10 @@ bool Engine::elides(std::string_view op) const {
 }
 
 void Engine::warmUp() {
+  pool.addSpare();
   for (size_t worker = 0; worker < workerCount(); ++worker)
     submit<LoadDialectsRequest>([] { return LoadDialectsRequest(); },
-                                [](const auto &) {});
+                                [](const auto &) {}, {Priority::Edit});
   pool.assignJobs();
 }
 
@@ -99,10 +104,19 @@ void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
         return recover(attempts, {Failure::Cause::NoWorker, error->message});
     attempts->finish(std::move(response));
   };
+  // Up to where it failed, another attempt repeats the last.
+  auto takePart = [attempts, count = size_t{0}](std::string_view part) mutable {
+    if (++count <= attempts->partsTaken)
+      return;
+    attempts->partsTaken = count;
+    attempts->order.routing.takePart(decodeResponse(part));
+  };
   // A second try has had its turn in the queue.
   const Routing &routing = attempts->order.routing;
-  pool.submit({makeMessage, finish, routing.owner, routing.subject},
-              routing.isUrgent || attempts->wasRepeated);
+  pool.submit({makeMessage, finish, routing.owner, routing.subject, takePart},
+              attempts->wasRepeated
+                  ? std::min(routing.priority, Priority::Request)
+                  : routing.priority);
 }
 
 static Finding describeGap(const Unit &unit, const Failure &failure) {

@@ -6,11 +6,13 @@
 
 namespace slicewise {
 
-/// Where a request stands in the queue. See Job.
+/// Where a request stands in the queue, and where its parts go. See Job.
 struct Routing {
-  bool isUrgent = false;
+  Priority priority = Priority::Background;
   std::optional<std::weak_ptr<void>> owner;
   std::uint64_t subject = 0;
+  /// Gets each part once, even if the request has to be run again.
+  std::function<void(Response)> takePart;
 };
 
 /// Answers requests in worker processes. When a worker dies in a rewrite of
@@ -37,12 +39,13 @@ public:
   }
   /// See `Elides`.
   bool elides(std::string_view op) const;
-  /// Forks the workers while this process is still small.
+  /// Adds a spare worker for edits, and forks them all while this process is
+  /// still small.
   void warmUp();
 
   /// See WorkerPool, which runs the callbacks in here.
-  bool wait(llvm::ArrayRef<int> descriptors = {}) {
-    return pool.wait(descriptors);
+  bool wait(llvm::ArrayRef<int> descriptors = {}, bool mayBlock = true) {
+    return pool.wait(descriptors, mayBlock);
   }
   void waitUntilIdle() {
     while (!isIdle())
@@ -50,6 +53,7 @@ public:
   }
   size_t workerCount() const { return pool.size(); }
   bool isIdle() const { return pool.isIdle(); }
+  bool isCheckingEdit() const { return pool.hasJob(Priority::Edit); }
   /// How often work was given up for a reason that is not in its text, so that
   /// another try may do better.
   size_t mishapCount() const { return mishaps; }

@@ -4,7 +4,18 @@
 
 namespace slicewise {
 
-#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+// An array of the fields: with their names, a long function's verdicts would
+// keep the front busy for longer than an edit may take.
+#define WRITE_FIELD(name) fields.emplace_back(value.name);
+#define READ_FIELD(name) (field++)->get_to(value.name);
+#define FIELDS(Type, ...)                                                      \
+  static void to_json(nlohmann::json &fields, const Type &value) {             \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_FIELD, __VA_ARGS__))        \
+  }                                                                            \
+  static void from_json(const nlohmann::json &fields, Type &value) {           \
+    auto field = fields.begin();                                               \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_FIELD, __VA_ARGS__))         \
+  }
 
 FIELDS(Span, begin, end)
 FIELDS(Edit, span, text)
@@ -16,14 +27,13 @@ FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
 FIELDS(CoveredRange, begin, end, extent, isDropped)
 FIELDS(SliceVerdict, statement, verdict, dimensions)
 FIELDS(Step, pattern, summary, outcome, span, diff)
-FIELDS(Unit, text, owned, isExcerpt)
+FIELDS(Unit, text, owned, isExcerpt, isAbridged)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
-FIELDS(OwnErrorsRequest, unit, rules, depth, crashSites)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,
        wantsRefactorings, hazards)
 FIELDS(FixAllRequest, unit, rules, depth, crashSites, fixed, unsafelyFixed)
-FIELDS(PreviewRequest, unit, rules, depth, crashSites, cursor)
+FIELDS(PreviewRequest, unit, rules, depth, crashSites, cursor, isStreamed)
 FIELDS(HoverRequest, unit, cursor)
 FIELDS(ResultTypesRequest, unit, cursor)
 FIELDS(OpNamesRequest, dialect, isImplied)
@@ -32,7 +42,7 @@ FIELDS(DisassembleRequest, content, withLocations)
 FIELDS(AssembleRequest, content)
 
 FIELDS(RequestError, cause, message)
-FIELDS(CheckResult, findings, verdicts)
+FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved)
 FIELDS(FixAllResult, findings, edits, fixCount)
 FIELDS(PreviewResult, findings, steps, edits)
 

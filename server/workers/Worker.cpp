@@ -46,22 +46,25 @@ static bool receiveAll(int socket, char *bytes, size_t size) {
   return true;
 }
 
-static bool sendMessage(int socket, std::string_view message) {
-  size_t size = message.size();
+/// In the size that precedes a message.
+static constexpr size_t partBit = size_t{1} << 63;
+
+static bool sendMessage(int socket, std::string_view message, bool isPart) {
+  size_t size = message.size() | (isPart ? partBit : 0);
   std::string framed(reinterpret_cast<const char *>(&size), sizeof size);
   // One write wakes the other side once, but is not worth copying a model for.
   constexpr size_t smallMessage = 1 << 16;
-  if (size <= smallMessage)
+  if (message.size() <= smallMessage)
     framed += std::exchange(message, {});
   return sendAll(socket, framed) && sendAll(socket, message);
 }
 
-static std::optional<std::string> receiveMessage(int socket) {
+static std::optional<Message> receiveMessage(int socket) {
   size_t size = 0;
   if (!receiveAll(socket, reinterpret_cast<char *>(&size), sizeof size))
     return std::nullopt;
-  std::string message(size, '\0');
-  if (!receiveAll(socket, message.data(), size))
+  Message message{std::string(size & ~partBit, '\0'), (size & partBit) != 0};
+  if (!receiveAll(socket, message.content.data(), message.content.size()))
     return std::nullopt;
   return message;
 }
@@ -98,10 +101,15 @@ static void limitMemory(size_t bytes) {
       [](void *, const char *, bool) { _exit(outOfMemoryStatus); });
   struct mallinfo2 inherited = mallinfo2();
   constexpr size_t memoryPerByte = 64;
-  while (std::optional<std::string> message = receiveMessage(channel)) {
+  auto sendPart = [](std::string_view part) {
+    sendMessage(channel, part, /*isPart=*/true);
+  };
+  while (std::optional<Message> message = receiveMessage(channel)) {
     limitMemory(inherited.arena + inherited.hblkhd + memory +
-                memoryPerByte * message->size());
-    if (!sendMessage(channel, service.answer(*message, progress)))
+                memoryPerByte * message->content.size());
+    if (!sendMessage(channel,
+                     service.answer(message->content, progress, sendPart),
+                     /*isPart=*/false))
       break;
     limitMemory(RLIM_INFINITY);
     service.afterReply();
@@ -126,8 +134,7 @@ Worker::Worker(const Service &service, const Budget &budget) {
   // A worker may also get stuck in the middle of a long message.
   timeval timeout{
       std::chrono::ceil<std::chrono::seconds>(budget.blockedTime).count(), 0};
-  for (int direction : {SO_SNDTIMEO, SO_RCVTIMEO})
-    setsockopt(ends[0], SOL_SOCKET, direction, &timeout, sizeof timeout);
+  setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
   pid_t front = getpid();
   process = fork();
   require(process >= 0);
@@ -160,14 +167,32 @@ bool Worker::isRunnable() const {
   return status && (*status)->getBuffer().rsplit(") ").second.starts_with("R");
 }
 
-bool Worker::send(std::string_view message) {
+bool Worker::send(std::string &message) {
   sharedProgress->depth = Depth::Errors;
   sharedProgress->site = Progress::noSite;
   sharedProgress->isCancelled = false;
-  return sendMessage(socket, message);
+  size_t size = message.size();
+  iovec parts[] = {{&size, sizeof size}, {message.data(), size}};
+  msghdr all{.msg_iov = parts, .msg_iovlen = std::size(parts)};
+  // An idle worker has read all, so there is room for the size at least.
+  ssize_t sent = RetryAfterSignal(-1, ::sendmsg, socket, &all,
+                                  MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (sent < static_cast<ssize_t>(sizeof size))
+    return false;
+  sentSize = sent - sizeof size;
+  outgoing = sentSize < size ? std::move(message) : std::string();
+  return true;
 }
 
-std::optional<std::string> Worker::receive() const {
+void Worker::sendMore() {
+  ssize_t sent = ::send(socket, &outgoing[sentSize], outgoing.size() - sentSize,
+                        MSG_NOSIGNAL | MSG_DONTWAIT);
+  sentSize += std::max<ssize_t>(sent, 0);
+  if (!isSending())
+    std::string().swap(outgoing);
+}
+
+std::optional<Message> Worker::receive() const {
   return receiveMessage(socket);
 }
 

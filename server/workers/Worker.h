@@ -2,6 +2,8 @@
 
 #include "checker/Progress.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -12,8 +14,10 @@ namespace slicewise {
 
 /// What runs in the worker.
 struct Service {
-  /// Turns a message into the reply.
-  std::function<std::string(std::string_view message, Progress &)> answer;
+  using Sender = llvm::function_ref<void(std::string_view part)>;
+  /// Turns a message into the reply, and may send parts of it ahead.
+  std::function<std::string(std::string_view message, Progress &, Sender)>
+      answer;
   /// For what need not hold up the reply.
   std::function<void()> afterReply = [] {};
 };
@@ -47,6 +51,12 @@ struct Failure {
   std::uint64_t site = Progress::noSite;
 };
 
+struct Message {
+  std::string content;
+  /// More of the reply follows.
+  bool isPart = false;
+};
+
 /// A forked process that answers one message at a time, and dies with this
 /// object or this process. Forking is sound because the front has one thread.
 class Worker {
@@ -65,11 +75,14 @@ public:
   /// Whether it runs or waits for a core.
   bool isRunnable() const;
 
-  /// Returns false if the worker is dead, or stays blocked.
-  bool send(std::string_view message);
+  /// Never blocks: what the worker does not take now is left for `sendMore`.
+  /// Returns false if the worker is dead, and else takes the message.
+  bool send(std::string &message);
+  bool isSending() const { return sentSize < outgoing.size(); }
+  void sendMore();
   void cancel() { sharedProgress->isCancelled = true; }
   /// Blocks. Nothing if the worker is dead, or stays blocked.
-  std::optional<std::string> receive() const;
+  std::optional<Message> receive() const;
   /// Ends the process, and says how it ended.
   Failure stop();
 
@@ -77,6 +90,8 @@ private:
   pid_t process = -1;
   int socket = -1;
   Progress *sharedProgress = nullptr;
+  std::string outgoing;
+  size_t sentSize = 0;
 };
 
 } // namespace slicewise

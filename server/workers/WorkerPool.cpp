@@ -1,6 +1,7 @@
 #include "workers/WorkerPool.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/STLForwardCompat.h"
 
 #include <poll.h>
 #include <system_error>
@@ -14,14 +15,23 @@ static constexpr std::chrono::milliseconds timeBetweenLooks = 100ms;
 WorkerPool::WorkerPool(Service service, unsigned size, Budget budget)
     : service(std::move(service)), budget(budget), seats(size) {}
 
-void WorkerPool::submit(Job job, bool isUrgent) {
-  (isUrgent ? urgentJobs : otherJobs).push_back(std::move(job));
+void WorkerPool::submit(Job job, Priority priority) {
+  queues[llvm::to_underlying(priority)].push_back(std::move(job));
 }
 
 bool WorkerPool::isIdle() const {
-  return urgentJobs.empty() && otherJobs.empty() &&
+  return llvm::all_of(queues,
+                      [](const auto &queue) { return queue.empty(); }) &&
          llvm::none_of(seats,
                        [](const Seat &seat) { return seat.job.has_value(); });
+}
+
+bool WorkerPool::hasJob(Priority priority) const {
+  return llvm::any_of(queues[llvm::to_underlying(priority)],
+                      std::mem_fn(&Job::isWanted)) ||
+         llvm::any_of(seats, [&](const Seat &seat) {
+           return seat.job && seat.priority == priority && seat.job->isWanted();
+         });
 }
 
 bool WorkerPool::hasWorker() const {
@@ -29,13 +39,27 @@ bool WorkerPool::hasWorker() const {
                       [](const Seat &seat) { return seat.worker != nullptr; });
 }
 
-WorkerPool::Seat *WorkerPool::freeSeatFor(const Job &job) {
+WorkerPool::Seat *WorkerPool::freeSeatFor(const Job &job, Priority priority) {
   bool mayStart = Clock::now() >= nextStart || !hasWorker();
+  // With no other worker to be had, the spare one does it all.
+  bool mayUseSpare = priority == Priority::Edit ||
+                     priority == Priority::Reading ||
+                     (!mayStart && llvm::none_of(seats, [](const Seat &seat) {
+                       return seat.worker && !seat.isSpare;
+                     }));
+  auto rankOf = [&](const Seat &seat) {
+    return std::pair(job.subject && seat.subject == job.subject, seat.isSpare);
+  };
   Seat *best = nullptr;
-  for (Seat &seat : seats)
+  for (Seat &seat : seats) {
+    if (seat.job && !seat.isSpare && !seat.job->isWanted() &&
+        priority >= Priority::Recheck)
+      return nullptr;
     if (!seat.job && (seat.worker || mayStart) &&
-        (!best || (job.subject && seat.subject == job.subject)))
+        (mayUseSpare || !seat.isSpare) &&
+        (!best || rankOf(seat) > rankOf(*best)))
       best = &seat;
+  }
   return best;
 }
 
@@ -47,6 +71,7 @@ WorkerPool::StepWatch WorkerPool::watch(const Worker &worker) {
 
 std::optional<Failure> WorkerPool::hand(const Job &job, Seat &seat) {
   std::string message = job.makeMessage();
+  size_t megabytes = message.size() >> 20;
   // A worker that died while idle is not this job's fault.
   if (!seat.worker || !seat.worker->send(message)) {
     seat.worker.reset();
@@ -60,36 +85,46 @@ std::optional<Failure> WorkerPool::hand(const Job &job, Seat &seat) {
     seat.worker->send(message);
   }
   seat.subject = job.subject;
-  seat.allowance =
-      budget.processorTime + std::chrono::seconds(message.size() >> 20);
+  seat.allowance = budget.processorTime + std::chrono::seconds(megabytes);
   seat.step = watch(*seat.worker);
   return std::nullopt;
+}
+
+/// Returns false if the queue's first job has to wait.
+bool WorkerPool::assignNext(Priority priority) {
+  std::deque<Job> &queue = queues[llvm::to_underlying(priority)];
+  if (!queue.front().isWanted()) {
+    queue.pop_front();
+    return true;
+  }
+  Seat *seat = freeSeatFor(queue.front(), priority);
+  if (!seat)
+    return false;
+  Job job = std::move(queue.front());
+  queue.pop_front();
+  std::optional<Failure> failure = hand(job, *seat);
+  if (!failure) {
+    seat->job = std::move(job);
+    seat->priority = priority;
+  } else if (hasWorker()) {
+    nextStart = Clock::now() + 1s;
+    queue.push_front(std::move(job));
+  } else {
+    job.finish(std::move(*failure));
+  }
+  return true;
 }
 
 void WorkerPool::assignJobs() {
   for (Seat &seat : seats)
     if (seat.job && !seat.job->isWanted())
       seat.worker->cancel();
-  while (!urgentJobs.empty() || !otherJobs.empty()) {
-    std::deque<Job> &queue = urgentJobs.empty() ? otherJobs : urgentJobs;
-    if (!queue.front().isWanted()) {
-      queue.pop_front();
-      continue;
-    }
-    Seat *seat = freeSeatFor(queue.front());
-    if (!seat)
+  while (true) {
+    auto *first =
+        llvm::find_if(queues, [](const auto &queue) { return !queue.empty(); });
+    if (first == queues.end() ||
+        !assignNext(static_cast<Priority>(first - queues.begin())))
       return;
-    Job job = std::move(queue.front());
-    queue.pop_front();
-    std::optional<Failure> failure = hand(job, *seat);
-    if (!failure) {
-      seat->job = std::move(job);
-    } else if (hasWorker()) {
-      nextStart = Clock::now() + 1s;
-      queue.push_front(std::move(job));
-    } else {
-      job.finish(std::move(*failure));
-    }
   }
 }
 
@@ -141,8 +176,13 @@ void WorkerPool::collect(Seat &seat, bool isReadable) {
     if (!overrun)
       return;
     outcome = std::move(*overrun);
-  } else if (std::optional<std::string> reply = seat.worker->receive()) {
-    outcome = std::move(*reply);
+  } else if (std::optional<Message> reply = seat.worker->receive()) {
+    if (reply->isPart) {
+      if (seat.job->isWanted())
+        seat.job->takePart(reply->content);
+      return;
+    }
+    outcome = std::move(reply->content);
   } else {
     outcome = seat.worker->stop();
   }
@@ -154,7 +194,7 @@ void WorkerPool::collect(Seat &seat, bool isReadable) {
     job.finish(std::move(outcome));
 }
 
-bool WorkerPool::wait(llvm::ArrayRef<int> descriptors) {
+bool WorkerPool::wait(llvm::ArrayRef<int> descriptors, bool mayBlock) {
   bool hadWork = !isIdle();
   assignJobs();
   std::vector<Seat *> busy;
@@ -162,18 +202,24 @@ bool WorkerPool::wait(llvm::ArrayRef<int> descriptors) {
   for (Seat &seat : seats) {
     if (seat.job) {
       busy.push_back(&seat);
-      events.push_back({seat.worker->descriptor(), POLLIN, 0});
+      auto awaited =
+          static_cast<short>(POLLIN | (seat.worker->isSending() ? POLLOUT : 0));
+      events.push_back({seat.worker->descriptor(), awaited, 0});
     }
   }
   if (busy.empty() && (hadWork || descriptors.empty()))
     return false;
   for (int descriptor : descriptors)
     events.push_back({descriptor, POLLIN, 0});
-  if (poll(events.data(), events.size(),
-           busy.empty() ? -1 : static_cast<int>(timeBetweenLooks.count())) < 0)
+  int timeout = busy.empty() ? -1 : static_cast<int>(timeBetweenLooks.count());
+  if (poll(events.data(), events.size(), mayBlock ? timeout : 0) < 0)
     return false;
-  for (auto [seat, event] : llvm::zip(busy, events))
-    collect(*seat, event.revents != 0);
+  for (auto [seat, event] : llvm::zip(busy, events)) {
+    if (event.revents == POLLOUT)
+      seat->worker->sendMore();
+    else
+      collect(*seat, event.revents != 0);
+  }
   // The caller may now be busy for a while.
   assignJobs();
   return llvm::any_of(llvm::drop_begin(events, busy.size()),

@@ -17,7 +17,8 @@ using testing::HasSubstr;
 /// Stands in for the analysis: one finding, with whatever `act` returns.
 static Service
 serviceThat(std::function<std::string(const CheckRequest &, Progress &)> act) {
-  return {[act = std::move(act)](std::string_view message, Progress &progress) {
+  return {[act = std::move(act)](std::string_view message, Progress &progress,
+                                 Service::Sender) {
     Finding finding{
         .rule = RuleId::Syntax,
         .message =
@@ -197,9 +198,9 @@ TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {
 }
 
 TEST(Engine, ARequestThatKillsItsWorkerFailsWithTheCause) {
-  Engine engine(
-      Service{[](std::string_view, Progress &) -> std::string { abort(); }}, 1,
-      {60s});
+  Engine engine(Service{[](std::string_view, Progress &,
+                           Service::Sender) -> std::string { abort(); }},
+                1, {60s});
   Document document(engine, {});
   document.setText("x.op\n");
   RequestError error;

@@ -32,10 +32,11 @@ static Response analyze(const Request &request) {
 }
 
 TEST(WholeChunks, OnlyAChunkThatGainsAnErrorKeepsItsText) {
-  Engine engine(Service{[](std::string_view message, Progress &) {
-                  return encode(analyze(decodeRequest(message)));
-                }},
-                1, {60s});
+  Engine engine(
+      Service{[](std::string_view message, Progress &, Service::Sender) {
+        return encode(analyze(decodeRequest(message)));
+      }},
+      1, {60s});
   Document document(engine, {{RuleId::Syntax, RuleId::Canonicalize}});
   document.setText("x.hint // good\n// -----\n"
                    "x.hint // fail\n// -----\n"

@@ -11,6 +11,9 @@ inline std::string differenceOf(const SyntaxTree &a, const SyntaxTree &b) {
   for (size_t index = 0; index <= a.tokens.size(); ++index)
     if (a.tokens[index] != b.tokens[index])
       return "token " + std::to_string(index);
+  if (!std::ranges::equal(a.tokens.landmarksIn({0, SIZE_MAX}),
+                          b.tokens.landmarksIn({0, SIZE_MAX})))
+    return "the landmarks";
   if (a.brackets != b.brackets)
     return "the brackets";
   if (a.statements().size() != b.statements().size())

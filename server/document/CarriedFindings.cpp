@@ -1,0 +1,112 @@
+#include "document/CarriedFindings.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace slicewise {
+
+static RuleSubject subjectOf(const Finding &finding) {
+  return ruleOf(finding.rule).subject;
+}
+
+static bool isOfFile(const Finding &finding) {
+  return subjectOf(finding) == RuleSubject::File;
+}
+
+/// The depth from which an analysis would have it.
+static Depth depthOf(const Finding &finding) {
+  return finding.severity == Severity::Error ||
+                 subjectOf(finding) == RuleSubject::Unit
+             ? Depth::Errors
+             : Depth::Rewrites;
+}
+
+void CarriedFindings::add(Finding finding) {
+  // An action waits for the new results.
+  finding.fixes.clear();
+  findings.push_back(std::move(finding));
+}
+
+void CarriedFindings::follow(Splice edit) {
+  for (Span &statement : lost)
+    statement = edit.stretched(statement);
+  std::erase_if(findings, [&](const Finding &finding) {
+    if (edit.replaced.size() == 0 || !edit.replaced.contains(finding.span))
+      return false;
+    if (edit.inserted == 0)
+      return true;
+    if (!edit.replaced.contains(finding.statement))
+      return false;
+    // Errors are known before anything is shown.
+    if (depthOf(finding) > Depth::Errors)
+      lost.push_back(edit.written());
+    return true;
+  });
+  lost.erase(llvm::unique(lost), lost.end());
+  for (Finding &finding : findings) {
+    finding.span = edit.stretched(finding.span);
+    finding.statement = edit.stretched(finding.statement);
+    for (Note &note : finding.notes)
+      note.span = edit.stretched(note.span);
+    for (MlirDiagnostic &said : finding.mlirDiagnostics)
+      said.lead = edit.stretched(said.lead);
+  }
+}
+
+void CarriedFindings::dropSettled(
+    llvm::function_ref<std::optional<Depth>(size_t offset)> reachedAt) {
+  std::erase_if(findings, [&](const Finding &finding) {
+    return !isOfFile(finding) &&
+           reachedAt(finding.span.begin) >= depthOf(finding);
+  });
+}
+
+void CarriedFindings::restart(const std::vector<Finding> &complete) {
+  lost.clear();
+  findings.clear();
+  for (const Finding &finding : llvm::make_filter_range(complete, isOfFile))
+    add(finding);
+}
+
+void CarriedFindings::replace(
+    llvm::function_ref<bool(const Finding &)> isDecided,
+    std::vector<Finding> fresh) {
+  std::erase_if(findings, [&](const Finding &old) {
+    auto heir = llvm::find_if(fresh, [&](const Finding &finding) {
+      return finding.rule == old.rule && finding.statement == old.statement;
+    });
+    if (heir == fresh.end())
+      return isDecided(old);
+    // The whole function may have had more to say, such as a name that is near.
+    if (heir->span == old.span && old.message.starts_with(heir->message + ";"))
+      *heir = old;
+    return true;
+  });
+  for (Finding &finding : fresh)
+    add(std::move(finding));
+}
+
+void CarriedFindings::addTo(std::vector<Finding> &current) const {
+  if (findings.empty())
+    return;
+  std::multimap<size_t, RuleId> known;
+  std::set<size_t> faults;
+  for (const Finding &finding : current)
+    known.emplace(finding.span.begin, finding.rule);
+  for (const Finding &finding : llvm::concat<const Finding>(current, findings))
+    if (finding.isFault())
+      faults.insert(finding.span.begin);
+  for (const Finding &finding : findings) {
+    auto [begin, end] = finding.statement;
+    bool isRepeated = std::any_of(
+        known.lower_bound(begin), known.lower_bound(end),
+        [&](const auto &entry) { return entry.second == finding.rule; });
+    bool isRuledOut = subjectOf(finding) == RuleSubject::Rewrite &&
+                      faults.lower_bound(begin) != faults.lower_bound(end);
+    if (!isRepeated && !isRuledOut)
+      current.push_back(finding);
+  }
+}
+
+} // namespace slicewise

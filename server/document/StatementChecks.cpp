@@ -1,0 +1,236 @@
+#include "document/StatementChecks.h"
+
+#include "support/Lines.h"
+#include "units/BackwardSlice.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+struct StatementChecks::Check {
+  bool covers(Span span) const {
+    return llvm::any_of(checked, [&](Span part) {
+      return part.touches({span.begin, span.begin});
+    });
+  }
+
+  CheckRequest request;
+  OriginMap origins;
+  std::vector<Span> checked;
+  bool hasAllBlocks;
+};
+
+static void addNamesAt(std::string_view text, Span place, Edited &edited) {
+  constexpr size_t longestText = 1 << 14;
+  Span lines{startOfLine(text, place.begin), endOfLine(text, place.end)};
+  if (lines.size() > longestText)
+    return;
+  Tokens tokens(lines.of(text));
+  Span inLines{place.begin - lines.begin, place.end - lines.begin};
+  for (size_t token = 0; token < tokens.size(); ++token)
+    if (tokens.isName(token) && tokens.span(token).touches(inLines))
+      edited.formerNames.emplace(tokens.plainName(token));
+}
+
+/// Old syntax excuses errors anywhere in a function, and what brought down a
+/// worker would do so again.
+static bool concernsWholeFunction(const Finding &finding) {
+  return finding.rule == RuleId::LegacySyntax ||
+         finding.rule == RuleId::NotAnalyzed;
+}
+
+void StatementChecks::noteOutdated(const UnitResults::Placement &placement,
+                                   Span replaced) {
+  const auto &[slot, origins] = placement;
+  Span span = origins.toOrigin(slot->unit.owned.front());
+  auto function = llvm::find_if(functions, [&](const Function &each) {
+    return each.span.overlaps(span);
+  });
+  if (slot->reached && slot->unit.isLong() &&
+      llvm::none_of(slot->result.findings, concernsWholeFunction)) {
+    function = functions.insert(functions.end(), {span});
+    for (Span exit : slot->result.exits)
+      function->exits.push_back(origins.toOrigin(exit));
+  }
+  if (function != functions.end())
+    addNamesAt(
+        slot->unit.text,
+        {origins.fromOrigin(replaced.begin), origins.fromOrigin(replaced.end)},
+        function->edited);
+}
+
+void StatementChecks::follow(Splice edit) {
+  constexpr size_t mostEdits = 256;
+  functions.remove_if([](const Function &function) {
+    return function.edited.spans.size() >= mostEdits;
+  });
+  for (Function &function : functions) {
+    function.span = edit.stretched(function.span);
+    for (Span &span : llvm::concat<Span>(function.exits, function.edited.spans))
+      span = edit.stretched(span);
+    function.edited.spans.push_back(edit.written());
+  }
+}
+
+void StatementChecks::abandon() {
+  for (Function &function : functions)
+    function.job.reset();
+}
+
+void StatementChecks::relocate(const UnitPlan &plan,
+                               const UnitResults &results) {
+  std::set<size_t> taken;
+  functions.remove_if([&](Function &function) {
+    if (plan.size() == 0)
+      return true;
+    function.unit = plan.unitAt(function.span.begin + function.span.size() / 2);
+    const OutlineItem *item = plan.functionOf(function.unit);
+    const std::shared_ptr<Slot> &slot =
+        results.placements()[function.unit].slot;
+    function.slot = slot;
+    if (!item || slot->reached || !slot->unit.isLong() ||
+        !taken.insert(function.unit).second)
+      return true;
+    function.span = item->span;
+    return false;
+  });
+}
+
+void StatementChecks::start(const SyntaxTree &syntax, const UnitPlan &plan,
+                            const RuleSet &rules) {
+  if (functions.empty())
+    return;
+  Resolver resolver(syntax);
+  functions.remove_if([&](Function &function) {
+    return !function.job && !function.edited.spans.empty() &&
+           !start(function, resolver, plan, rules);
+  });
+}
+
+/// Returns false if only the whole function will do.
+bool StatementChecks::start(Function &function, const Resolver &resolver,
+                            const UnitPlan &plan, const RuleSet &rules) {
+  const Tokens &tokens = resolver.tokens;
+  const Statements &tree = resolver.tree;
+  size_t node = tree.nodeAt(tokens.indexAt(function.span.begin));
+  std::vector<Span> faults;
+  for (const Finding &finding : carried.all())
+    if (finding.isFault())
+      faults.push_back(finding.span);
+  std::optional<std::set<size_t>> affected =
+      affectedStatements(resolver, node, function.edited, faults);
+  if (!affected)
+    return false;
+  if (affected->empty()) {
+    function.edited = {};
+    return true;
+  }
+
+  // A proof has to know every way out of the function.
+  constexpr size_t mostExits = 16;
+  bool hasAllExits = function.exits.size() <= mostExits;
+  std::vector<size_t> exits;
+  for (Span exit : function.exits)
+    if (hasAllExits && function.span.contains(exit.begin))
+      exits.push_back(grainOf(tree, tree.nodeAt(tokens.indexAt(exit.begin))));
+  BackwardSlice slice = backwardSliceOf(resolver, plan.chunkOf(function.unit),
+                                        node, *affected, exits);
+  PlacedUnit placed = plan.build(
+      tokens.text(), function.unit,
+      [&](std::string_view op) { return engine.elides(op); },
+      &slice.abridgement);
+  if (2 * placed.unit.text.size() > function.slot.lock()->unit.text.size())
+    return false;
+  llvm::append_range(slice.checked, function.edited.spans);
+  auto check = std::make_shared<Check>(Check{
+      {{std::move(placed.unit), rules,
+        hasAllExits && slice.hasAllBlocks ? Depth::Proofs : Depth::Errors}},
+      std::move(placed.origins),
+      std::move(slice.checked),
+      slice.hasAllBlocks});
+  function.job = check;
+  // Both live while the job is wanted.
+  engine.submit<CheckRequest>(
+      [&wanted = *check] { return wanted.request; },
+      [this, &function, &wanted = *check](Outcome<CheckResult> result) {
+        std::shared_ptr<void> alive = std::exchange(function.job, nullptr);
+        finish(function, wanted, std::move(*result));
+        onResult();
+      },
+      {Priority::Edit, check});
+  return true;
+}
+
+static bool isOfStatement(const Finding &finding) {
+  return finding.rule == RuleId::Syntax ||
+         ruleOf(finding.rule).subject == RuleSubject::Op;
+}
+
+void StatementChecks::finish(Function &function, const Check &check,
+                             CheckResult result) {
+  if (result.isUnread || llvm::any_of(result.findings, concernsWholeFunction)) {
+    functions.remove_if(
+        [&](const Function &each) { return &each == &function; });
+    return;
+  }
+  function.edited = {};
+  std::erase_if(function.exits, [&](Span exit) { return check.covers(exit); });
+  for (Span exit : result.exits)
+    if (Span span = check.origins.toOrigin(exit); check.covers(span))
+      function.exits.push_back(span);
+
+  moveIntoFile(result, check.origins);
+  std::erase_if(result.findings, [&](const Finding &finding) {
+    return !isOfStatement(finding) || !check.covers(finding.span);
+  });
+  auto isDecided = [&](const Finding &finding) {
+    if (!isOfStatement(finding) || !check.covers(finding.span) ||
+        !function.span.touches(finding.span))
+      return false;
+    auto isAmong = [&](const std::vector<Span> &statements) {
+      return llvm::any_of(statements, [&](Span statement) {
+        return check.origins.toOrigin(statement).overlaps(finding.statement);
+      });
+    };
+    if (finding.severity != Severity::Error)
+      return check.request.depth >= Depth::Proofs && !isAmong(result.unproved);
+    // Whether a definition dominates its use depends on every jump.
+    bool mayNeedJumps =
+        finding.rule == RuleId::InvalidOp && !finding.notes.empty();
+    return finding.rule == RuleId::Syntax ||
+           (!isAmong(result.unverified) &&
+            (check.hasAllBlocks || !mayNeedJumps));
+  };
+  carried.replace(isDecided, std::move(result.findings));
+}
+
+bool StatementChecks::isChecking() const {
+  return llvm::any_of(functions, [](const Function &function) {
+    return function.job != nullptr;
+  });
+}
+
+bool StatementChecks::takesCareOf(const Slot &slot) const {
+  return llvm::any_of(functions, [&](const Function &function) {
+    return function.slot.lock().get() == &slot;
+  });
+}
+
+bool StatementChecks::standsFor(const Slot &slot) const {
+  return !slot.reached && static_cast<size_t>(llvm::count_if(
+                              functions, [&](const Function &function) {
+                                return function.edited.spans.empty() &&
+                                       function.slot.lock().get() == &slot;
+                              })) == slot.uses;
+}
+
+size_t StatementChecks::countCovered() const {
+  std::set<std::shared_ptr<Slot>> covered;
+  for (const Function &function : functions)
+    if (std::shared_ptr<Slot> slot = function.slot.lock();
+        slot && standsFor(*slot))
+      covered.insert(slot);
+  return covered.size();
+}
+
+} // namespace slicewise

@@ -27,7 +27,9 @@ json::Value capabilitiesFor(const InitializeParams &client) {
            ? json::Value(json::Object{{"prepareProvider", true}})
            : true},
       {"semanticTokensProvider",
-       json::Object{{"legend", semanticTokenLegend(client)}, {"full", true}}},
+       json::Object{{"legend", semanticTokenLegend(client)},
+                    {"range", true},
+                    {"full", json::Object{{"delta", true}}}}},
       {"workspaceSymbolProvider", true}};
   if (client.supportsActionLiterals) {
     capabilities["codeActionProvider"] =

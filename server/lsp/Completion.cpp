@@ -19,7 +19,7 @@ void OpCatalog::list(const OpNamesRequest &request, Callback<Names> done) {
                                                     return known[key] =
                                                                std::move(names);
                                                   }),
-                                {.isUrgent = true});
+                                {Priority::Request});
 }
 
 namespace {

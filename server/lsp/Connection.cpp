@@ -1,8 +1,10 @@
 #include "lsp/Connection.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InterleavedRange.h"
 
 #include <poll.h>
 #include <sys/syscall.h>
@@ -13,22 +15,6 @@ namespace slicewise::lsp {
 static bool isReadable(int descriptor) {
   pollfd event{descriptor, POLLIN, 0};
   return poll(&event, 1, 0) > 0;
-}
-
-/// The id of a request that one of the later messages cancels, or null.
-static const json::Value *cancelledId(const Frame &frame,
-                                      llvm::ArrayRef<Frame> later) {
-  const auto *request = std::get_if<json::Object>(&frame);
-  const json::Value *id =
-      request && request->getString("method") ? request->get("id") : nullptr;
-  auto cancels = [&](const Frame &other) {
-    const auto *message = std::get_if<json::Object>(&other);
-    if (!message || message->getString("method") != "$/cancelRequest")
-      return false;
-    const json::Object *params = message->getObject("params");
-    return params && params->get("id") && *params->get("id") == *id;
-  };
-  return id && !id->getAsNull() && llvm::any_of(later, cancels) ? id : nullptr;
 }
 
 Connection::~Connection() {
@@ -54,46 +40,95 @@ void Connection::serve(
     // Then a watched process has ended.
     if (!isReadable(STDIN_FILENO))
       return;
-    char bytes[1 << 16];
-    ssize_t size = llvm::sys::RetryAfterSignal(-1, ::read, STDIN_FILENO,
-                                               &bytes[0], sizeof bytes);
-    isOpen = size > 0;
-    if (isOpen)
-      frames.receive({bytes, static_cast<size_t>(size)});
-    else
-      frames.finish();
-    std::vector<Frame> received;
-    while (std::optional<Frame> frame = frames.next())
-      received.push_back(std::move(*frame));
-    for (auto [index, frame] : llvm::enumerate(received)) {
-      // Some answers walk the whole file, and cannot be stopped once begun.
-      if (const json::Value *request = cancelledId(
-              frame, llvm::ArrayRef(received).drop_front(index + 1)))
-        transport.reply(*request, llvm::make_error<llvm::lsp::LSPError>(
-                                      "the request was cancelled",
-                                      llvm::lsp::ErrorCode::RequestCancelled));
-      else if (!dispatch(std::move(frame)))
+    std::vector<Incoming> messages;
+    isOpen = readWaiting(messages);
+    markOvertaken(messages);
+    for (Incoming &incoming : messages) {
+      if (!dispatch(std::move(incoming)))
         return;
       afterMessage();
     }
   }
 }
 
+/// Returns false at the end of the input.
+bool Connection::readWaiting(std::vector<Incoming> &messages) {
+  // A client that never pauses must get answers too.
+  constexpr size_t mostMessages = 1024;
+  ssize_t size = 0;
+  do {
+    char bytes[1 << 16];
+    size = llvm::sys::RetryAfterSignal(-1, ::read, STDIN_FILENO, &bytes[0],
+                                       sizeof bytes);
+    if (size > 0)
+      frames.receive({bytes, static_cast<size_t>(size)});
+    else
+      frames.finish();
+    while (std::optional<Frame> frame = frames.next())
+      messages.push_back({std::move(*frame)});
+  } while (size > 0 && messages.size() < mostMessages &&
+           isReadable(STDIN_FILENO));
+  return size > 0;
+}
+
+/// Marks the requests that a later message cancels or outdates.
+void Connection::markOvertaken(std::vector<Incoming> &messages) {
+  std::vector<const json::Value *> cancelled;
+  llvm::StringSet<> changed;
+  for (Incoming &incoming : llvm::reverse(messages)) {
+    const auto *message = std::get_if<json::Object>(&incoming.frame);
+    const json::Object *params =
+        message ? message->getObject("params") : nullptr;
+    if (!params)
+      continue;
+    const json::Object *document = params->getObject("textDocument");
+    llvm::StringRef uri =
+        document ? document->getString("uri").value_or("") : "";
+    std::optional<llvm::StringRef> method = message->getString("method");
+    if (const json::Value *request = message->get("id"); request && method) {
+      incoming.isCancelled =
+          llvm::is_contained(llvm::make_pointee_range(cancelled), *request);
+      incoming.isOutdated = changed.contains(uri);
+    } else if (method == "$/cancelRequest" && params->get("id")) {
+      cancelled.push_back(params->get("id"));
+    } else if (method == "textDocument/didChange") {
+      changed.insert(uri);
+    }
+  }
+}
+
+static void write(llvm::ArrayRef<llvm::StringRef> parts) {
+  size_t size = 0;
+  for (llvm::StringRef part : parts)
+    size += part.size();
+  llvm::outs() << "Content-Length: " << size << "\r\n\r\n"
+               << llvm::interleaved(parts, "");
+  llvm::outs().flush();
+  llvm::lsp::Logger::debug(">>> {0}\n", llvm::interleaved(parts, ""));
+}
+
 void Connection::send(json::Object message) const {
   message["jsonrpc"] = "2.0";
-  std::string body = llvm::formatv(isPretty ? "{0:2}\n" : "{0}",
-                                   json::Value(std::move(message)));
-  llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
-  llvm::outs().flush();
-  llvm::lsp::Logger::debug(">>> {0}\n", body);
+  write({llvm::formatv(isPretty ? "{0:2}\n" : "{0}",
+                       json::Value(std::move(message)))
+             .str()});
+}
+
+void Connection::reply(const json::Value &request,
+                       llvm::StringRef resultJson) const {
+  if (isPretty)
+    return send(json::Object{
+        {"id", request}, {"result", llvm::cantFail(json::parse(resultJson))}});
+  write({R"({"id":)", llvm::formatv("{0}", request).str(),
+         R"(,"jsonrpc":"2.0","result":)", resultJson, "}"});
 }
 
 void Connection::refuse(json::Value request, int code, llvm::StringRef message,
                         json::Value data) {
-  send(json::Object{{"id", std::move(request)},
-                    {"error", json::Object{{"code", code},
-                                           {"message", message},
-                                           {"data", std::move(data)}}}});
+  json::Object error{{"code", code}, {"message", message}};
+  if (!data.getAsNull())
+    error["data"] = std::move(data);
+  send(json::Object{{"id", std::move(request)}, {"error", std::move(error)}});
 }
 
 void Connection::call(llvm::StringRef method, json::Value params,
@@ -108,16 +143,23 @@ void Connection::call(llvm::StringRef method, json::Value params,
 }
 
 /// Returns false after `exit`.
-bool Connection::dispatch(Frame frame) {
-  if (auto *bad = std::get_if<BadFrame>(&frame)) {
+bool Connection::dispatch(Incoming incoming) {
+  if (auto *bad = std::get_if<BadFrame>(&incoming.frame)) {
     transport.reply(bad->id, llvm::make_error<llvm::lsp::LSPError>(
                                  validText(bad->reason), bad->code));
     return true;
   }
-  auto &message = std::get<json::Object>(frame);
+  auto &message = std::get<json::Object>(incoming.frame);
   llvm::lsp::Logger::debug("<<< {0}", message.getString("method").value_or(""));
   json::Value params = std::move(message["params"]);
   id = message["id"];
+  // A test's script expects every answer.
+  isOutdated = incoming.isOutdated && !isDelimited;
+  if (incoming.isCancelled) {
+    refuse(id, static_cast<int>(llvm::lsp::ErrorCode::RequestCancelled),
+           wasCancelled);
+    return true;
+  }
   std::optional<llvm::StringRef> method = message.getString("method");
   if (method)
     return id.getAsNull() ? handler.onNotify(*method, std::move(params))

@@ -9,11 +9,14 @@
 
 namespace slicewise::lsp {
 
+inline constexpr llvm::StringLiteral wasCancelled = "the request was cancelled";
+inline constexpr llvm::StringLiteral hasChanged = "the document has changed";
+
 /// JSON-RPC with the client, on standard input and output.
 class Connection {
 public:
   Connection(bool isDelimited, bool isPretty)
-      : frames(isDelimited), isPretty(isPretty),
+      : frames(isDelimited), isDelimited(isDelimited), isPretty(isPretty),
         transport(nullptr, llvm::outs(), llvm::lsp::Standard, isPretty) {}
   Connection(const Connection &) = delete;
   Connection &operator=(const Connection &) = delete;
@@ -33,7 +36,10 @@ public:
   }
   /// Fails a request whose reply is dropped. LLVM's errors can have no data.
   void refuse(json::Value request, int code, llvm::StringRef message,
-              json::Value data);
+              json::Value data = nullptr);
+  /// Answers a request whose reply is dropped, with a result that is too large
+  /// to be built as a tree.
+  void reply(const json::Value &request, llvm::StringRef resultJson) const;
   /// Null stands for no parameters. `onSuccess` must stay callable until
   /// `forgetCalls`.
   void call(llvm::StringRef method, json::Value params,
@@ -41,19 +47,31 @@ public:
   void forgetCalls() { calls.clear(); }
   /// Of the request being handled, which LLVM's handlers are not told.
   const json::Value &currentId() const { return id; }
+  /// Whether a change of its document is already waiting behind it.
+  bool isCurrentOutdated() const { return isOutdated; }
   llvm::lsp::MessageHandler &handlers() { return handler; }
 
 private:
-  bool dispatch(Frame frame);
+  struct Incoming {
+    Frame frame;
+    bool isCancelled = false;
+    bool isOutdated = false;
+  };
+
+  bool readWaiting(std::vector<Incoming> &messages);
+  static void markOvertaken(std::vector<Incoming> &messages);
+  bool dispatch(Incoming incoming);
   void send(json::Object message) const;
 
   FrameReader frames;
+  bool isDelimited;
   bool isPretty;
   /// Standard input, and then one for each watched process.
   std::vector<int> descriptors{0};
   llvm::lsp::JSONTransport transport;
   llvm::lsp::MessageHandler handler{transport};
   json::Value id = nullptr;
+  bool isOutdated = false;
   int64_t lastCall = 0;
   std::map<int64_t, std::function<void()>> calls;
 };

@@ -44,8 +44,16 @@ public:
   bool needsAnalysis = true;
   /// The client must be told to pull the diagnostics again.
   bool hasOutdatedPull = false;
+  /// Digests of what was last published for this text, and of the last errors
+  /// for any.
+  std::optional<size_t> published;
+  size_t errors = 0;
   /// The engine's count when the last analysis began.
   size_t knownMishaps;
+  /// The semantic tokens that were last sent for the whole file, and the number
+  /// of that answer.
+  std::vector<std::uint32_t> sentTokens;
+  size_t sentTokensId = 0;
 
 private:
   const LineIndex &lines() const { return analyzed.sourceText().lines(); }

@@ -196,6 +196,7 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
   return object && object.map("textDocument", params.textDocument) &&
          object.map("range", params.range) &&
          object.mapOptional("newName", params.newName) &&
+         object.mapOptional("previousResultId", params.previousResultId) &&
          (!position || position->getAsNull() ||
           readPosition(value, "position", params.position.emplace(), path));
 }

@@ -106,6 +106,8 @@ struct PlaceParams {
   std::string newName;
   /// What made the client ask for a completion, if the user did not.
   std::string triggerCharacter;
+  /// Of the semantic tokens that the client has, if it asks for a delta.
+  std::string previousResultId;
 };
 
 /// Of `workspace/executeCommand`, with the arguments of `applyEditCommand`.

@@ -1,6 +1,9 @@
 #include "lsp/SemanticTokens.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <charconv>
 
 namespace slicewise::lsp {
 
@@ -52,19 +55,66 @@ static StringRef semanticTypeOf(const Resolver &names, size_t token,
   }
 }
 
-json::Value semanticTokensOf(OpenFile &file, const PlaceParams &) {
-  const Resolver &names = file.resolver();
-  std::vector<StringRef> legend = typesFor(file.client);
-  json::Array data;
-  Position previous;
-  for (size_t token = 0; token < names.tokens.size(); ++token) {
+using Numbers = llvm::ArrayRef<std::uint32_t>;
+static constexpr size_t numbersPerToken = 5;
+
+/// There may be millions, for which a JSON tree is too slow.
+static std::string jsonOf(Numbers numbers) {
+  std::string text = "[";
+  for (std::uint32_t number : numbers) {
+    char digits[16];
+    if (text.size() > 1)
+      text += ',';
+    text.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  }
+  return std::move(text) + "]";
+}
+
+/// One edit, of whole tokens.
+static std::string deltaOf(Numbers earlier, Numbers current) {
+  auto commonLength = [](auto &&first, auto &&second) {
+    size_t length = llvm::mismatch(first, second).first - first.begin();
+    return length - length % numbersPerToken;
+  };
+  size_t prefix = commonLength(earlier, current);
+  earlier = earlier.drop_front(prefix);
+  current = current.drop_front(prefix);
+  size_t suffix = commonLength(llvm::reverse(earlier), llvm::reverse(current));
+  if (earlier.empty() && current.empty())
+    return "[]";
+  return llvm::formatv(R"([{{"start":{0},"deleteCount":{1},"data":{2}}])",
+                       prefix, earlier.size() - suffix,
+                       jsonOf(current.drop_back(suffix)));
+}
+
+namespace {
+class TokenWalk {
+public:
+  TokenWalk(OpenFile &file, const PlaceParams &params)
+      : file(file), params(params), legend(typesFor(file.client)) {
+    const Tokens &tokens = file.document().tree().tokens;
+    rest = params.range ? tokens.rangeOf(file.spanOf(*params.range))
+                        : TokenRange{0, tokens.size()};
+  }
+
+  std::optional<std::string> operator()() {
+    constexpr size_t tokensPerStep = 4096;
+    const Resolver &names = file.resolver();
+    for (size_t end = std::min(rest.end, rest.begin + tokensPerStep);
+         rest.begin < end; ++rest.begin)
+      add(names, rest.begin);
+    return rest.empty() ? std::optional(result()) : std::nullopt;
+  }
+
+private:
+  void add(const Resolver &names, size_t token) {
     size_t definition = names.definitionOf(token);
     StringRef name = semanticTypeOf(names, token, definition);
     auto type = llvm::find(legend, name);
     if (type == legend.end() && name == "parameter")
       type = llvm::find(legend, "variable");
     if (type == legend.end())
-      continue;
+      return;
     Position start = file.positionOf(names.tokens[token].begin);
     for (size_t number :
          {start.line - previous.line,
@@ -73,10 +123,33 @@ json::Value semanticTokensOf(OpenFile &file, const PlaceParams &) {
           static_cast<size_t>(type - legend.begin()),
           static_cast<size_t>(file.client.supportsDeclarationModifier &&
                               definition == token)})
-      data.push_back(number);
+      data.push_back(static_cast<std::uint32_t>(number));
     previous = start;
   }
-  return json::Object{{"data", std::move(data)}};
+
+  std::string result() {
+    if (params.range)
+      return R"({"data":)" + jsonOf(data) + "}";
+    std::string content =
+        params.previousResultId == std::to_string(file.sentTokensId)
+            ? R"("edits":)" + deltaOf(file.sentTokens, data)
+            : R"("data":)" + jsonOf(data);
+    file.sentTokens = std::move(data);
+    return llvm::formatv(R"({{"resultId":"{0}",{1}})", ++file.sentTokensId,
+                         content);
+  }
+
+  OpenFile &file;
+  PlaceParams params;
+  std::vector<StringRef> legend;
+  TokenRange rest;
+  Position previous;
+  std::vector<std::uint32_t> data;
+};
+} // namespace
+
+Walk semanticTokensOf(OpenFile &file, const PlaceParams &params) {
+  return TokenWalk(file, params);
 }
 
 } // namespace slicewise::lsp

@@ -1,5 +1,6 @@
 #include "lsp/Server.h"
 
+#include "lsp/Backlog.h"
 #include "lsp/Capabilities.h"
 #include "lsp/CodeActions.h"
 #include "lsp/Completion.h"
@@ -34,6 +35,13 @@ llvm::Error failure(const RequestError &error) {
                  validText(error.message));
 }
 
+template <auto Compute>
+Walk inOneStep(OpenFile &file, const PlaceParams &params) {
+  return [&file, params] {
+    return llvm::formatv("{0}", Compute(file, params)).str();
+  };
+}
+
 class Server {
 public:
   Server(Engine &engine, const ServerOptions &options)
@@ -61,11 +69,11 @@ public:
     handler.method("textDocument/definition", this,
                    &Server::answerNow<definitionAt>);
     handler.method("textDocument/documentHighlight", this,
-                   &Server::answerNow<highlightsAt>);
+                   &Server::answerInTurn<inOneStep<highlightsAt>>);
     handler.method("textDocument/documentSymbol", this,
-                   &Server::answerNow<documentSymbolsOf>);
+                   &Server::answerInTurn<inOneStep<documentSymbolsOf>>);
     handler.method("textDocument/foldingRange", this,
-                   &Server::answerNow<foldingRangesOf>);
+                   &Server::answerInTurn<inOneStep<foldingRangesOf>>);
     handler.method("textDocument/hover", this, &Server::answerLater<hoverAt>);
     handler.method("textDocument/inlayHint", this,
                    &Server::answerLater<inlayHintsIn>);
@@ -75,7 +83,11 @@ public:
                    &Server::answerNow<referencesAt>);
     handler.method("textDocument/rename", this, &Server::answerLater<renameAt>);
     handler.method("textDocument/semanticTokens/full", this,
-                   &Server::answerNow<semanticTokensOf>);
+                   &Server::answerInTurn<semanticTokensOf>);
+    handler.method("textDocument/semanticTokens/full/delta", this,
+                   &Server::answerInTurn<semanticTokensOf>);
+    handler.method("textDocument/semanticTokens/range", this,
+                   &Server::answerInTurn<semanticTokensOf>);
     handler.method("workspace/executeCommand", this, &Server::onCommand);
     handler.method("workspace/symbol", this, &Server::onWorkspaceSymbol);
     handler.method("mlir/convertFromBytecode", this,
@@ -91,6 +103,7 @@ public:
     connection.serve(
         [this](llvm::ArrayRef<int> input) { return workUntilReadable(input); },
         [this] { finishScriptedWork(); });
+    backlog.finish();
     endPulls();
     workspace.reset();
     llvm::outs().clear_error();
@@ -128,7 +141,7 @@ private:
     constexpr int serverCancelled = -32802;
     request.reply = nullptr;
     connection.refuse(request.id, serverCancelled,
-                      retrigger ? "the document has changed"
+                      retrigger ? llvm::StringRef(hasChanged)
                                 : "the document has been closed",
                       json::Object{{"retriggerRequest", retrigger}});
   }
@@ -142,10 +155,11 @@ private:
   }
 
   void onCancel(const CancelParams &params) {
+    backlog.cancel(params.id);
     for (Pending &request : pending)
       if (request.reply && request.id == params.id)
         std::exchange(request.reply, nullptr)(
-            failure(ErrorCode::RequestCancelled, "the request was cancelled"));
+            failure(ErrorCode::RequestCancelled, wasCancelled.str()));
     if (workspace && llvm::none_of(pending, [](const Pending &request) {
           return static_cast<bool>(request.reply);
         }))
@@ -156,7 +170,10 @@ private:
   bool workUntilReadable(llvm::ArrayRef<int> descriptors) {
     if (workspace)
       workspace->catchUp();
-    return engine.wait(descriptors);
+    if (backlog.isEmpty() || engine.isCheckingEdit())
+      return engine.wait(descriptors);
+    backlog.advance();
+    return engine.wait(descriptors, /*mayBlock=*/false);
   }
 
   /// A test's script gets all its answers before its next message is read.
@@ -164,6 +181,7 @@ private:
     if (!isDelimited || !workspace)
       return;
     workspace->catchUp();
+    backlog.finish();
     engine.waitUntilIdle();
   }
 
@@ -184,6 +202,21 @@ private:
     return failure(ErrorCode::InvalidParams, document.uri + " is not open");
   }
 
+  /// For a request whose answer is of use only until the next change.
+  llvm::Expected<OpenFile &> unchangedFileOf(const TextDocument &document) {
+    if (workspace && connection.isCurrentOutdated())
+      return failure(ErrorCode::ContentModified, hasChanged.str());
+    return fileOf(document);
+  }
+
+  template <auto Start>
+  void answerInTurn(const PlaceParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = unchangedFileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    backlog.add(file->uri, Start(*file, params));
+  }
+
   template <auto Compute>
   void answerNow(const PlaceParams &params, Reply reply) {
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
@@ -194,7 +227,7 @@ private:
 
   template <auto Start>
   void answerLater(const PlaceParams &params, Reply reply) {
-    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    llvm::Expected<OpenFile &> file = unchangedFileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
     Start(*file, params, answerTo(std::move(reply)));
@@ -224,6 +257,7 @@ private:
       return reply(std::move(error));
     wasShutDown = true;
     connection.forgetCalls();
+    backlog.finish();
     endPulls();
     workspace.reset();
     reply(nullptr);
@@ -240,22 +274,27 @@ private:
   }
 
   void onOpen(const DocumentParams &params) {
+    backlog.outdate(params.textDocument.uri);
     if (workspace)
       workspace->open(params.textDocument);
   }
 
   void onChange(const DidChangeParams &params) {
+    backlog.outdate(params.textDocument.uri);
     if (workspace)
       workspace->change(params);
   }
 
   void onClose(const DocumentParams &params) {
+    backlog.finish();
     endPulls(params.textDocument.uri);
     if (workspace)
       workspace->close(params.textDocument.uri);
   }
 
   void onPull(const PlaceParams &params, Reply reply) {
+    if (workspace && connection.isCurrentOutdated())
+      return answerTo(std::move(reply), params.textDocument.uri)(outdated());
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
@@ -270,8 +309,7 @@ private:
       return reply(failure(ErrorCode::InvalidParams,
                            "there is no command " + params.command));
     if (params.textDocument.version != file->currentVersion())
-      return reply(
-          failure(ErrorCode::ContentModified, "the document has changed"));
+      return reply(failure(ErrorCode::ContentModified, hasChanged.str()));
     connection.call("workspace/applyEdit", json::Object{{"edit", params.edit}});
     reply(nullptr);
   }
@@ -284,7 +322,7 @@ private:
   }
 
   void onCodeAction(const CodeActionParams &params, Reply reply) {
-    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    llvm::Expected<OpenFile &> file = unchangedFileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
     findCodeActions(*file, params, *workspace, answerTo(std::move(reply)));
@@ -316,7 +354,7 @@ private:
     engine.submit<Typed>(
         [request = std::move(request)] { return request; },
         converting<std::string>(answerTo(std::move(reply)), wrap),
-        {.isUrgent = true});
+        {Priority::Request});
   }
 
   void onConvertFromBytecode(const TextDocument &params, Reply reply) {
@@ -348,6 +386,7 @@ private:
   bool isDelimited;
   Connection connection;
   std::list<Pending> pending;
+  Backlog backlog{connection};
   bool wasShutDown = false;
   /// From `initialize` to `shutdown`.
   std::unique_ptr<Workspace> workspace;

@@ -3,7 +3,32 @@
 #include "config/Configuration.h"
 #include "lsp/Symbols.h"
 
+#include "llvm/ADT/Hashing.h"
+
 namespace slicewise::lsp {
+
+/// Of all that a diagnostic shows.
+static size_t digestOf(const std::vector<Finding> &findings) {
+  llvm::hash_code digest = 0;
+  for (const Finding &finding : findings) {
+    digest = llvm::hash_combine(digest, finding.rule, finding.severity,
+                                finding.message, finding.span.begin,
+                                finding.span.end);
+    for (const Note &note : finding.notes)
+      digest = llvm::hash_combine(digest, note.message, note.span.begin,
+                                  note.span.end);
+  }
+  return digest;
+}
+
+/// Of the errors, wherever they are.
+static size_t errorDigestOf(const std::vector<Finding> &findings) {
+  llvm::hash_code digest = 0;
+  for (const Finding &finding : findings)
+    if (finding.severity == Severity::Error)
+      digest = llvm::hash_combine(digest, finding.message);
+  return digest;
+}
 
 Workspace::Workspace(Engine &engine, Connection &connection,
                      InitializeParams params, bool publishesEarly)
@@ -148,31 +173,27 @@ void Workspace::catchUp(OpenFile &file) {
     file.document().setPolicy({});
   // Not every client watches files, and none those above its workspace.
   configure(file);
-  if (publishesEarly)
-    file.document().awaitFirstErrors([this, &file](const auto &errors) {
-      if (errors && file.document().unitsBelow(Depth::Errors) > 0)
-        announce(file, *errors);
-    });
-  // The proofs wait for the errors, whose parse they can then take over.
-  file.document().analyze(Depth::Errors, [this, &file](const auto &errors) {
-    if (!errors)
-      return;
-    if (publishesEarly && file.document().unitsBelow(Depth::Rewrites) > 0)
-      announce(file, *errors);
-    file.document().start(Depth::Rewrites);
-  });
-  file.document().await(Depth::Rewrites, [this, &file](const auto &all) {
-    if (all)
-      announce(file, *all);
-  });
+  file.published.reset();
+  file.document().analyzeInSteps(
+      [this, &file](const std::vector<Finding> &findings, bool isMoreAtHand) {
+        // The same errors are no news, and a warning may be about to go.
+        bool isNews = !isMoreAtHand || errorDigestOf(findings) != file.errors;
+        if ((publishesEarly && isNews) ||
+            file.document().unitsBelow(Depth::Rewrites) == 0)
+          announce(file, findings);
+      });
 }
 
 void Workspace::announce(OpenFile &file, const std::vector<Finding> &findings) {
-  if (!client.pullsDiagnostics)
+  file.errors = errorDigestOf(findings);
+  if (client.pullsDiagnostics) {
+    if (std::exchange(file.hasOutdatedPull, false))
+      connection.call("workspace/diagnostic/refresh", nullptr);
+  } else if (std::exchange(file.published, digestOf(findings)) !=
+             file.published) {
     connection.notify("textDocument/publishDiagnostics",
                       file.publicationOf(findings));
-  else if (std::exchange(file.hasOutdatedPull, false))
-    connection.call("workspace/diagnostic/refresh", nullptr);
+  }
 }
 
 } // namespace slicewise::lsp

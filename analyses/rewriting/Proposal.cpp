@@ -8,10 +8,11 @@ using namespace mlir;
 
 namespace slicewise {
 
-bool Batch::overlapsAnEdit(Span span) const {
-  auto next = edited.lower_bound(span);
-  return (next != edited.end() && next->overlaps(span)) ||
-         (next != edited.begin() && std::prev(next)->overlaps(span));
+/// The spans must not overlap one another.
+static bool overlapsAny(const std::set<Span> &spans, Span span) {
+  auto next = spans.lower_bound(span);
+  return (next != spans.end() && next->overlaps(span)) ||
+         (next != spans.begin() && std::prev(next)->overlaps(span));
 }
 
 bool Batch::add(const Proposal &proposal) {
@@ -20,12 +21,17 @@ bool Batch::add(const Proposal &proposal) {
   if (llvm::any_of(proposal.reads, isWritten) ||
       llvm::any_of(proposal.writes, isWritten) ||
       llvm::any_of(proposal.writes, isRead) ||
-      llvm::any_of(proposal.edits,
-                   [&](const Edit &edit) { return overlapsAnEdit(edit.span); }))
+      llvm::any_of(
+          proposal.newNames,
+          [&](const std::string &name) { return newNames.contains(name); }) ||
+      llvm::any_of(proposal.edits, [&](const Edit &edit) {
+        return overlapsAny(edited, edit.span);
+      }))
     return false;
   proposals.push_back(&proposal);
   writes.insert_range(proposal.writes);
   reads.insert_range(proposal.reads);
+  newNames.insert(proposal.newNames.begin(), proposal.newNames.end());
   for (const Edit &edit : proposal.edits)
     edited.insert(edit.span);
   return true;

@@ -27,6 +27,8 @@ struct Proposal {
   llvm::SmallVector<mlir::Operation *> writes;
   /// The ops that must stay as they are, besides.
   llvm::SmallVector<mlir::Operation *> reads;
+  /// Of the values that it adds.
+  std::vector<std::string> newNames;
 };
 
 /// Proposals that do not disturb one another. They must outlive the batch.
@@ -40,13 +42,13 @@ public:
   std::vector<Edit> edits() const;
 
 private:
-  bool overlapsAnEdit(Span span) const;
   std::vector<mlir::Operation *> opsLeftUnused() const;
 
   const SourceMap &map;
   std::vector<const Proposal *> proposals;
   llvm::DenseSet<mlir::Operation *> writes;
   llvm::DenseSet<mlir::Operation *> reads;
+  std::set<std::string> newNames;
   std::set<Span> edited;
 };
 

@@ -31,6 +31,7 @@ public:
       if (change > 0 && value.getDefiningOp())
         proposal.reads.push_back(value.getDefiningOp());
     sortEdits(proposal.edits);
+    proposal.newNames = newPrinter.freshNames;
     Translation translation{std::move(proposal), {}};
     for (size_t index : llvm::seq(after.outputs().size()))
       translation.outputNames.push_back(
@@ -39,8 +40,10 @@ public:
   }
 
 private:
-  bool isNew(Operation *op) const {
-    return !after.originalOf(op) && !predecessors.contains(op);
+  /// Null for an op that the rewrite has made, or taken out of a region.
+  Operation *memberBehind(Operation *op) const {
+    Operation *original = after.originalOf(op);
+    return members.contains(original) ? original : predecessors.lookup(op);
   }
 
   /// What stands for one of the unit's values outside the window.
@@ -58,7 +61,7 @@ private:
       if (after.cloneOf(member) || successors.contains(member))
         return;
       for (Operation *op : llvm::reverse(ops)) {
-        if (isNew(op) && fits(op)) {
+        if (!memberBehind(op) && fits(op)) {
           successors[member] = op;
           predecessors[op] = member;
           return;
@@ -170,9 +173,11 @@ private:
   bool editStatements() {
     bool isBeforeRoot = true;
     for (Operation *op : after.statements()) {
-      Operation *member = after.originalOf(op);
-      if (!member)
-        member = predecessors.lookup(op);
+      Operation *member = memberBehind(op);
+      // Outside its region, a name may clash with that of another region.
+      if (after.originalOf(op) && after.originalOf(op) != member &&
+          op->getNumResults() > 0)
+        return false;
       if (member ? !overwrite(member, op) : !insert(op, isBeforeRoot))
         return false;
       isBeforeRoot &= member != scope.root;
@@ -266,6 +271,7 @@ private:
   DominanceInfo &dominance;
   WindowPrinter oldPrinter;
   WindowPrinter newPrinter;
+  const DenseSet<Operation *> members{llvm::from_range, scope.members()};
   /// From an erased op of the unit to a new op of the window, and back.
   DenseMap<Operation *, Operation *> successors;
   DenseMap<Operation *, Operation *> predecessors;

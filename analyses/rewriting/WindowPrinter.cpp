@@ -10,8 +10,7 @@ bool WindowPrinter::hasName(Value value) const {
   return names.contains(value) || window.originalOf(value);
 }
 
-/// Each name is made from the root's, so that fixes which are applied together
-/// do not choose the same.
+/// Each name is made from the root's, so that fixes seldom choose the same.
 std::string WindowPrinter::freshName(Value value) {
   Operation *root = scope.root;
   std::string owner(withoutResultNumber(map.nameOf(
@@ -43,7 +42,7 @@ std::string WindowPrinter::nameOf(Value value) {
   if (Value original = window.originalOf(value))
     return map.nameOf(original);
   if (!names.contains(value))
-    setName(value, freshName(value));
+    setName(value, freshNames.emplace_back(freshName(value)));
   return names[value];
 }
 

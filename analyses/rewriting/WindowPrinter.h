@@ -25,6 +25,9 @@ public:
   /// From the op's name on.
   std::string printOperation(mlir::Operation *op, bool inGenericForm = false);
 
+  /// Those that it has made up.
+  std::vector<std::string> freshNames;
+
 private:
   std::string freshName(mlir::Value value);
   mlir::AsmState &stateFor(bool inGenericForm);

@@ -1,5 +1,6 @@
 #include "checker/Sink.h"
 #include "facts/Known.h"
+#include "rewriting/Retyping.h"
 #include "rewriting/SliceRewrites.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -37,6 +38,34 @@ static LogicalResult bypassCasts(const Slice &slice,
   return replaceOperands(rewriter, slice, operands);
 }
 
+/// The inserts after the first, each of which alone uses the one before it.
+static SmallVector<Operation *> restOfChain(Operation *link, const Sink &sink) {
+  constexpr size_t mostLinks = 64;
+  SmallVector<Operation *> chain;
+  while (isa<tensor::InsertSliceOp>(link) && link->hasOneUse() &&
+         chain.size() < mostLinks) {
+    auto next = dyn_cast<tensor::InsertSliceOp>(*link->user_begin());
+    if (!sink.isSound(next) || next.getDest() != link->getResult(0) ||
+        next->getBlock() != link->getBlock())
+      break;
+    chain.push_back(link = next);
+  }
+  return chain;
+}
+
+/// Folding the cast into the first insert would only put one before the next.
+static LogicalResult bypassCastOfChain(Operation *last,
+                                       PatternRewriter &rewriter) {
+  auto first = cast<tensor::InsertSliceOp>(last);
+  while (auto earlier = first.getDest().getDefiningOp<tensor::InsertSliceOp>())
+    first = earlier;
+  Value base = hiddenBy(first.getDest());
+  first.getDestMutable().set(base);
+  for (Operation *link = first; link != last; link = *link->user_begin())
+    link->getResult(0).setType(base.getType());
+  return changeType(last->getResult(0), base.getType(), rewriter);
+}
+
 void checkCastBeforeSlice(Operation *op, const Facts &facts, Sink &sink) {
   std::optional<Slice> slice = Slice::of(op);
   if (!slice)
@@ -48,14 +77,21 @@ void checkCastBeforeSlice(Operation *op, const Facts &facts, Sink &sink) {
   if (casts.empty())
     return;
   Value hidden = casts.front()->getOperand(0);
-  sink.suggest(op,
-               {llvm::formatv("{0} only hides from this {1} that {2} is {3}",
-                              facts.map.nameOf(casts.front()->getResult(0)),
-                              slice->name(), facts.map.nameOf(hidden),
-                              facts.map.spell(hidden.getType(), casts.front())),
-                "Fold cast into " + slice->name().str(),
-                sink.scopeOf(op, casts),
-                {sink.upstream.pattern("CastFolder"), onSlice(bypassCasts)}});
+  Suggestion suggestion{
+      llvm::formatv("{0} only hides from this {1} that {2} is {3}",
+                    facts.map.nameOf(casts.front()->getResult(0)),
+                    slice->name(), facts.map.nameOf(hidden),
+                    facts.map.spell(hidden.getType(), casts.front())),
+      "Fold cast into " + slice->name().str(),
+      sink.scopeOf(op, casts),
+      {sink.upstream.pattern("CastFolder"), onSlice(bypassCasts)}};
+  if (SmallVector<Operation *> chain = restOfChain(op, sink);
+      !chain.empty() && casts.front() == slice->base.getDefiningOp()) {
+    Operation *last = chain.pop_back_val();
+    chain.append({op, casts.front()});
+    suggestion.sweeping = {sink.scopeOf(last, chain), bypassCastOfChain};
+  }
+  sink.suggest(op, suggestion);
 }
 
 } // namespace slicewise

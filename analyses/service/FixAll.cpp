@@ -2,6 +2,9 @@
 
 #include "diagnostics/NewErrors.h"
 #include "diagnostics/Suppressions.h"
+#include "service/Disturbance.h"
+
+#include "llvm/Support/xxhash.h"
 
 namespace slicewise {
 namespace {
@@ -11,6 +14,8 @@ struct Version {
   Unit unit;
   std::optional<ParsedUnit> parsed;
   std::deque<Report> reports;
+  /// Not every op was tried for a fix.
+  bool isPartial = false;
 
   std::vector<Finding> errors() const {
     std::vector<Finding> found;
@@ -27,31 +32,53 @@ public:
       : request(request), bench(bench) {}
 
   FixAllResult run() {
-    // Each round of a chain of fixes halves it, so few units need more than
-    // five.
-    constexpr unsigned maxVersions = 200;
-    current = analyze(request.unit);
+    current = analyze(request.unit, nullptr);
     FixAllResult result;
-    while (versions < maxVersions && !bench.progress.isCancelled) {
+    // Fixes that undo one another would lead back to an earlier text.
+    std::set<std::uint64_t> texts;
+    const size_t mostVersions = 200 + request.unit.text.size() / 16;
+    while (versions < mostVersions && !bench.progress.isCancelled) {
       size_t applied = applySome(compatibleProposals());
-      if (applied == 0)
-        break;
       result.fixCount += applied;
+      if (applied == 0 && current->isPartial)
+        current = analyze(current->unit, nullptr);
+      else if (applied == 0 ||
+               !texts.insert(llvm::xxh3_64bits(current->unit.text)).second)
+        break;
     }
     result.edits = request.unit.editsTo(current->unit);
     return result;
   }
 
 private:
-  std::unique_ptr<Version> analyze(Unit unit) {
+  /// With a disturbance, it seeks fixes only near that.
+  std::unique_ptr<Version> analyze(Unit unit, Disturbance *disturbance) {
     auto version = std::make_unique<Version>();
     version->unit = std::move(unit);
-    RuleRunner runner(version->parsed.emplace(bench.context, version->unit),
-                      request, {.rules = request.rules, .edits = true}, bench,
-                      versions++);
+    const ParsedUnit &parsed =
+        version->parsed.emplace(bench.context, version->unit);
+    Wishes wishes{.rules = request.rules, .edits = true};
+    if (disturbance) {
+      llvm::DenseSet<mlir::Operation *> near =
+          disturbance->opsNear(parsed.ownedOps(), parsed.map());
+      // Otherwise it is not worth the last look at all of them.
+      version->isPartial = 2 * near.size() < parsed.ownedOps().size();
+      if (version->isPartial)
+        wishes.focus = [near = std::move(near)](mlir::Operation *op) {
+          return near.contains(op);
+        };
+    }
+    RuleRunner runner(parsed, request, std::move(wishes), bench, versions++);
     runner.run();
     version->reports = std::move(runner.sink.reports);
     return version;
+  }
+
+  bool isToBeFixed(const Report &report) const {
+    return !report.proposals.empty() &&
+           request.fixed.contains(report.finding.rule) &&
+           (report.proposals.front().safe ||
+            request.unsafelyFixed.contains(report.finding.rule));
   }
 
   std::vector<const Proposal *> compatibleProposals() const {
@@ -59,17 +86,11 @@ private:
     SourceText text(current->unit.text);
     Suppressions suppressions(text);
     std::vector<const Proposal *> chosen;
-    for (const Report &report : current->reports) {
-      if (report.proposals.empty() ||
-          !request.fixed.contains(report.finding.rule) ||
-          !suppressions.namesCovering(report.finding).empty())
-        continue;
-      const Proposal &preferred = report.proposals.front();
-      if ((preferred.safe ||
-           request.unsafelyFixed.contains(report.finding.rule)) &&
-          batch.add(preferred))
-        chosen.push_back(&preferred);
-    }
+    for (const Report &report : current->reports)
+      if (isToBeFixed(report) &&
+          suppressions.namesCovering(report.finding).empty() &&
+          batch.add(report.proposals.front()))
+        chosen.push_back(&report.proposals.front());
     return chosen;
   }
 
@@ -81,7 +102,14 @@ private:
     for (const Proposal *proposal : proposals)
       batch.add(*proposal);
     std::vector<Edit> edits = batch.edits();
-    if (std::unique_ptr<Version> next = analyze(current->unit.edited(edits));
+    // A fix that had to wait for another is still to be made.
+    Disturbance disturbance;
+    for (const Report &report : current->reports)
+      if (isToBeFixed(report))
+        disturbance.add(report.finding.span);
+    disturbance.follow(edits);
+    if (std::unique_ptr<Version> next =
+            analyze(current->unit.edited(edits), &disturbance);
         newErrors(current->errors(), edits, next->errors()).empty()) {
       current = std::move(next);
       return proposals.size();

@@ -1,7 +1,8 @@
 #include "service/Preview.h"
 
 #include "checker/Canonicalization.h"
-#include "support/Diff.h"
+#include "service/Disturbance.h"
+#include "service/StepRound.h"
 #include "syntax/StatementEdits.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -11,18 +12,9 @@ using namespace mlir;
 namespace slicewise {
 namespace {
 
-/// The lines that the edits take away and add.
-std::string changedLines(std::string_view text,
-                         const std::vector<Edit> &edits) {
-  Span lines{startOfLine(text, edits.front().span.begin),
-             startOfNextLine(text, edits.back().span.end)};
-  std::string diff;
-  std::string hunks =
-      unifiedDiff(lines.of(text), applyEdits(text, lines, edits));
-  for (StringRef line : llvm::split(hunks, '\n'))
-    if (line.starts_with("-") || line.starts_with("+"))
-      diff += line.rtrim('\r').str() + "\n";
-  return diff;
+bool isDeadCode(Operation *op) {
+  return op->getNumResults() > 0 && op->getNumRegions() == 0 &&
+         isOpTriviallyDead(op);
 }
 
 class Previewer {
@@ -31,27 +23,28 @@ public:
       : request(request), bench(bench), unit(request.unit) {}
 
   PreviewResult run() {
-    constexpr size_t mostSteps = 2000;
+    // Patterns may undo one another for ever.
+    const size_t mostSteps = 2000 + unit.text.size() / 16;
     focus = statementAtCursor();
-    // Each pass goes on from its last step. Another follows if it took one.
-    bool hasChanged = false;
-    size_t from = 0;
-    while (history.size() < mostSteps && !bench.progress.isCancelled) {
-      if (std::optional<Change> change = findStep(from)) {
-        apply(change->edits);
-        from = change->place;
-        hasChanged = true;
-      } else if (std::exchange(hasChanged, false)) {
-        from = 0;
-      } else {
+    // Each sweep goes on from its last step. Another follows if it took one.
+    size_t stepsBeforeSweep = 0;
+    sinceLastSweep.add(focus);
+    for (size_t from = 0; !bench.progress.isCancelled;) {
+      if (stepCount >= mostSteps) {
+        list({.summary = "stop, at the limit of " + std::to_string(mostSteps) +
+                         " steps",
+              .outcome = Step::Outcome::Skipped,
+              .span = originOf({from, from})});
         break;
       }
+      std::optional<size_t> place = takeSteps(from);
+      from = place.value_or(0);
+      if (place)
+        continue;
+      if (std::exchange(stepsBeforeSweep, stepCount) == stepCount)
+        break;
+      sinceLastSweep = std::exchange(inThisSweep, {});
     }
-    if (history.size() == mostSteps)
-      result.steps.push_back({.summary = "stop, at the limit of " +
-                                         std::to_string(mostSteps) + " steps",
-                              .outcome = Step::Outcome::Skipped,
-                              .span = originOf({from, from})});
     result.edits = request.unit.editsTo(unit);
     return std::move(result);
   }
@@ -83,67 +76,107 @@ private:
     return span;
   }
 
-  struct Change {
-    std::vector<Edit> edits;
-    /// Where the op is afterwards.
-    size_t place;
-  };
-
-  /// Also lists the steps before it that are not taken.
-  std::optional<Change> findStep(size_t from) {
-    ParsedUnit parsed(bench.context, unit);
-    const SourceMap &map = parsed.map();
-    RuleRunner runner(parsed, request, {.rules = request.rules, .edits = true},
-                      bench, history.size());
-    const Facts &facts = runner.facts;
-    Sink &sink = runner.sink;
-
-    for (Operation *op : parsed.ownedOps()) {
-      Span name = map.nameSpan(op);
-      if (!focus.contains(name.begin) || !facts.isWellFormed(op))
-        continue;
-      Step step{.span = originOf(name)};
-      if (hazards.contains(step.span.begin))
-        sink.markHazardous(op);
-      if (name.begin < from || sink.isHazardous(op))
-        continue;
-      std::vector<Edit> edits = plan(op, facts, sink, step);
-      bool isTaken = step.outcome <= Step::Outcome::Undecided;
-      if (step.pattern.empty() ||
-          (!isTaken && !listed.emplace(step.span.begin, step.pattern).second))
-        continue;
-      if (step.outcome == Step::Outcome::Hazard) {
-        hazards.insert(step.span.begin);
-        sink.markHazardous(op);
-      }
-      if (!edits.empty())
-        step.diff = changedLines(unit.text, edits);
-      result.steps.push_back(std::move(step));
-      if (isTaken) {
-        return Change{edits,
-                      spanAfterEdits(map.statementSpan(op), edits).begin};
-      }
-    }
-    return std::nullopt;
+  void list(Step step) {
+    if (request.isStreamed)
+      bench.sendPart(PreviewResult{{}, {step}});
+    result.steps.push_back(std::move(step));
   }
 
-  static std::vector<Edit> plan(Operation *op, const Facts &facts, Sink &sink,
-                                Step &step) {
+  /// Also lists the steps that are not taken. Returns where to go on, or
+  /// nothing at the end of the text.
+  std::optional<size_t> takeSteps(size_t from) {
+    // The longer a parse takes, the more steps share it.
+    constexpr size_t bytesPerStep = 512;
+    constexpr size_t shortText = 1 << 14;
+    size_t mostSteps =
+        unit.text.size() < shortText ? 1 : unit.text.size() / bytesPerStep;
+    std::optional<size_t> place;
+    std::vector<Edit> edits;
+    {
+      ParsedUnit parsed(bench.context, unit);
+      const SourceMap &map = parsed.map();
+      RuleRunner runner(parsed, request,
+                        {.rules = request.rules, .edits = true}, bench,
+                        history.size());
+      StepRound round(map);
+      sinceLastSweep.add(inThisSweep);
+      DenseSet<Operation *> near =
+          sinceLastSweep.opsNear(parsed.ownedOps(), map);
+      for (Operation *op : parsed.ownedOps()) {
+        Span name = map.nameSpan(op);
+        if (!focus.contains(name.begin) || !runner.facts.isWellFormed(op))
+          continue;
+        if (!hazards.empty() && hazards.contains(originOf(name).begin))
+          runner.sink.markHazardous(op);
+        if (name.begin < from || runner.sink.isHazardous(op) ||
+            !(near.contains(op) || isDeadCode(op)) ||
+            bench.progress.isCancelled)
+          continue;
+        tryStep(op, runner, round);
+        if (round.size() == mostSteps) {
+          place = map.statementSpan(op).begin;
+          break;
+        }
+      }
+      stepCount += round.size();
+      edits = round.edits();
+    }
+    sinceLastSweep.follow(edits);
+    inThisSweep.follow(edits);
+    history.push_back(MappedText::fromEdits(unit.text, edits).origins);
+    focus = spanAfterEdits(focus, edits);
+    unit = unit.edited(edits);
+    return place ? std::optional(
+                       spanAfterEdits({*place, *place + 1}, edits).begin)
+                 : std::nullopt;
+  }
+
+  /// A step that disturbs another of the round waits for the next sweep.
+  void tryStep(Operation *op, RuleRunner &runner, StepRound &round) {
+    const SourceMap &map = runner.facts.map;
+    if (round.changes(map.nameSpan(op)))
+      return;
+    Step step;
+    std::optional<Proposal> proposal =
+        plan(op, runner.facts, runner.sink, step);
+    if (step.pattern.empty())
+      return;
+    step.span = originOf(map.nameSpan(op));
+    if (step.outcome == Step::Outcome::Hazard) {
+      hazards.insert(step.span.begin);
+      runner.sink.markHazardous(op);
+    }
+    if (!proposal) {
+      if (listed.emplace(step.span.begin, step.pattern).second)
+        list(std::move(step));
+      return;
+    }
+    inThisSweep.add(map.nameSpan(op));
+    std::optional<std::string> diff = round.add(*proposal);
+    if (!diff)
+      return;
+    inThisSweep.addUsedBy(*proposal, map);
+    step.diff = std::move(*diff);
+    list(std::move(step));
+  }
+
+  static std::optional<Proposal> plan(Operation *op, const Facts &facts,
+                                      Sink &sink, Step &step) {
     sink.upstream.turnTo(op);
     if (sink.upstream.hasCrashedOn(op)) {
       step = {op->getName().getStringRef().str(), "crashes or hangs",
-              Step::Outcome::Hazard, step.span};
-      return {};
+              Step::Outcome::Hazard};
+      return std::nullopt;
     }
-    if (op->getNumResults() > 0 && op->getNumRegions() == 0 &&
-        isOpTriviallyDead(op)) {
-      step = {"dead code", "remove " + op->getName().getStringRef().str(),
-              Step::Outcome::Same, step.span};
-      return {deleteStatement(facts.map.text(), facts.map.statementSpan(op))};
+    if (isDeadCode(op)) {
+      step = {"dead code", "remove " + op->getName().getStringRef().str()};
+      return Proposal{.edits = {deleteStatement(facts.map.text(),
+                                                facts.map.statementSpan(op))},
+                      .writes = {op}};
     }
     Canonicalization outcome =
         dryRunCanonicalizer(op, /*needsFix=*/true, facts, sink);
-    const std::optional<Proposal> &proposal = outcome.firstStep.proposal;
+    std::optional<Proposal> &proposal = outcome.firstStep.proposal;
     step.pattern = outcome.pattern;
     step.summary =
         outcome.hazard ? outcome.hazard->what : outcome.firstStep.summary;
@@ -151,20 +184,9 @@ private:
       step.outcome = Step::Outcome::Hazard;
     else if (!proposal)
       step.outcome = Step::Outcome::Skipped;
-    else
-      step.outcome =
-          proposal->safe ? Step::Outcome::Same : Step::Outcome::Undecided;
-    if (!proposal || outcome.hazard)
-      return {};
-    Batch alone(facts.map);
-    alone.add(*proposal);
-    return alone.edits();
-  }
-
-  void apply(const std::vector<Edit> &edits) {
-    history.push_back(MappedText::fromEdits(unit.text, edits).origins);
-    focus = spanAfterEdits(focus, edits);
-    unit = unit.edited(edits);
+    else if (!proposal->safe)
+      step.outcome = Step::Outcome::Undecided;
+    return outcome.hazard ? std::nullopt : std::move(proposal);
   }
 
   const PreviewRequest &request;
@@ -176,6 +198,9 @@ private:
   /// By their places in the first text: the steps that were not taken.
   std::set<std::pair<size_t, std::string>> listed;
   std::set<size_t> hazards;
+  size_t stepCount = 0;
+  Disturbance sinceLastSweep;
+  Disturbance inThisSweep;
   PreviewResult result;
 };
 

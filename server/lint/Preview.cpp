@@ -14,32 +14,21 @@
 
 namespace slicewise {
 
-static void writeSteps(const std::vector<Step> &steps, const std::string &path,
-                       const LineIndex &lines) {
+static void writeStep(const Step &step, const std::string &path,
+                      const LineIndex &lines) {
   static constexpr std::string_view remarks[] = {
       "", " (the meaning could not be compared)", "; not taken",
       "; not taken, since it cannot be written into the text"};
-  for (const Step &step : steps) {
-    Position position =
-        lines.positionOf(step.span.begin, ColumnUnit::CodePoint);
-    llvm::outs() << printable(
-                        llvm::formatv(
-                            "{0}:{1}:{2}: {3}: {4}{5}", path, position.line + 1,
-                            position.column + 1,
-                            step.outcome == Step::Outcome::Hazard
-                                ? "hazard"
-                                : step.pattern,
-                            step.summary.empty() ? "rewrite" : step.summary,
-                            remarks[static_cast<size_t>(step.outcome)])
-                            .str())
-                 << "\n";
-    for (llvm::StringRef line : llvm::split(step.diff, '\n'))
-      llvm::outs() << printable(line) << "\n";
-  }
+  Position position = lines.positionOf(step.span.begin, ColumnUnit::CodePoint);
+  std::string heading = llvm::formatv(
+      "{0}:{1}:{2}: {3}: {4}{5}", path, position.line + 1, position.column + 1,
+      step.outcome == Step::Outcome::Hazard ? "hazard" : step.pattern,
+      step.summary.empty() ? "rewrite" : step.summary,
+      remarks[static_cast<size_t>(step.outcome)]);
+  llvm::outs() << printable(heading) << "\n";
+  for (llvm::StringRef line : llvm::split(step.diff, '\n'))
+    llvm::outs() << printable(line) << "\n";
   llvm::outs().flush();
-  llvm::errs() << (steps.empty() ? "Nothing to canonicalize"
-                                 : countOf(steps.size(), "step"))
-               << ".\n";
 }
 
 static void writeStepsAsJson(const PreviewResult &preview,
@@ -97,11 +86,20 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
   document.setText(*text);
   PreviewResult preview;
   size_t errors = 0;
-  document.preview(hasLine ? lines.spanOfLine(line - 1) : Span{0, text->size()},
-                   [&](Outcome<PreviewResult> result) {
-                     if (result)
-                       preview = std::move(*result);
-                   });
+  size_t shown = 0;
+  std::function<void(const Step &)> show;
+  if (options.format != PreviewOptions::Format::Json)
+    show = [&](const Step &step) {
+      writeStep(step, path, lines);
+      ++shown;
+    };
+  document.preview(
+      hasLine ? lines.spanOfLine(line - 1) : Span{0, text->size()},
+      [&](Outcome<PreviewResult> result) {
+        if (result)
+          preview = std::move(*result);
+      },
+      show);
   document.analyze(Depth::Errors,
                    [&](const Outcome<std::vector<Finding>> &findings) {
                      if (findings)
@@ -117,7 +115,9 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
   if (options.format == PreviewOptions::Format::Json)
     writeStepsAsJson(preview, path, *text, lines);
   else
-    writeSteps(preview.steps, path, lines);
+    llvm::errs() << (shown == 0 ? "Nothing to canonicalize"
+                                : countOf(shown, "step"))
+                 << ".\n";
   if (errors > 0)
     llvm::errs() << "The file has " << countOf(errors, "error")
                  << ", and an op with an error is not canonicalized.\n";

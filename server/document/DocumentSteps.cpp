@@ -1,0 +1,88 @@
+// The order in which an editor's document is analyzed.
+
+#include "document/Document.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+using Slot = UnitResults::Slot;
+
+bool Document::hasFirstErrors() {
+  size_t unread = results.countBelow(Depth::Errors);
+  return unread == 0 ? hasReached(Depth::Errors)
+                     : unread == statements.countCovered();
+}
+
+/// Whether each finding of the earlier text has a place, or a successor.
+bool Document::canShowAll() {
+  if (plan.size() == 0)
+    return true;
+  return llvm::all_of(carried.rewritten(), [&](Span span) {
+    return llvm::all_of(unitsAt(span), [&](size_t unit) {
+      return results.placements()[unit].slot->reached == Depth::Rewrites;
+    });
+  });
+}
+
+void Document::awaitFirstErrors(Callback<std::vector<Finding>> done) {
+  await(
+      [this] {
+        return hasFirstErrors() &&
+               (carried.rewritten().empty() ||
+                (results.haveEditedReached(Depth::Rewrites) && canShowAll()) ||
+                hasReached(Depth::Rewrites));
+      },
+      std::move(done));
+}
+
+void Document::analyzeInSteps(Display show) {
+  upToDate();
+  isScheduled = true;
+  auto shownCount = std::make_shared<std::optional<size_t>>();
+  auto step = [&](std::function<bool()> isDue, std::function<void()> goOn) {
+    when(std::move(isDue), [=, this](const Outcome<std::monostate> &isCurrent) {
+      if (!isCurrent)
+        return;
+      if (canShowAll() &&
+          std::exchange(*shownCount, resultCount) != resultCount)
+        show(findings(), !results.haveEditedReached(Depth::Rewrites));
+      goOn();
+    });
+  };
+
+  statements.start(tree(), plan, policy.analyzed());
+  results.request(Depth::Errors,
+                  [&](const Slot &slot) -> std::optional<Priority> {
+                    if (statements.takesCareOf(slot))
+                      return std::nullopt;
+                    if (slot.unit.isLong())
+                      return Priority::Request;
+                    return slot.isEdited ? Priority::Edit : Priority::Reading;
+                  });
+  // A whole function would take a core from the check of its statements.
+  when([this] { return !statements.isChecking(); },
+       [this](const Outcome<std::monostate> &isCurrent) {
+         if (isCurrent)
+           start(Depth::Errors);
+       });
+  // The proofs wait for the errors, whose parse they can then take over.
+  step([this] { return hasFirstErrors(); },
+       [this] {
+         results.request(Depth::Rewrites, [](const Slot &slot) {
+           return slot.isEdited && !slot.unit.isLong()
+                      ? std::optional(Priority::Edit)
+                      : std::nullopt;
+         });
+       });
+  step(
+      [this] {
+        return results.haveEditedReached(Depth::Rewrites) && hasFirstErrors();
+      },
+      [] {});
+  step([this] { return hasReached(Depth::Errors); },
+       [this] { start(Depth::Rewrites); });
+  step([this] { return hasReached(Depth::Rewrites); }, [] {});
+}
+
+} // namespace slicewise

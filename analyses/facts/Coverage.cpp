@@ -2,6 +2,8 @@
 
 #include "solver/Solver.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 namespace slicewise {
 namespace {
 
@@ -149,6 +151,9 @@ private:
 std::vector<CoveredRange> coverageOf(const Footprint &footprint,
                                      Verdict verdict, Model &model) {
   const Variables &variables = model.variables;
+  auto swapBudgets = [&] { std::swap(variables.budget, model.coverageBudget); };
+  swapBudgets();
+  llvm::scope_exit swapBack(swapBudgets);
   bool isEmpty = llvm::any_of(footprint.sizes, [&](const Linear &size) {
     return variables.surely(atMost(size, 0));
   });

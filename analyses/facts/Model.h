@@ -111,6 +111,8 @@ public:
   /// The ops on which a proof may have failed only for that.
   llvm::DenseSet<mlir::Operation *> lackingContext;
   Variables variables;
+  /// Only an editor asks what a slice covers, and that must not cost a proof.
+  SolverBudget coverageBudget;
   Branches branches;
   Dependences dependences;
   Exits exits;

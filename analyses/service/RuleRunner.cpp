@@ -33,8 +33,11 @@ static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
 void RuleRunner::run() {
   Progress &progress = sink.upstream.progress;
   progress.depth = std::min(facts.depth, Depth::Proofs);
-  for (Operation *op : facts.parsed.ownedOps())
+  for (Operation *op : facts.parsed.ownedOps()) {
+    facts.model.variables.budget.earnShare();
+    facts.model.coverageBudget.earnShare();
     runOnOp(op, RuleSubject::Op, facts, sink);
+  }
   for (const Rule &rule : allRules()) {
     sink.turnTo(rule.id);
     if (CheckOfUnit *check = checkOf<CheckOfUnit>(rule.id))

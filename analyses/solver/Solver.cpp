@@ -21,10 +21,24 @@ struct Component {
   std::vector<const Formula *> formulas;
 };
 
+/// The library cannot be interrupted, so this is a guess made beforehand. Its
+/// time goes into basis reduction, which factors other than one bring about.
+int64_t stepsToSample(const IntegerPolyhedron &convex) {
+  int64_t factors = 0;
+  for (unsigned variable : llvm::seq(convex.getNumVars())) {
+    for (unsigned row : llvm::seq(convex.getNumInequalities()))
+      factors += abs(convex.atIneq(row, variable)) > 1 ? 1 : 0;
+    for (unsigned row : llvm::seq(convex.getNumEqualities()))
+      factors += abs(convex.atEq(row, variable)) > 1 ? 1 : 0;
+  }
+  int64_t entries = int64_t{convex.getNumConstraints()} * convex.getNumVars();
+  return 4 + (entries + factors * factors * factors) / 3;
+}
+
 class CaseSearch {
 public:
-  CaseSearch(const Component &component, Point &point)
-      : component(component), point(point) {}
+  CaseSearch(const Component &component, Point &point, SolverBudget &budget)
+      : component(component), point(point), budget(budget) {}
 
   Status run() {
     return search(IntegerPolyhedron(
@@ -55,10 +69,10 @@ private:
   /// Splits only on an alternative that the sample of the convex part misses.
   Status search(IntegerPolyhedron convex, std::vector<const Formula *> open,
                 llvm::ArrayRef<const Formula *> added) {
-    if (++cases > mostCases)
-      return Status::GaveUp;
     for (const Formula *formula : added)
       add(*formula, convex, open);
+    if (++cases > mostCases || !budget.spend(stepsToSample(convex)))
+      return Status::GaveUp;
     std::optional<llvm::SmallVector<Integer, 8>> sample =
         convex.findIntegerSample();
     if (!sample)
@@ -80,6 +94,7 @@ private:
 
   const Component &component;
   Point &point;
+  SolverBudget &budget;
   int cases = 0;
 };
 
@@ -125,7 +140,7 @@ Solution solve(const Formula &formula, const Variables &variables,
     if (component.variables.empty())
       status = Status::None;
     else if (component.variables.size() <= mostRelatedVariables)
-      status = CaseSearch(component, solution.point).run();
+      status = CaseSearch(component, solution.point, variables.budget).run();
     if (status == Status::None)
       return {Status::None};
     if (status == Status::GaveUp)

@@ -16,7 +16,7 @@ struct Solution {
 
 /// Asks MLIR's Presburger library for integers that satisfy the formula and the
 /// variables' definitions, one convex case at a time. It gives up at a fixed
-/// number of variables or cases, so the answer does not depend on the machine.
+/// number of variables or cases, or when the variables' budget runs out.
 Solution solve(const Formula &formula, const Variables &variables,
                size_t mostRelatedVariables = 20);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/Formula.h"
+#include "solver/SolverBudget.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -65,6 +66,9 @@ public:
   /// with the loop's choices, and is kept between calls.
   Linear twinOf(const Linear &sum, llvm::DenseMap<Variable, Variable> &twins);
   Formula twinOf(Formula formula, llvm::DenseMap<Variable, Variable> &twins);
+
+  /// For all questions about these variables together.
+  mutable SolverBudget budget;
 
 private:
   /// `scale` times the variable is at most, or at least, `limit`.

@@ -11,14 +11,18 @@
 namespace slicewise {
 namespace {
 
-/// A line end, and the indentation of the line at `offset`.
+/// A line end, and the indentation of the line at `offset`. It walks the line,
+/// which may hold thousands of statements, so ask only when it is needed.
 std::string lineBreakAt(std::string_view text, size_t offset) {
   return std::string(lineEndingAt(text, offset)) +
          std::string(indentationAt(text, offset));
 }
 
-std::string reindent(std::string_view printed, const std::string &lineBreak) {
-  return llvm::join(llvm::split(printed, '\n'), lineBreak);
+std::string reindent(std::string_view printed, std::string_view text,
+                     size_t offset) {
+  if (!llvm::is_contained(printed, '\n'))
+    return std::string(printed);
+  return llvm::join(llvm::split(printed, '\n'), lineBreakAt(text, offset));
 }
 
 /// Tokens, with a type or an attribute such as `tensor<4xf32>` as one.
@@ -71,10 +75,9 @@ bool haveSameAtoms(const Atoms &a, Span inA, const Atoms &b, Span inB) {
 } // namespace
 
 Edit deleteStatement(std::string_view text, Span statement) {
-  std::string lineBreak = lineBreakAt(text, statement.begin);
   std::string comments;
   for (std::string_view comment : commentsIn(text, statement))
-    comments += std::string(comment) + lineBreak;
+    comments += std::string(comment) + lineBreakAt(text, statement.begin);
   size_t next =
       std::min(text.find_first_not_of(" \t", statement.end), text.size());
   if (!isFirstOnLine(text, statement.begin) || next != endOfLine(text, next))
@@ -90,28 +93,28 @@ Edit deleteStatement(std::string_view text, Span statement) {
 
 Edit insertBefore(std::string_view text, Span statement,
                   std::string_view added) {
-  std::string lineBreak = lineBreakAt(text, statement.begin);
-  return {{statement.begin, statement.begin},
-          reindent(added, lineBreak) +
-              (isFirstOnLine(text, statement.begin) ? lineBreak : " ")};
+  size_t at = statement.begin;
+  return {{at, at},
+          reindent(added, text, at) +
+              (isFirstOnLine(text, at) ? lineBreakAt(text, at) : " ")};
 }
 
 Edit insertAfter(std::string_view text, Span statement,
                  std::string_view added) {
-  std::string lineBreak = lineBreakAt(text, statement.begin);
+  std::string lines = reindent(added, text, statement.begin);
   if (!isLastOnLine(text, statement.end))
-    return {{statement.end, statement.end}, " " + reindent(added, lineBreak)};
+    return {{statement.end, statement.end}, " " + lines};
   size_t end = endOfLine(text, statement.end);
-  return {{end, end}, lineBreak + reindent(added, lineBreak)};
+  return {{end, end}, lineBreakAt(text, statement.begin) + lines};
 }
 
 Edit replaceKeepingComments(std::string_view text, Span span,
                             std::string_view replacement) {
-  std::string lineBreak = lineBreakAt(text, span.begin);
-  Edit edit{span, reindent(replacement, lineBreak)};
+  Edit edit{span, reindent(replacement, text, span.begin)};
   std::vector<std::string_view> comments = commentsIn(text, span);
   if (comments.empty())
     return edit;
+  std::string lineBreak = lineBreakAt(text, span.begin);
   edit.text += " " + llvm::join(comments, lineBreak);
   if (span.end != endOfLine(text, span.end))
     edit.text += lineBreak;

@@ -12,6 +12,7 @@
 using namespace slicewise;
 using namespace std::chrono_literals;
 using testing::ElementsAre;
+using testing::Field;
 using testing::HasSubstr;
 
 /// Stands in for the analysis: one finding, with whatever `act` returns.
@@ -19,10 +20,11 @@ static Service
 serviceThat(std::function<std::string(const CheckRequest &, Progress &)> act) {
   return {[act = std::move(act)](std::string_view message, Progress &progress,
                                  Service::Sender) {
-    Finding finding{
-        .rule = RuleId::Syntax,
-        .message =
-            act(std::get<CheckRequest>(decodeRequest(message)), progress)};
+    Request request = decodeRequest(message);
+    if (std::holds_alternative<LoadDialectsRequest>(request))
+      return encode(Response(LoadDialectsRequest::Result()));
+    Finding finding{.rule = RuleId::Syntax,
+                    .message = act(std::get<CheckRequest>(request), progress)};
     return encode(Response(CheckResult{{{finding}}}));
   }};
 }
@@ -177,11 +179,40 @@ TEST(Engine, AnEditStopsTheWorkOnTheOldText) {
                 1, {60s});
   Document document(engine, {{RuleId::Syntax}});
   document.setText("x.old\n");
-  document.start(Depth::Rewrites);
+  document.analyze(Depth::Rewrites, [](const auto &) {});
   engine.wait();
   document.setText("x.new\n");
   // A new worker would count from 1.
   EXPECT_THAT(messagesOf(document, engine), ElementsAre("run 2"));
+}
+
+TEST(Engine, AnEditDoesNotWaitForTheProofsOfOtherFunctions) {
+  Engine engine(serviceThat([](const CheckRequest &request, Progress &) {
+                  bool isEdited =
+                      llvm::StringRef(request.unit.text).contains("typed");
+                  while (request.depth > Depth::Errors && !isEdited)
+                    usleep(1000);
+                  return isEdited ? "typed" : "other";
+                }),
+                1, {60s});
+  engine.warmUp();
+  Document document(engine, {{RuleId::Syntax}});
+  document.setText("x.func @a() { x.one }\nx.func @b() { x.two }\n");
+  std::vector<Finding> shown;
+  auto waitForFindings = [&] {
+    shown.clear();
+    document.analyzeInSteps([&](std::vector<Finding> findings, bool) {
+      shown = std::move(findings);
+    });
+    while (shown.empty())
+      engine.wait();
+  };
+  waitForFindings();
+  size_t at = document.text().find("two");
+  document.edit({{at, at + 3}, "typed"});
+  waitForFindings();
+  EXPECT_THAT(shown, ElementsAre(Field(&Finding::message, "other"),
+                                 Field(&Finding::message, "typed")));
 }
 
 TEST(Engine, OnlyAChangedUnitIsAnalyzedAgain) {

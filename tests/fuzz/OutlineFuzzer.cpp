@@ -9,8 +9,9 @@
 #include "ide/DocumentSymbols.h"
 #include "lit/Expectations.h"
 #include "syntax/Nesting.h"
+#include "units/AffectedStatements.h"
+#include "units/BackwardSlice.h"
 #include "units/RenameUnit.h"
-#include "units/UnitPlan.h"
 
 using namespace slicewise;
 
@@ -42,29 +43,41 @@ static void readNames(const SyntaxTree &syntax, size_t cursor) {
   }
 }
 
+static void abridge(const SyntaxTree &syntax, const UnitPlan &plan,
+                    Span written) {
+  size_t unit = plan.size() > 0 ? plan.unitAt(written.begin) : UnitPlan::none;
+  if (unit == UnitPlan::none || !plan.functionOf(unit))
+    return;
+  Resolver resolver(syntax);
+  size_t function = resolver.tree.nodeAt(
+      syntax.tokens.indexAt(plan.functionOf(unit)->span.begin));
+  std::optional<std::set<size_t>> affected =
+      affectedStatements(resolver, function, {{written}, {}}, {});
+  if (!affected || affected->empty())
+    return;
+  BackwardSlice slice =
+      backwardSliceOf(resolver, plan.chunkOf(unit), function, *affected, {});
+  plan.build(syntax.tokens.text(), unit, {}, &slice.abridgement);
+}
+
 /// `before$old$new$after` is a text and an edit of it.
 void fuzz(std::string_view input) {
   auto [before, rest] = llvm::StringRef(input).split('$');
   auto [old, moreRest] = rest.split('$');
   auto [inserted, after] = moreRest.split('$');
   SourceText source((before + old + after).str());
-  UnitPlan plan(source.tree());
-  source.takeChange();
+  FollowedPlan plan(source);
   source.apply({{before.size(), before.size() + old.size()}, inserted.str()});
-  Splice change = *source.takeChange();
+  Span written{before.size(), before.size() + inserted.size()};
 
   SourceText fresh(source.text());
   require(source.lines().lineCount() == fresh.lines().lineCount() &&
           source.suppressionMarks() == fresh.suppressionMarks() &&
           differenceOf(source.tree(), fresh.tree()).empty());
-  UnitPlan freshPlan(fresh.tree());
-  if (plan.absorb(source.tree(), change))
-    plan.buildEditedStatements(source.tree(), change.written());
-  else
-    plan = UnitPlan(source.tree());
-  require(haveSameUnits(plan, freshPlan, source.text()));
+  require(plan.follow());
 
-  readComments(source, change.written());
+  abridge(source.tree(), plan.plan, written);
+  readComments(source, written);
   findTooDeep(source.tree());
   readNames(source.tree(), before.size());
 }

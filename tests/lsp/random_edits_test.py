@@ -38,6 +38,50 @@ PIECES = [*"{}()[]<>\"%@#!,:=\n 0137x", "", "", "", "// ", "\n// -----\n", "{-#"
           " // expected-error {{}}", " // slicewise-ignore: syntax",
           "\n// slicewise-ignore-file: slice-out-of-bounds\n", "\r\n"]
 
+# What a line has, and what makes it faulty.
+FAULTS = [("%t[2]", "%t[7]"), ("%t[", "%nowhere["), ("[4] [1] :", "[4] [1 :"), ("%t[2]", "%t[%far]"),
+          ("%t[%i]", "%t[%past]"), ("to tensor<4xf32>", "to tensor<5xf32>"), ("math.exp", "math.epx"),
+          ("constant 3 :", "constant 6 :"), ("%spare: f32", "%spare: f3"), ("%spare: f32", "%spare: i1")]
+
+
+def long_function(groups):
+    """With slices at every depth of regions, and in several blocks."""
+    def group(name):
+        return "".join(f"""\
+  %s{name}_{offset[-1]} = tensor.extract_slice %t[{offset}] [4] [1] : tensor<8xf32> to tensor<4xf32>
+  %e{name}_{offset[-1]} = math.exp %s{name}_{offset[-1]} : tensor<4xf32>
+  func.call @callee(%e{name}_{offset[-1]}, %x) : (tensor<4xf32>, f32) -> ()
+""" for offset in ["2", "%i"])
+
+    def nest(level, openers):
+        own = [f"  %k{level}_{number} = arith.constant 3 : index\n"
+               + group(f"{level}_{number}").replace("%t[2]", f"%t[%k{level}_{number}]", number % 2)
+               for number in range(groups)]
+        inner = f"  {openers[0]} {{\n{nest(level + 1, openers[1:])}  }}\n" if openers else ""
+        return "".join(own[:groups // 2]) + inner + "".join(own[groups // 2:])
+
+    return f"""func.func private @callee(%v: tensor<4xf32>, %spare: f32) {{
+  return
+}}
+func.func @long(%t: tensor<8xf32>, %x: f32, %flag: i1, %spare: f32) {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c5 = arith.constant 5 : index
+  %far = arith.constant 70 : index
+  cf.br ^loop
+^loop:
+  scf.for %i = %c0 to %c5 step %c1 {{
+  %past = arith.addi %i, %c1 : index
+{nest(0, ["scf.for %j = %c0 to %c5 step %c1", "scf.if %flag", "npu.region"])}  }}
+  cf.cond_br %flag, ^next(%t : tensor<8xf32>), ^end
+^next(%n: tensor<8xf32>):
+  %last = tensor.extract_slice %t[2] [4] [1] : tensor<8xf32> to tensor<4xf32>
+  cf.br ^end
+^end:
+  return
+}}
+"""
+
 
 def range_of(text, begin, end):
     return {side: {"line": text.count("\n", 0, offset), "character": offset - text.rfind("\n", 0, offset) - 1}
@@ -68,6 +112,10 @@ def of_diagnostic(found):
 def of_finding(found):
     return (found["rule"], found["message"], *((side["line"], side["column"])
                                                for side in (found["range"]["start"], found["range"]["end"])))
+
+
+def faults_among(published):
+    return {(found["code"], found["range"]["start"]["line"]) for found in published if found["severity"] <= 2}
 
 
 class RandomEditsTest(ProjectTest):
@@ -102,34 +150,52 @@ class RandomEditsTest(ProjectTest):
         for text, got, expected in zip(texts, published, self.fresh(texts)):
             self.assertEqual(got, expected, text.replace("0000803f", ""))
 
-    def test_an_early_error_in_a_long_function_is_a_real_one(self):
+    def test_faults_come_and_go_in_a_long_function(self):
+        text = long_function(20)
+        self.editor.open(text)
+        before, faulty, texts, finals, proved_at_once = self.editor.diagnostics(), {}, [], [], 0
+        self.assertEqual(faults_among(before), set())
+        for _ in range(int(os.environ.get("EDITS", 150))):
+            lines = text.splitlines(True)
+            if len(faulty) > self.randomness.randint(0, 8):
+                line = self.randomness.choice(sorted(faulty))
+                new, old = faulty.pop(line)
+            else:
+                old, new = self.randomness.choice(FAULTS)
+                sites = [number for number, each in enumerate(lines) if old in each and number not in faulty]
+                if not sites:
+                    continue
+                faulty[line := self.randomness.choice(sites)] = old, new
+            begin = sum(map(len, lines[:line])) + lines[line].rindex(old)
+            texts.append(text := self.edit(text, begin, begin + len(old), new))
+            *early, after = self.editor.publications()
+            were, are = faults_among(before), faults_among(after)
+            for shown in map(faults_among, early):
+                self.assertEqual(were & are - shown, set(), f"dropped after {new} in line {line}")
+                self.assertEqual(shown - were - are, set(), f"made up after {new} in line {line}")
+            if "%far" in new and early:
+                proved_at_once += ("slice-out-of-bounds", line) in faults_among(early[0])
+            finals.append([of_diagnostic(found) for found in after])
+            before = after
+        self.assertGreater(proved_at_once, 0)
+        self.assertEqual(finals, self.fresh(texts))
+
+    def test_edits_anywhere_in_a_long_function(self):
         """The comment makes the function long, and not slow."""
-        start = START.replace(WEIGHTS, "    // " + "long " * 30000 + "\n" + WEIGHTS * 2).replace("%w =", "%u =", 1)
-        start = start[:start.index("  func.func @caller")] + "}\n"
-        start = start.replace("    return\n", FAULTY.splitlines(True)[1].replace("[6]", "[3]") + """\
-    %c = arith.constant true
-    cf.cond_br %c, ^next(%s : tensor<4xf32>), ^end
-  ^next(%n: tensor<4xf32>):
-    %d = arith.addf %n, %s
-        : tensor<4xf32>
-    cf.br ^end
-  ^end:
-    return
-""")
+        start = long_function(2).replace("  cf.br ^loop", "  // " + "long " * 30000 + "\n  cf.br ^loop")
         self.editor.open(start)
-        texts, firsts, earlier = [], [], 0
-        for _ in range(400):
+        texts, published = [], []
+        for _ in range(int(os.environ.get("EDITS", 300))):
             self.editor.change({"text": start})
             self.editor.diagnostics()
             texts.append(self.edit(start, *random_edit(self.randomness, start, PIECES)))
-            publications = self.editor.publications()
-            firsts.append(publications[0])
-            earlier += len(publications) > 2
-        self.assertGreater(earlier, 5)
-        for text, first, expected in zip(texts, firsts, self.fresh(texts)):
-            errors = {found["range"]["start"]["line"] + 1 for found in first if found["severity"] == 1}
-            self.assertLessEqual(errors, {start[0] for _, _, start, _ in expected},
-                                 (first, expected, text.replace("0000803f", "").replace("long ", "")))
+            published.append(self.editor.publications())
+        for text, (*early, last), expected in zip(texts, published, self.fresh(texts)):
+            short = text.replace("long ", "")
+            self.assertEqual([of_diagnostic(found) for found in last], expected, short)
+            for shown in early:
+                self.assertLessEqual({line + 1 for _, line in faults_among(shown)},
+                                     {begin[0] for _, _, begin, _ in expected}, (shown, expected, short))
 
 
 unittest.main()

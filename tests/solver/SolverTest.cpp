@@ -164,6 +164,25 @@ TEST(Solver, NeverRefutesANonlinearFormulaThatHolds) {
   EXPECT_GT(impossible, 20);
 }
 
+TEST(Solver, HardQuestionsRunOutOfStepsAndLeaveSomeForEasyOnes) {
+  Variables variables;
+  Linear start = variables.addUnknown({Integer(0), Integer(1000)}, false);
+  Linear mixed = start;
+  for (int divisor : {7, 11, 13})
+    mixed = variables.mod(scaled(mixed, Integer(5)) + start, Integer(divisor));
+  Formula hard = equals(mixed, 3);
+  int answers = 0;
+  while (answers < 10000 && solve(hard, variables).exists())
+    ++answers;
+  EXPECT_GT(answers, 0);
+  EXPECT_LT(answers, 10000);
+  EXPECT_TRUE(solve(atMost(2000, start), variables).isImpossible());
+
+  for (int op = 0; op < 100; ++op)
+    variables.budget.earnShare();
+  EXPECT_TRUE(solve(hard, variables).exists());
+}
+
 TEST(Solver, QuickBoundsHoldEverywhere) {
   Random random;
   for (int round = 0; round < 300; ++round) {

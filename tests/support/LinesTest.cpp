@@ -48,6 +48,25 @@ TEST(Lines, AnEditMayJoinOrPartALineEnd) {
   }
 }
 
+TEST(Lines, ColumnsHoldFarIntoALongLine) {
+  std::string text = "first\n";
+  for (int word = 0; word < 5000; ++word)
+    text += "a\u00DF\U0001D11E";
+  LineIndex lines(text);
+  for (size_t word = 0; word < 5000; word += 7) {
+    size_t offset = 6 + 7 * word;
+    ASSERT_EQ(lines.positionOf(offset, ColumnUnit::Utf16),
+              (Position{1, 4 * word}));
+    ASSERT_EQ(lines.positionOf(offset, ColumnUnit::CodePoint),
+              (Position{1, 3 * word}));
+    ASSERT_EQ(lines.offsetOf({1, 4 * word}, ColumnUnit::Utf16), offset);
+  }
+  text.insert(6, "\u00DF");
+  lines.update(text, {{6, 6}, 2});
+  EXPECT_EQ(lines.positionOf(text.size(), ColumnUnit::Utf16),
+            (Position{1, 20001}));
+}
+
 TEST(Lines, NoOffsetSplitsACharacter) {
   EXPECT_EQ(LineIndex("\U0001D11Ex").offsetOf({0, 1}, ColumnUnit::Utf16), 4U);
 }

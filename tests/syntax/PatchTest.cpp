@@ -2,7 +2,6 @@
 
 #include "../tools/Random.h"
 #include "../tools/Trees.h"
-#include "syntax/SourceText.h"
 
 #include <gtest/gtest.h>
 
@@ -86,12 +85,11 @@ static Edit randomEdit(const std::string &text, Random &random) {
 
 TEST(Patch, GivesTheTreeAndTheUnitsOfAFreshRead) {
   Random random;
-  size_t absorbed = 0;
+  size_t keptUnits = 0;
   size_t openBrackets = 0;
   for (int round = 0; round < 150; ++round) {
     SourceText source(sampleText());
-    UnitPlan plan(source.tree());
-    source.takeChange();
+    FollowedPlan plan(source);
     std::vector<Edit> undos;
     for (int step = 0; step < 12; ++step) {
       std::string before = source.text();
@@ -115,16 +113,11 @@ TEST(Patch, GivesTheTreeAndTheUnitsOfAFreshRead) {
           << source.text();
       for (size_t token = 0; token < fresh.tokens.size(); ++token)
         openBrackets += fresh.brackets.isUnpaired(token) ? 1 : 0;
-      if (plan.absorb(source.tree(), *source.takeChange()))
-        ++absorbed;
-      else
-        plan = UnitPlan(source.tree());
-      ASSERT_TRUE(haveSameUnits(plan, UnitPlan(fresh), source.text()))
-          << before << "\nbecame\n"
-          << source.text();
+      ASSERT_TRUE(plan.follow()) << before << "\nbecame\n" << source.text();
+      keptUnits += plan.units.size() - plan.rebuilt;
     }
   }
-  EXPECT_GT(absorbed, 400U);
+  EXPECT_GT(keptUnits, 4000U);
   EXPECT_GT(openBrackets, 400U);
 }
 

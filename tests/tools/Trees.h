@@ -1,5 +1,6 @@
 #pragma once
 
+#include "syntax/SourceText.h"
 #include "units/UnitPlan.h"
 
 namespace slicewise {
@@ -24,15 +25,50 @@ inline std::string differenceOf(const SyntaxTree &a, const SyntaxTree &b) {
   return {};
 }
 
-inline bool haveSameUnits(const UnitPlan &a, const UnitPlan &b,
-                          std::string_view text) {
-  if (a.size() != b.size())
-    return false;
-  for (size_t unit = 0; unit < a.size(); ++unit)
-    if (a.build(text, unit).unit != b.build(text, unit).unit ||
-        a.chunkOf(unit).span != b.chunkOf(unit).span)
-      return false;
-  return true;
+inline std::vector<PlacedUnit> unitsOf(const UnitPlan &plan,
+                                       std::string_view text) {
+  std::vector<PlacedUnit> units;
+  units.reserve(plan.size());
+  for (size_t unit = 0; unit < plan.size(); ++unit)
+    units.push_back(plan.build(text, unit));
+  return units;
 }
+
+/// The plan of a text that is being edited.
+class FollowedPlan {
+public:
+  explicit FollowedPlan(SourceText &source)
+      : source(source), plan(source.tree()),
+        units(unitsOf(plan, source.text())) {
+    source.takeChange();
+  }
+
+  /// Takes in the edits. Returns whether the units, the kept ones too, are then
+  /// those of a fresh plan.
+  bool follow() {
+    std::vector<size_t> sources = plan.update(
+        source.tree(), source.takeChange().value_or(Splice()),
+        [&](size_t unit) -> const OriginMap & { return units[unit].origins; });
+    std::vector<PlacedUnit> before =
+        std::exchange(units, unitsOf(plan, source.text()));
+    rebuilt = std::ranges::count(sources, UnitPlan::none);
+    UnitPlan fresh{SyntaxTree(source.text())};
+    if (fresh.size() != plan.size())
+      return false;
+    for (size_t unit = 0; unit < plan.size(); ++unit)
+      if (units[unit].unit != fresh.build(source.text(), unit).unit ||
+          plan.chunkOf(unit).span != fresh.chunkOf(unit).span ||
+          (sources[unit] != UnitPlan::none &&
+           before[sources[unit]].unit != units[unit].unit))
+        return false;
+    return true;
+  }
+
+  SourceText &source;
+  UnitPlan plan;
+  std::vector<PlacedUnit> units;
+  /// How many units the last change did not keep.
+  size_t rebuilt = 0;
+};
 
 } // namespace slicewise

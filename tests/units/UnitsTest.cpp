@@ -1,5 +1,6 @@
-#include "syntax/SourceText.h"
-#include "units/UnitPlan.h"
+#include "../tools/Trees.h"
+#include "units/AffectedStatements.h"
+#include "units/BackwardSlice.h"
 
 #include <gtest/gtest.h>
 
@@ -20,18 +21,13 @@ module @m {
 )";
 
 static std::vector<PlacedUnit> unitsIn(std::string_view text) {
-  UnitPlan plan{SyntaxTree(text)};
-  std::vector<PlacedUnit> units;
-  units.reserve(plan.size());
-  for (size_t unit = 0; unit < plan.size(); ++unit)
-    units.push_back(plan.build(text, unit));
-  return units;
+  return unitsOf(UnitPlan(SyntaxTree(text)), text);
 }
 
 TEST(Units, AFunctionComesWithWhatItNeedsAndNoMore) {
   EXPECT_EQ(unitsIn(file)[1].unit.text, R"(#inner = 1
 #outer = [#inner]
-module @m {
+module {
   func.func @callee(%x: f32) { "elided.body"() : () -> () }
   func.func @caller() {
     call @callee() {a = #outer}
@@ -66,34 +62,52 @@ TEST(Units, AnEditInOneBodyLeavesTheOtherUnits) {
   EXPECT_EQ(before[2].unit.text, after[2].unit.text);
 }
 
-/// The statements that are checked first; nothing if the plan is outdated.
-static std::optional<std::string> editedAfter(std::string_view inserted,
-                                              std::string_view before) {
-  SourceText source("func.func @f(%x: i1) {\n  x.one\n  x.two {\n    x.in\n  "
-                    "}\n  x.three\n}\n");
-  UnitPlan plan(source.tree());
-  source.takeChange();
+/// How many units are built again after typing in front of `before`.
+static size_t rebuiltAfter(std::string_view typed, std::string_view before) {
+  SourceText source{std::string(file)};
+  FollowedPlan plan(source);
   size_t at = source.text().find(before);
-  source.apply({{at, at}, std::string(inserted)});
-  Splice change = *source.takeChange();
-  if (!plan.absorb(source.tree(), change))
-    return std::nullopt;
-  std::optional<PlacedUnit> edited =
-      plan.buildEditedStatements(source.tree(), change.written());
-  return edited ? std::string(edited->unit.owned.front().of(edited->unit.text))
-                : "";
+  source.apply({{at, at}, std::string(typed)});
+  EXPECT_TRUE(plan.follow());
+  return plan.rebuilt;
 }
 
-TEST(Units, AnEditInABodyTouchesItsStatementAlone) {
-  EXPECT_EQ(editedAfter("[]", "\n  }"), "  x.two {\n    x.in[]\n  }\n");
+TEST(Units, AnEditRebuildsOnlyWhatDependsOnIt) {
+  EXPECT_EQ(rebuiltAfter("[", "{a = #unused}"), 1U);
+  // The function and its caller, and the rest of the module.
+  EXPECT_LE(rebuiltAfter("%y: i1, ", "%x: f32"), 3U);
+  EXPECT_GE(rebuiltAfter("%y: i1, ", "%x: f32"), 2U);
 }
 
-TEST(Units, AnOpenBracketStaysInItsFunction) {
-  EXPECT_EQ(editedAfter("[", "\n  x.three"), "");
+TEST(Units, AFunctionDoesNotDependOnTheNameOfItsModule) {
+  std::string renamed(file);
+  renamed.insert(renamed.find("@m {") + 2, "ore");
+  EXPECT_EQ(unitsIn(file)[0].unit, unitsIn(renamed)[0].unit);
+  EXPECT_EQ(unitsIn(file)[1].unit, unitsIn(renamed)[1].unit);
 }
 
-TEST(Units, AnEditThatReachesFurtherIsNotAbsorbed) {
-  for (std::string_view inserted : {"{-#", "\n}\n// -----\n", "\n}\nx.y {\n"})
-    EXPECT_EQ(editedAfter(inserted, "x.three"), std::nullopt) << inserted;
-  EXPECT_EQ(editedAfter("2", ") {"), std::nullopt);
+TEST(Units, AnEditedStatementComesWithItsBackwardSlice) {
+  std::string text = "func.func @f(%t: tensor<8xf32>) {\n"
+                     "  %at = arith.constant 9 : index\n"
+                     "  scf.for %i = %at to %at step %at {\n"
+                     "    %v0 = math.exp %t : tensor<8xf32>\n";
+  for (int step = 0; step < 2000; ++step)
+    text += "    %v" + std::to_string(step + 1) + " = math.exp %v" +
+            std::to_string(step) + " : tensor<8xf32>\n";
+  std::string edited = "%e = tensor.extract %v2000[%at] : tensor<8xf32>";
+  Span span{text.size() + 4, text.size() + 4 + edited.size()};
+  text += "    " + edited + "\n  }\n  return\n}\n";
+
+  SyntaxTree syntax(text);
+  UnitPlan plan(syntax);
+  Resolver resolver(syntax);
+  std::set<size_t> affected = affectedStatements(resolver, 0, {{span}, {}}, {})
+                                  .value_or(std::set<size_t>());
+  BackwardSlice slice =
+      backwardSliceOf(resolver, plan.chunkOf(0), 0, affected, {});
+  std::string abridged = plan.build(text, 0, {}, &slice.abridgement).unit.text;
+  for (std::string part :
+       {edited.c_str(), "%at = arith.constant 9", "scf.for %i"})
+    EXPECT_NE(abridged.find(part), std::string::npos) << abridged;
+  EXPECT_LT(abridged.size(), text.size() / 20) << abridged;
 }

@@ -3,14 +3,12 @@
 #include "reading/ForeignNames.h"
 #include "reading/OpNames.h"
 #include "reading/StandIns.h"
-#include "reading/recovery/StandInWriter.h"
+#include "reading/recovery/TypeClashes.h"
 #include "syntax/Aliases.h"
 #include "syntax/StatementStarts.h"
 
 #include "mlir/IR/OpImplementation.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <map>
 
 using namespace mlir;
 
@@ -26,7 +24,8 @@ class Recovery {
 public:
   Recovery(MLIRContext &context, const SyntaxTree &syntax)
       : context(context), syntax(syntax), tokens(syntax.tokens),
-        tree(syntax.statements()), aliases(syntax), writer(tree, context) {}
+        tree(syntax.statements()), aliases(syntax), writer(tree, context),
+        clashes(syntax, writer, context) {}
 
   Recovered run() {
     // Each error costs a parse. After a few, statements are tried one by one;
@@ -285,11 +284,14 @@ private:
     std::erase_if(error.notes, [](const Note &note) {
       return note.message.starts_with("Available dialects");
     });
+    std::vector<size_t> repeats = clashes.merge(error, token, result.errors);
+    for (size_t use : repeats)
+      giveUpOn(tree.nodeAt(use));
     if (token == tree[node].statement.name && hasBareName(node) &&
         StringRef(error.message).contains("(tried '"))
       reportUnknownOp(node, tokens.spelling(token));
     // The first use of an undeclared name has been dealt with.
-    else if (error.message != undeclaredValue &&
+    else if (error.message != undeclaredValue && repeats.empty() &&
              !isAboutStandIn(node, error, token))
       result.errors.push_back(std::move(error));
     giveUpOn(node);
@@ -337,15 +339,7 @@ private:
 
   /// The uses that have no definition, while the parser reports them.
   void learnTypes(const Parse &probe) {
-    std::map<size_t, Type> firstUses;
-    for (const auto &record : probe.state().getOpDefs())
-      for (Value operand : record.op->getOperands())
-        if (Operation *placeholder = operand.getDefiningOp();
-            placeholder && !placeholder->getBlock())
-          firstUses.try_emplace(
-              tokens.indexAt(probe.originOf(placeholder->getLoc()).begin),
-              operand.getType());
-    for (auto [token, type] : firstUses)
+    for (auto [token, type] : placeholderTypes(probe, tokens))
       if (!writer.learnType(token, type) &&
           !namesInBrokenText.contains(
               withoutResultNumber(tokens.spelling(token))))
@@ -372,6 +366,7 @@ private:
   const Statements &tree;
   Aliases aliases;
   StandInWriter writer;
+  TypeClashes clashes;
   DenseSet<size_t> broken;
   DenseSet<StringRef> namesInBrokenText;
   DenseSet<StringRef> brokenAliases;

@@ -15,6 +15,19 @@ static constexpr size_t none = Statements::none;
 /// A list of results that is longer is a slip of the finger.
 static constexpr unsigned mostResults = 1 << 16;
 
+std::map<size_t, Type> placeholderTypes(const Parse &probe,
+                                        const Tokens &tokens) {
+  std::map<size_t, Type> types;
+  for (const auto &record : probe.state().getOpDefs())
+    for (Value operand : record.op->getOperands())
+      if (Operation *placeholder = operand.getDefiningOp();
+          placeholder && !placeholder->getBlock())
+        types.try_emplace(
+            tokens.indexAt(probe.originOf(placeholder->getLoc()).begin),
+            operand.getType());
+  return types;
+}
+
 struct StandInWriter::Patch {
   Span replaced;
   std::string text;
@@ -59,10 +72,12 @@ size_t StandInWriter::standInResultOf(size_t token) const {
   return none;
 }
 
-MappedText StandInWriter::writeProbe() {
+MappedText StandInWriter::writeProbe(ArrayRef<size_t> loneUses) {
   resultTypes.clear();
   definitions.clear();
   resolveUses();
+  for (size_t use : loneUses)
+    resultOfUse[use] = use;
   return write(/*isProbe=*/true);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/MappedText.h"
+#include "reading/Parse.h"
 #include "syntax/Resolver.h"
 
 #include "mlir/IR/Types.h"
@@ -8,7 +8,14 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
+#include <map>
+
 namespace slicewise {
+
+/// The type that each name without a definition has to have, by the token of
+/// its first use. The parser must be reporting an error.
+std::map<size_t, mlir::Type> placeholderTypes(const Parse &probe,
+                                              const Tokens &tokens);
 
 /// Writes a text again with stand-ins for the statements that MLIR cannot read.
 ///
@@ -35,8 +42,9 @@ public:
   /// For a token that is no part of the statement which it ends.
   void dropToken(size_t token) { droppedTokens.insert(token); }
 
-  /// Forgets the types learnt so far.
-  MappedText writeProbe();
+  /// Forgets the types learnt so far. Each of the `loneUses`
+  /// gets a name of its own that nothing defines.
+  MappedText writeProbe(llvm::ArrayRef<size_t> loneUses = {});
   /// The probe has no definition for the use at `token`. Returns false if the
   /// author has none either, as far as can be told; it then gets a stand-in.
   bool learnType(size_t token, mlir::Type type);
@@ -78,7 +86,8 @@ private:
   std::vector<bool> isolated;
   llvm::DenseSet<size_t> droppedTokens;
 
-  /// From the token of a use to that of the stand-in's result which it names.
+  /// From the token of a use to that of the stand-in's result which it names,
+  /// or to itself for a lone use.
   llvm::DenseMap<size_t, size_t> resultOfUse;
   llvm::DenseMap<size_t, llvm::SmallVector<mlir::Type, 1>> resultTypes;
   /// By the statement that they go before.

@@ -24,9 +24,15 @@ class FaultsTest(ProjectTest):
         editor.open(text)
         return editor
 
-    def worker(self, editor):
-        [pid] = processes.children(editor.process.pid)
-        return pid
+    def workers(self, editor):
+        return processes.children(editor.process.pid)
+
+    def signal_workers(self, editor, number):
+        workers = self.workers(editor)
+        self.assertTrue(workers)
+        for worker in workers:
+            os.kill(worker, number)
+        return workers
 
     def codes(self, editor):
         return [found["code"] for found in editor.diagnostics()]
@@ -34,23 +40,22 @@ class FaultsTest(ProjectTest):
     def test_a_killed_worker_costs_nothing(self):
         editor = self.start("")
         editor.ask("completion")
-        worker = self.worker(editor)
-        os.kill(worker, signal.SIGSTOP)
+        self.signal_workers(editor, signal.SIGSTOP)
         editor.change({"text": FOLDABLE + FAULTY})
         # The second answer comes only after the server has handed out the work.
         for _ in range(2):
             editor.request("mlir/convertFromBytecode", {"uri": "none"})
             time.sleep(0.1)
-        os.kill(worker, signal.SIGKILL)
+        self.signal_workers(editor, signal.SIGKILL)
         self.assertEqual(self.codes(editor), ["full-size-slice", "slice-out-of-bounds"])
 
     def test_the_server_outlasts_having_no_worker(self):
         editor = self.start("")
         editor.ask("completion")
-        server, worker = editor.process.pid, self.worker(editor)
+        server = editor.process.pid
         limits = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.prlimit(server, resource.RLIMIT_NOFILE, (3, limits[1]))
-        os.kill(worker, signal.SIGKILL)
+        self.signal_workers(editor, signal.SIGKILL)
         editor.change({"text": FAULTY})
         [lost] = editor.diagnostics()
         self.assertEqual((lost["code"], lost["message"]), ("not-analyzed", "this code was not checked: " + NO_WORKER))
@@ -79,9 +84,8 @@ class FaultsTest(ProjectTest):
     def test_a_worker_that_dies_while_idle_costs_nothing(self):
         editor = self.start(FAULTY)
         editor.diagnostics()
-        worker = self.worker(editor)
-        os.kill(worker, signal.SIGKILL)
-        while processes.is_running(worker):
+        workers = self.signal_workers(editor, signal.SIGKILL)
+        while any(map(processes.is_running, workers)):
             time.sleep(0.01)
         editor.change({"text": FOLDABLE})
         self.assertEqual(self.codes(editor), ["full-size-slice"])
@@ -89,29 +93,28 @@ class FaultsTest(ProjectTest):
     def test_the_same_text_does_not_crash_a_worker_again(self):
         editor = self.start(CRASHING + FAULTY)
         self.assertEqual(self.codes(editor), ["not-analyzed", "slice-out-of-bounds"])
-        worker = self.worker(editor)
+        workers = self.workers(editor)
         for line in (4, 3, 7):
             editor.change({"range": span(line, 0, 0), "text": " "})
             self.assertEqual(self.codes(editor), ["not-analyzed", "slice-out-of-bounds"])
             editor.ask("hover", 0, 3)
             editor.actions(span(1, 3, 3))
-        self.assertEqual(self.worker(editor), worker)
+        self.assertLessEqual(set(workers), set(self.workers(editor)))
 
     def test_no_worker_outlives_the_server(self):
         editor = self.start(FAULTY)
         editor.diagnostics()
-        worker = self.worker(editor)
-        os.kill(worker, signal.SIGSTOP)
+        workers = self.signal_workers(editor, signal.SIGSTOP)
         editor.process.kill()
         deadline = time.monotonic() + 60
-        while processes.is_running(worker):
+        while any(map(processes.is_running, workers)):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
 
     def test_long_work_shows_progress(self):
         editor = self.start("", {"window": {"workDoneProgress": True}})
         editor.ask("completion")
-        os.kill(self.worker(editor), signal.SIGSTOP)
+        self.signal_workers(editor, signal.SIGSTOP)
         editor.change({"text": FAULTY + FOLDABLE})
         create = editor.wait(lambda message: message.get("method") == "window/workDoneProgress/create")
         editor.send({"id": create["id"], "result": None})
@@ -120,7 +123,7 @@ class FaultsTest(ProjectTest):
             progress = editor.wait(lambda message: message.get("method") == "$/progress")["params"]
             self.assertEqual(progress["token"], create["params"]["token"])
             steps.append(progress["value"])
-            os.kill(self.worker(editor), signal.SIGCONT)
+            self.signal_workers(editor, signal.SIGCONT)
         self.assertEqual((steps[0]["kind"], steps[1]["kind"]), ("begin", "report"))
 
     def test_the_protocol_s_answers(self):

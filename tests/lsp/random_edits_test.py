@@ -50,13 +50,13 @@ def long_function(groups):
         return "".join(f"""\
   %s{name}_{offset[-1]} = tensor.extract_slice %t[{offset}] [4] [1] : tensor<8xf32> to tensor<4xf32>
   %e{name}_{offset[-1]} = math.exp %s{name}_{offset[-1]} : tensor<4xf32>
-  func.call @callee(%e{name}_{offset[-1]}, %x) : (tensor<4xf32>, f32) -> ()
 """ for offset in ["2", "%i"])
 
     def nest(level, openers):
         own = [f"  %k{level}_{number} = arith.constant 3 : index\n"
                + group(f"{level}_{number}").replace("%t[2]", f"%t[%k{level}_{number}]", number % 2)
                for number in range(groups)]
+        own[-1] += f"  func.call @callee(%e{level}_0_i, %x) : (tensor<4xf32>, f32) -> ()\n"
         inner = f"  {openers[0]} {{\n{nest(level + 1, openers[1:])}  }}\n" if openers else ""
         return "".join(own[:groups // 2]) + inner + "".join(own[groups // 2:])
 
@@ -151,7 +151,7 @@ class RandomEditsTest(ProjectTest):
             self.assertEqual(got, expected, text.replace("0000803f", ""))
 
     def test_faults_come_and_go_in_a_long_function(self):
-        text = long_function(20)
+        text = long_function(40)
         self.editor.open(text)
         before, faulty, texts, finals, proved_at_once = self.editor.diagnostics(), {}, [], [], 0
         self.assertEqual(faults_among(before), set())
@@ -165,7 +165,9 @@ class RandomEditsTest(ProjectTest):
                 sites = [number for number, each in enumerate(lines) if old in each and number not in faulty]
                 if not sites:
                     continue
-                faulty[line := self.randomness.choice(sites)] = old, new
+                line = self.randomness.choice(sites)
+                # A name that is undefined twice is one finding.
+                faulty[line] = old, (new := new.replace("nowhere", f"nowhere{line}"))
             begin = sum(map(len, lines[:line])) + lines[line].rindex(old)
             texts.append(text := self.edit(text, begin, begin + len(old), new))
             *early, after = self.editor.publications()

@@ -35,12 +35,26 @@ private:
   bool isOwned(Operation *op) const { return unit.owns(op); }
 
   /// A verifier names an op only by its location, so each gets its own.
-  void giveEachOpItsOwnLocation() {
-    if (std::exchange(hasOwnLocations, true))
-      return;
-    unit.module().walk([](Operation *op) {
+  static void giveOwnLocation(Operation *op) {
+    if (op && !opAt(op->getLoc()))
       op->setLoc(OpaqueLoc::get<Operation *>(op, op->getLoc()));
+  }
+
+  /// Most complaints name only the op, and a function may have many others.
+  void locateOpsNamedBy(Operation *op,
+                        llvm::function_ref<LogicalResult()> verifier) {
+    if (hasOwnLocations)
+      return;
+    giveOwnLocation(op);
+    ScopedDiagnosticHandler handler(op->getContext(), [&](Diagnostic &reason) {
+      hasOwnLocations |= !opAt(reason.getLocation()) ||
+                         llvm::any_of(reason.getNotes(), [](Diagnostic &note) {
+                           return !opAt(note.getLocation());
+                         });
     });
+    (void)verifier();
+    if (hasOwnLocations)
+      unit.module().walk(giveOwnLocation);
   }
 
   static Operation *opAt(Location location) {
@@ -93,7 +107,7 @@ private:
   bool check(Operation *op, llvm::function_ref<LogicalResult()> verifier) {
     if (succeeded(verifier()))
       return true;
-    giveEachOpItsOwnLocation();
+    locateOpsNamedBy(op, verifier);
     bool hasReason = false;
     ScopedDiagnosticHandler handler(op->getContext(), [&](Diagnostic &reason) {
       if (reason.getSeverity() == DiagnosticSeverity::Error &&
@@ -129,6 +143,11 @@ private:
     return isa<FunctionOpInterface, RegionBranchOpInterface, ModuleOp>(op);
   }
 
+  bool endsBlock(Operation &op) const {
+    return !op.getNextNode() || op.hasTrait<OpTrait::IsTerminator>() ||
+           !map.isWritten(op.getNextNode());
+  }
+
   /// Returns whether the op's parent can rely on it. A terminator's verifier
   /// relies on the parent in turn.
   bool verifyTree(Operation *op, bool isParentValid = true) {
@@ -150,11 +169,9 @@ private:
     for (Region &region : op->getRegions()) {
       for (Block &block : region) {
         for (Operation &nested : block) {
-          bool endsBlock = &nested == &block.back() ||
-                           nested.hasTrait<OpTrait::IsTerminator>() ||
-                           !map.isWritten(nested.getNextNode());
           if (!verifyTree(&nested, isValid) &&
-              (!ignoresContents(op) || (endsBlock && !isa<ModuleOp>(op))))
+              (!ignoresContents(op) ||
+               (endsBlock(nested) && !isa<ModuleOp>(op))))
             canVerifyRegions = false;
         }
         if (isValid)

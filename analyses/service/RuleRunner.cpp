@@ -34,6 +34,9 @@ void RuleRunner::run() {
   Progress &progress = sink.upstream.progress;
   progress.depth = std::min(facts.depth, Depth::Proofs);
   for (Operation *op : facts.parsed.ownedOps()) {
+    // No op has an error unless MLIR rejects it.
+    if (!facts.wantsProofs() && !facts.rejectionOf(op))
+      continue;
     facts.model.variables.budget.earnShare();
     facts.model.coverageBudget.earnShare();
     runOnOp(op, RuleSubject::Op, facts, sink);

@@ -20,6 +20,8 @@ public:
     strict.clear();
     if (isWhole(opener))
       return result.after(opener) <= limit;
+    if (std::ranges::binary_search(mismatched, opener))
+      return false;
     for (size_t index = opener; index < limit; ++index) {
       if (!tokens.is(index, TokenKind::Punctuation))
         continue;
@@ -28,8 +30,10 @@ public:
       } else if (tokens.isOneOf(index, "([{")) {
         strict.push_back(index);
       } else if (tokens.isOneOf(index, ")]}")) {
-        if (!arePartners(strict.back(), index))
+        if (!arePartners(strict.back(), index)) {
+          mismatched = strict;
           return false;
+        }
         pair(strict.back(), index, /*isGuessed=*/false);
         strict.pop_back();
         if (strict.empty())
@@ -264,6 +268,8 @@ private:
   const Tokens &tokens;
   Brackets &result;
   std::vector<size_t> strict;
+  /// The openers that the last wrong closer has ruled out.
+  std::vector<size_t> mismatched;
   std::vector<Open> open;
   Owner statement{};
 };

@@ -34,6 +34,13 @@ size_t Statements::restartFor(TokenRange damage, TokenRange chunk) const {
   return nodes[node].previous == none ? node : nodes[node].previous;
 }
 
+unsigned Statements::depthOf(size_t node) const {
+  unsigned depth = 0;
+  while ((node = nodes[node].parent) != none)
+    ++depth;
+  return depth;
+}
+
 TokenRange Statements::patch(Splice change, TokenRange damage) {
   Splice widened = change.widenedTo({damage.begin, damage.end});
   auto inOldTokens = [&](size_t token) {
@@ -42,15 +49,12 @@ TokenRange Statements::patch(Splice change, TokenRange damage) {
   TokenRange chunk = syntax.brackets.chunkAt(damage.begin);
   size_t first = restartFor(damage, chunk);
   if (first == none) {
-    Parser parser(syntax, 0);
+    Parser parser(*this, 0, widened);
     parser.addChunks();
     return replace({0, nodes.size()}, std::move(parser.nodes), widened);
   }
 
   Node place = nodes[first];
-  unsigned depth = 0;
-  for (size_t outer = place.parent; outer != none; outer = nodes[outer].parent)
-    ++depth;
   TokenRange rest{place.statement.tokens.begin,
                   place.parent == none
                       ? chunk.end
@@ -61,8 +65,8 @@ TokenRange Statements::patch(Splice change, TokenRange damage) {
     return old < nodes.size() && nodes[old].region == place.region &&
            nodes[old].statement.tokens.begin == inOldTokens(token);
   };
-  Parser parser(syntax, first);
-  size_t stop = parser.addRun(rest, place, depth, isAsBefore);
+  Parser parser(*this, first, widened);
+  size_t stop = parser.addRun(rest, place, depthOf(first), isAsBefore);
   SLICEWISE_INVARIANT(stop >= damage.end, "a patch covers its damage");
   size_t resumed = first + parser.nodes.size();
   TokenRange reshaped = replace({first, firstFrom(inOldTokens(stop))},
@@ -86,6 +90,31 @@ static void moveTokens(Statements::Node &node, Splice change) {
     move(brace);
   if (node.region != Statements::none)
     move(node.region);
+}
+
+/// So an edit of a header does not parse the body again.
+bool Statements::Parser::copyRegion(size_t brace, size_t owner,
+                                    unsigned depth) {
+  if (!earlier || brace < damage.written().end)
+    return false;
+  auto inOldTokens = [&](size_t token) {
+    return token - damage.inserted + damage.replaced.size();
+  };
+  size_t first = earlier->firstFrom(inOldTokens(brace));
+  size_t end =
+      earlier->firstFrom(inOldTokens(syntax.brackets.inside(brace).end));
+  if (first == end || (*earlier)[first].region != inOldTokens(brace) ||
+      earlier->depthOf(first) != depth + 1)
+    return false;
+  size_t newFirst = base + nodes.size();
+  for (size_t old = first; old < end; ++old) {
+    Node &node = nodes.emplace_back((*earlier)[old]);
+    moveTokens(node, damage);
+    node.parent = node.parent < first ? owner : node.parent - first + newFirst;
+    if (node.previous != none)
+      node.previous = node.previous - first + newFirst;
+  }
+  return true;
 }
 
 TokenRange Statements::replace(Span replaced, std::vector<Node> fresh,

@@ -23,7 +23,8 @@ size_t Statements::Parser::addRun(TokenRange range, Node &place, unsigned depth,
     nodes.push_back({statement, regions, place.parent, place.region,
                      std::exchange(place.previous, self)});
     for (size_t brace : regions)
-      if (Node inner{.parent = self, .region = brace}; depth < deepest)
+      if (Node inner{.parent = self, .region = brace};
+          depth < deepest && !copyRegion(brace, self, depth))
         addRun(syntax.brackets.inside(brace), inner, depth + 1);
     range.begin = statement.tokens.end;
   }

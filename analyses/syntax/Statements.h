@@ -63,6 +63,7 @@ private:
 
   /// The first node that starts at the token or later.
   size_t firstFrom(size_t token) const;
+  unsigned depthOf(size_t node) const;
   size_t restartFor(TokenRange damage, TokenRange chunk) const;
   TokenRange replace(Span replaced, std::vector<Node> fresh, Splice damage);
 

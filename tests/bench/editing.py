@@ -90,11 +90,15 @@ def measure(program: str, text: str) -> Figures:
     # This error stays, so an answer that drops it does not count.
     before, _, after = text.rpartition(workloads.PROBE)
     text = before + workloads.PROBE.replace("20", "95") + after
-    session, randomness = Session(program, text), random.Random(3)
-    session.faulty_lines.add(before.count("\n"))
-    opening = session.milliseconds(lambda: session.editor.open(text))
+    openings = []
+    for left in reversed(range(REPEATS)):
+        session = Session(program, text)
+        session.faulty_lines.add(before.count("\n"))
+        openings.append(session.milliseconds(lambda: session.editor.open(text)))
+        if left:
+            session.close()
     session.settle()
-    times = defaultdict(list)
+    times, randomness = defaultdict(list), random.Random(3)
     for number, (name, fault) in enumerate(list(FAULTS.items()) * REPEATS, start=21):
         line = randomness.choice(session.lines_with(fault.site))
         session.faulty_lines.add(line)
@@ -104,7 +108,8 @@ def measure(program: str, text: str) -> Figures:
     session.settle()
     megabytes = processes.megabytes(session.editor.process.pid)
     session.close()
-    return Figures(opening, {name: statistics.median(each) for name, each in times.items()}, megabytes)
+    edits = {name: statistics.median(each) for name, each in times.items()}
+    return Figures(statistics.median(openings), edits, megabytes)
 
 
 def compare(name: str, text: str) -> None:

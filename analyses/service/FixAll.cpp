@@ -62,7 +62,7 @@ private:
       llvm::DenseSet<mlir::Operation *> near =
           disturbance->opsNear(parsed.ownedOps(), parsed.map());
       // Otherwise it is not worth the last look at all of them.
-      version->isPartial = 2 * near.size() < parsed.ownedOps().size();
+      version->isPartial = size_t{2} * near.size() < parsed.ownedOps().size();
       if (version->isPartial)
         wishes.focus = [near = std::move(near)](mlir::Operation *op) {
           return near.contains(op);

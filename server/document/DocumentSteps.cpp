@@ -40,7 +40,8 @@ void Document::analyzeInSteps(Display show) {
   upToDate();
   isScheduled = true;
   auto shownCount = std::make_shared<std::optional<size_t>>();
-  auto step = [&](std::function<bool()> isDue, std::function<void()> goOn) {
+  auto step = [&](std::function<bool()> isDue,
+                  const std::function<void()> &goOn) {
     when(std::move(isDue), [=, this](const Outcome<std::monostate> &isCurrent) {
       if (!isCurrent)
         return;

@@ -25,8 +25,8 @@ protected:
     std::vector<mlir::OwningOpRef<mlir::ModuleOp>> modules;
     std::vector<Fragment> fragments;
     for (const std::string &body : {before, after}) {
-      std::string text =
-          "func.func @f(" + arguments + ") {\n" + body + "\nfunc.return\n}";
+      std::string text = llvm::formatv(
+          "func.func @f({0}) {{\n{1}\nfunc.return\n}", arguments, body);
       modules.push_back(
           mlir::parseSourceString<mlir::ModuleOp>(text, context.get()));
       if (!modules.back()) {
@@ -237,7 +237,9 @@ TEST_F(MeaningTest, AgreesWithBruteForce) {
     bool differ = differSomewhere(before, after, 4, 3);
     for (int64_t shape = 0; !isStatic && shape < 16 && !differ; ++shape)
       differ = differSomewhere(before, after, shape / 4, shape % 4);
-    SCOPED_TRACE(type + "\n" + was + "\n" + is + comparison.difference);
+    SCOPED_TRACE(testing::Message() << type << '\n'
+                                    << was << '\n'
+                                    << is << comparison.difference);
     if (comparison.meaning == Meaning::Same)
       ASSERT_FALSE(differ);
     // With a dynamic shape, it may take a larger input than those tried.

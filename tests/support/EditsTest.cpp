@@ -1,9 +1,8 @@
+#include "../tools/Random.h"
 #include "support/Diff.h"
 #include "syntax/StatementEdits.h"
 
 #include <gtest/gtest.h>
-
-#include <random>
 
 using namespace slicewise;
 
@@ -36,11 +35,11 @@ TEST(Edits, ADeletedStatementLeavesItsComments) {
 }
 
 TEST(Edits, LineEditsLeadFromOneTextToTheOther) {
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  Random random;
   auto randomText = [&] {
-    std::string text(random() % 20, ' ');
+    std::string text(random.between(0, 19), ' ');
     for (char &c : text)
-      c = "ab\n"[random() % 3];
+      c = "ab\n"[random.between(0, 2)];
     return text;
   };
   for (int round = 0; round < 500; ++round) {

@@ -1,7 +1,7 @@
 #include "support/Lines.h"
+#include "../tools/Random.h"
 
 #include <gtest/gtest.h>
-#include <random>
 
 using namespace slicewise;
 
@@ -31,15 +31,15 @@ TEST(Lines, EveryKindOfLineEndCountsOnce) {
 }
 
 TEST(Lines, AnEditMayJoinOrPartALineEnd) {
-  std::mt19937 random(1);
+  Random random;
   std::string text;
   LineIndex lines(text);
   for (int edit = 0; edit < 2000; ++edit) {
-    size_t begin = random() % (text.size() + 1);
-    size_t end = std::min<size_t>(begin + random() % 3, text.size());
-    std::string inserted(random() % 3, ' ');
+    size_t begin = random.between(0, std::ssize(text));
+    size_t end = std::min<size_t>(begin + random.between(0, 2), text.size());
+    std::string inserted(random.between(0, 2), ' ');
     for (char &byte : inserted)
-      byte = "a\r\n"[random() % 3];
+      byte = "a\r\n"[random.between(0, 2)];
     text.replace(begin, end - begin, inserted);
     lines.update(text, {{begin, end}, inserted.size()});
     size_t line = 0;

@@ -16,11 +16,11 @@ std::vector<size_t> TypeClashes::usesLike(size_t use) {
       uses.push_back(token);
 
   std::optional<std::map<size_t, Type>> types;
-  Parse(context, writer.writeProbe(uses),
-        [&](const Parse &probe, const Problem &) {
-          if (!types)
-            types = placeholderTypes(probe, tokens);
-        });
+  Parse parse(context, writer.writeProbe(uses),
+              [&](const Parse &probe, const Problem &) {
+                if (!types)
+                  types = placeholderTypes(probe, tokens);
+              });
   if (!types || !types->contains(use))
     return {use};
   Type expected = types->at(use);

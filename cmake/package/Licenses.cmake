@@ -1,16 +1,20 @@
 # packages_of(RESULT FILE...) lists the Debian packages that installed the files.
 function(packages_of result)
-  set(packages)
+  set(patterns)
   foreach(file IN LISTS ARGN)
     file(REAL_PATH "${file}" file)
     # dpkg knows some files of /usr/lib under /lib.
     string(REGEX REPLACE "^/usr/" "*/" pattern "${file}")
-    execute_process(COMMAND dpkg-query --search "${pattern}" OUTPUT_VARIABLE owner ERROR_QUIET)
-    if(NOT owner MATCHES "^[^:]+")
-      message(FATAL_ERROR "${file} is from no Debian package, so its licence is unknown.")
-    endif()
-    list(APPEND packages ${CMAKE_MATCH_0})
+    list(APPEND patterns "${pattern}")
   endforeach()
+  # One query, since each reads dpkg's whole database.
+  execute_process(COMMAND dpkg-query --search ${patterns} OUTPUT_VARIABLE owners ERROR_VARIABLE unowned
+                  RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(failed)
+    message(FATAL_ERROR "A file is from no Debian package, so its licence is unknown:\n${unowned}")
+  endif()
+  string(REPLACE "\n" ";" packages "${owners}")
+  list(TRANSFORM packages REPLACE ":.*" "")
   set(${result} ${packages} PARENT_SCOPE)
 endfunction()
 

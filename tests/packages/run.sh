@@ -20,7 +20,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 if [[ -z ${SLICEWISE_PACKAGES:-} ]]; then
   export SLICEWISE_PACKAGES="$scratch/packages"
-  "$root/scripts/package" --output "$SLICEWISE_PACKAGES"
+  "$root/scripts/package" --fast --output "$SLICEWISE_PACKAGES"
 fi
 # Debian's Python, which has the modules that were installed above.
 TMPDIR=$scratch /usr/bin/python3 -B -m unittest discover --verbose \

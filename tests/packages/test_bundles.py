@@ -45,9 +45,9 @@ class BundleTest(PackageTest):
         self.expect(0, "./slicewise", "--version", env={"LD_LIBRARY_PATH": str(self.project / "other")})
 
     def test_every_library_has_its_licence(self):
-        patterns = [f"/*/{library.name}" for library in (unpacked_tarball() / "lib").iterdir()]
-        owners = [{line.split(":")[0] for line in output_of("dpkg-query", "--search", pattern).splitlines()}
-                  for pattern in patterns]
+        libraries = [library.name for library in (unpacked_tarball() / "lib").iterdir()]
+        lines = output_of("dpkg-query", "--search", *(f"/*/{name}" for name in libraries)).splitlines()
+        owners = [{line.split(":")[0] for line in lines if line.endswith(f"/{name}")} for name in libraries]
         licensed = {file.stem for file in (unpacked_tarball() / "share/doc/slicewise/licenses").glob("*.txt")}
         self.assertEqual([names for names in owners if not names & licensed], [])
         self.assert_has_licenses(unpacked_tarball(), [*COMPILED_IN, "libllvm22", "libmlir-22", "libpugixml1v5"])

@@ -2,15 +2,17 @@
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import * as fs from "node:fs/promises";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { parseArgs } from "node:util";
+import * as zlib from "node:zlib";
 import which from "which";
 import manifest from "../package.json";
 
 const source = path.dirname(__dirname);
 const root = path.dirname(source);
-const usage = "usage: scripts/vsix [--output FILE] [--server DIR --target PLATFORM]";
+const usage = "usage: scripts/vsix [--output FILE] [--uncompressed] [--server DIR --target PLATFORM]";
 
 /** The settings editor offers the rules by name. Each rule has a page, so the manifest need not repeat them. */
 async function packedManifest(): Promise<object> {
@@ -59,12 +61,27 @@ async function stageExtension(stage: string): Promise<void> {
   await fs.writeFile(path.join(stage, ".vscodeignore"), "");
 }
 
+/** vsce has no option for this, but its zip library has. That library's own CRC is slow, too. */
+function turnOffCompression(): void {
+  type AddFile = (this: unknown, file: string, name: string, options: object) => void;
+  const load = createRequire(require.resolve("@vscode/vsce"));
+  const zip = (load("yazl") as { ZipFile: { prototype: { addFile: AddFile } } }).ZipFile.prototype;
+  const { addFile } = zip;
+  zip.addFile = function (file, name, options) {
+    addFile.call(this, file, name, { ...options, compress: false });
+  };
+  if ("crc32" in zlib) {
+    Object.assign(load("buffer-crc32") as object, { unsigned: zlib.crc32 });
+  }
+}
+
 async function main(): Promise<void> {
-  const { output, server, target, help } = parseArgs({
+  const { output, server, target, uncompressed, help } = parseArgs({
     options: {
       output: { type: "string" },
       server: { type: "string" },
       target: { type: "string" },
+      uncompressed: { type: "boolean" },
       help: { type: "boolean", short: "h" },
     },
   }).values;
@@ -77,6 +94,9 @@ async function main(): Promise<void> {
   }
   if (server !== undefined && !(await which(path.resolve(server, "bin/slicewise"), { nothrow: true }))) {
     throw new Error(`--server: ${server} has no executable bin/slicewise`);
+  }
+  if (uncompressed) {
+    turnOffCompression();
   }
   const packagePath = path.resolve(output ?? path.join(root, "build", `slicewise${target ? `-${target}` : ""}.vsix`));
   await fs.mkdir(path.dirname(packagePath), { recursive: true });

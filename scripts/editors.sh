@@ -12,13 +12,13 @@ has_node() {
 }
 has_node || PATH="$SLICEWISE_EDITORS/bin:$PATH"
 
-# missing_tools NAME... prints those of node, chromium, code-server and nvim that are not installed.
+# missing_tools NAME... prints those of node, chromium-headless-shell, code-server and nvim that are not installed.
 missing_tools() {
   local tool missing=()
   for tool in "$@"; do
     case $tool in
       node) has_node ;;
-      chromium) command -v chromium >/dev/null ;;
+      chromium-headless-shell) command -v "$tool" >/dev/null ;;
       *) [[ -x $SLICEWISE_EDITORS/bin/$tool ]] ;;
     esac || missing+=("$tool")
   done

@@ -1,11 +1,10 @@
 import { defineConfig } from "@playwright/test";
-import * as path from "node:path";
 import which from "which";
-import { buildFolder } from "./tests/vscode/codeServer";
+import { outputFolder } from "./tests/vscode/codeServer";
 
 export default defineConfig({
   testDir: "tests/vscode",
-  outputDir: path.join(buildFolder, "tests/editors"),
+  outputDir: outputFolder,
   reporter: "list",
   workers: 1,
   // A test that passes only the second time is listed as flaky.
@@ -14,6 +13,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 45_000 },
   use: {
-    launchOptions: { executablePath: which.sync("chromium"), args: ["--disable-gpu", "--disable-quic"] },
+    // On loopback, compressing VS Code's scripts only costs time.
+    extraHTTPHeaders: { "Accept-Encoding": "identity" },
+    launchOptions: { executablePath: which.sync("chromium-headless-shell"), args: ["--disable-gpu", "--disable-quic"] },
   },
 });

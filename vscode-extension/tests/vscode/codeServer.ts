@@ -19,8 +19,15 @@ export const buildFolder = fromEnvironment("SLICEWISE_BUILD");
 export const slicewise = path.join(buildFolder, "bin/slicewise");
 const editors = fromEnvironment("SLICEWISE_EDITORS");
 const node = path.join(editors, "bin/node");
-const entry = path.join(editors, "share/code-server/out/node/entry.js");
+const installation = path.join(editors, "share/code-server");
+const entry = path.join(installation, "out/node/entry.js");
 const run = promisify(execFile);
+
+/** VS Code's other extensions would only slow each start. */
+const builtInExtensions = ["json", "json-language-features", "log", "markdown-basics", "theme-defaults"];
+
+/** Playwright empties this before a run, so the suites can share a .vsix here. */
+export const outputFolder = path.join(buildFolder, "tests/editors");
 
 const quietSettings = {
   "workbench.startupEditor": "none",
@@ -47,6 +54,7 @@ export class CodeServer {
   /** The only place on PATH where a slicewise can be. */
   readonly binFolder = path.join(this.home, "bin");
   readonly dataFolder = path.join(this.home, ".local/share/code-server");
+  private readonly builtInFolder = path.join(this.home, "built-in");
   private child: ChildProcess | undefined;
 
   private readonly env = {
@@ -60,10 +68,16 @@ export class CodeServer {
     EXTENSIONS_GALLERY: "{}",
     // Otherwise VS Code takes PATH from a login shell.
     VSCODE_CLI: "1",
+    NODE_COMPILE_CACHE: fromEnvironment("NODE_COMPILE_CACHE"),
   };
 
   constructor() {
     fs.mkdirSync(this.binFolder);
+    for (const name of builtInExtensions) {
+      fs.cpSync(path.join(installation, "lib/vscode/extensions", name), path.join(this.builtInFolder, name), {
+        recursive: true,
+      });
+    }
     this.write(path.join(this.dataFolder, "User/settings.json"), JSON.stringify(quietSettings));
     this.setWorkspaceSettings({});
   }
@@ -90,16 +104,19 @@ export class CodeServer {
   }
 
   async installExtension(vsixFlags: string[] = []): Promise<void> {
-    const vsix = path.join(this.home, "slicewise.vsix");
-    await run(path.join(root, "scripts/vsix"), ["--output", vsix, ...vsixFlags]);
+    const vsix = path.join(vsixFlags.length ? this.home : outputFolder, "slicewise.vsix");
+    if (!fs.existsSync(vsix)) {
+      await run(path.join(root, "scripts/vsix"), ["--output", vsix, ...vsixFlags]);
+    }
     await run(node, [entry, "--install-extension", vsix], { env: this.env });
   }
 
   /** Gives the address of the workspace's page. */
   async start(flags: string[] = []): Promise<string> {
     const fixedFlags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-telemetry", "--disable-update-check"];
+    fixedFlags.push("--disable-proxy", `--builtin-extensions-dir=${this.builtInFolder}`);
     // In a process group of its own, its extension hosts and their servers can be ended with it.
-    const child = spawn(node, [entry, ...fixedFlags, "--disable-proxy", ...flags], {
+    const child = spawn(node, [entry, ...fixedFlags, ...flags], {
       env: this.env,
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],

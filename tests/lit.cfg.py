@@ -1,5 +1,6 @@
 # lit defines `config` and `lit_config`.
 import os
+import shutil
 import sys
 
 import lit.formats
@@ -19,6 +20,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONPATH"] = os.path.join(source, "tools")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment.update({name: os.environ[name] for name in ("SEED", "PROGRAMS") if name in os.environ})
+if shutil.which("ccache"):
+    config.environment["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
 config.substitutions += [
     ("%check-rules", f"{sys.executable} {source}/tools/check_rules.py %s %t"),
     ("%python", sys.executable),

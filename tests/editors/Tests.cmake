@@ -4,4 +4,5 @@ foreach(suite grammar neovim vscode)
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${LLVM_TOOLS_BINARY_DIR})
 endforeach()
 # A browser and VS Code need the cores to themselves, and the npm packages must not be installed twice at once.
-set_tests_properties(editors/vscode PROPERTIES RUN_SERIAL ON)
+# It goes first, while the other checks of .ci/run can still fill the time that it waits.
+set_tests_properties(editors/vscode PROPERTIES RUN_SERIAL ON COST 1000)

@@ -11,6 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 option(SLICEWISE_WERROR "Treat compiler warnings as errors" OFF)
 option(SLICEWISE_FUZZERS "Link the fuzzers with libFuzzer" OFF)
 option(SLICEWISE_TESTS "Define the test targets" ${PROJECT_IS_TOP_LEVEL})
+set(SLICEWISE_OPTIMIZED "" CACHE STRING "Layers to compile with -O1 in a build that is otherwise not optimized")
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

@@ -14,8 +14,9 @@ include(GoogleTest)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests ${unit_tests})
 target_link_libraries(unit-tests PRIVATE slicewise-document GTest::gmock GTest::gtest_main)
-# The tests' own speed does not matter, and their build's does.
+# The tests' own speed matters less than their build's, but for two that compute much themselves.
 target_compile_options(unit-tests PRIVATE -O0)
+set_source_files_properties(equivalence/MeaningTest.cpp syntax/PatchTest.cpp PROPERTIES COMPILE_OPTIONS -O1)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 add_library(toy-plugin MODULE dialects/Inputs/ToyPlugin.cpp)

@@ -28,11 +28,10 @@ install_packages() {
 # require_packages NAME... installs those of the Debian packages that are missing.
 require_packages() {
   has_apt || return 0
-  local package missing=()
+  local package known missing=()
+  known=$(dpkg-query -W -f='[${Package} ${db:Status-Status}]' "$@" 2>/dev/null) || true
   for package in "$@"; do
-    if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-      missing+=("$package")
-    fi
+    [[ $known == *"[$package installed]"* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   echo "slicewise: installing ${missing[*]}" >&2

@@ -17,6 +17,10 @@ target_link_libraries(unit-tests PRIVATE slicewise-document GTest::gmock GTest::
 # The tests' own speed matters less than their build's, but for two that compute much themselves.
 target_compile_options(unit-tests PRIVATE -O0)
 set_source_files_properties(equivalence/MeaningTest.cpp syntax/PatchTest.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# The linker keeps the first copy of an inline function, which should be an optimized one.
+foreach(layer IN LISTS SLICEWISE_OPTIMIZED)
+  target_sources(unit-tests PRIVATE $<TARGET_OBJECTS:slicewise-${layer}>)
+endforeach()
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 add_library(toy-plugin MODULE dialects/Inputs/ToyPlugin.cpp)

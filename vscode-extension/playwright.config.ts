@@ -15,6 +15,16 @@ export default defineConfig({
   use: {
     // On loopback, compressing VS Code's scripts only costs time.
     extraHTTPHeaders: { "Accept-Encoding": "identity" },
-    launchOptions: { executablePath: which.sync("chromium-headless-shell"), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: which.sync("chromium-headless-shell"),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--in-process-gpu",
+        "--enable-features=NetworkServiceInProcess2",
+        // A page lives too briefly for optimized code to pay for its compilation.
+        "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --min-semi-space-size=32 --initial-old-space-size=512",
+      ],
+    },
   },
 });

@@ -11,6 +11,8 @@ class CloneTest(PackageTest):
         self.expect(0, "git", "clone", ROOT.as_uri(), clone)
         # Seen at the checkout's path, the clone gets the checkout's objects from ccache.
         in_clone = ["bwrap", "--dev-bind", "/", "/", "--bind", clone, ROOT, "--chdir", ROOT]
+        # Otherwise ccache hashes the precompiled header anew for each source. A shared inode cache can hang.
+        in_clone += ["--setenv", "CCACHE_INODECACHE", "1", "--setenv", "CCACHE_TEMPDIR", new_folder()]
         self.expect(0, *in_clone, "scripts/run", "--version")
         self.expect(0, *in_clone, "cmake", "--install", "build", "--prefix", prefix)
         shutil.rmtree(clone)

@@ -103,6 +103,8 @@ export function sharedWindow(start: (server: CodeServer) => Promise<string>) {
     shared.ui = new Workbench(await browser.newPage({ viewport: windowSize }));
     shared.ui.page.setDefaultTimeout(45_000);
     await shared.ui.page.goto(address);
+    // Without a GPU, each frame of a spinner is costly.
+    await shared.ui.page.addStyleTag({ content: "*, ::before { animation: none !important; }" });
     await expect(shared.ui.page.locator(".explorer-item").first()).toBeVisible();
   });
   test.afterEach(async () => {

@@ -4,6 +4,7 @@
 #include "facts/Known.h"
 #include "facts/Lowering.h"
 #include "rewriting/EditedWindow.h"
+#include "rewriting/Refutation.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -116,6 +117,11 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
                               .meaning;
   if (meaning != Meaning::Same && meaning != Meaning::Undecided)
     return {};
+  RunComparison runs;
+  if (purpose == Purpose::Simplify && meaning == Meaning::Undecided)
+    runs = runBoth(before, after, map);
+  if (runs.agreement == Agreement::Differs)
+    return {};
   std::string summary = summarize(after, scope, map);
   if (!isWritable || (buildsEdits && !written))
     return {true, std::nullopt, summary};
@@ -124,6 +130,7 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   proposal.safe =
       meaning == Meaning::Same && !ties.losesCopy(scope, before, after);
   proposal.effect = summary;
+  proposal.inputCount = runs.inputCount;
   return {true, std::move(proposal), summary};
 }
 

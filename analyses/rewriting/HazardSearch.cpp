@@ -2,6 +2,7 @@
 
 #include "equivalence/Meaning.h"
 #include "reading/StandIns.h"
+#include "rewriting/Refutation.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,8 +40,9 @@ static std::string whyInvalid(const Window &window, const SourceMap &map) {
   return withoutStandIns(reason);
 }
 
-std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
-                                 CanonicalizerStep step) {
+/// To run takes longer than to prove, so at first only the last step is run.
+static std::optional<Hazard> search(const Scope &scope, const SourceMap &map,
+                                    CanonicalizerStep step, bool runsEachStep) {
   // A window has a dozen ops, and each takes a few steps.
   constexpr size_t mostSteps = 200;
   Window before(scope);
@@ -53,6 +55,7 @@ std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
 
   std::vector<std::string> steps;
   Operation *member = nullptr;
+  Meaning meaning = Meaning::Same;
   auto hazard = [&](std::string what) {
     return Hazard{member ? member : scope.root, std::move(what)};
   };
@@ -68,15 +71,27 @@ std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
       return hazard(
           llvm::formatv("gives invalid IR ({0}): {1}", *pattern, reason));
     // By now it is most likely a cycle, which is the thing to say.
-    if (steps.size() > mostSteps / 8)
-      continue;
-    if (Comparison comparison =
-            compareMeaning(before.fragment(), window.fragment(), names);
-        comparison.meaning == Meaning::Different)
+    Comparison comparison;
+    if (steps.size() <= mostSteps / 8)
+      comparison = compareMeaning(before.fragment(), window.fragment(), names);
+    if (comparison.meaning == Meaning::Undecided && runsEachStep)
+      if (RunComparison runs = runBoth(before, window, map);
+          runs.agreement == Agreement::Differs)
+        comparison = {Meaning::Different, runs.message};
+    meaning = comparison.meaning;
+    if (meaning == Meaning::Different)
       return hazard(llvm::formatv("changes the meaning ({0}): {1}", *pattern,
                                   comparison.difference));
   }
+  if (meaning == Meaning::Undecided && !runsEachStep &&
+      runBoth(before, window, map).agreement == Agreement::Differs)
+    return search(scope, map, step, /*runsEachStep=*/true);
   return std::nullopt;
+}
+
+std::optional<Hazard> findHazard(const Scope &scope, const SourceMap &map,
+                                 CanonicalizerStep step) {
+  return search(scope, map, step, /*runsEachStep=*/false);
 }
 
 } // namespace slicewise

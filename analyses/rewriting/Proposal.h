@@ -29,6 +29,8 @@ struct Proposal {
   llvm::SmallVector<mlir::Operation *> reads;
   /// Of the values that it adds.
   std::vector<std::string> newNames;
+  /// Unless it is proved: on how many inputs it agrees with what it replaces.
+  size_t inputCount = 0;
 };
 
 /// Proposals that do not disturb one another. They must outlive the batch.

@@ -4,12 +4,26 @@ using namespace mlir;
 
 namespace slicewise {
 
-/// The users of a slice are where its folds often go wrong.
-static bool isWorthADryRun(Operation *op) {
-  return isSliceLike(op) || (!isa<RegionBranchOpInterface>(op) &&
-                             llvm::any_of(op->getOperands(), [](Value operand) {
-                               return isSliceLike(operand.getDefiningOp());
-                             }));
+static bool accessesOrIndexes(Operation *op) {
+  return isa_and_nonnull<VectorTransferOpInterface, affine::AffineApplyOp,
+                         affine::AffineMinOp, affine::AffineMaxOp>(op);
+}
+
+/// Folds often go wrong where ops on slices, transfers or indices meet.
+static bool isWorthADryRun(Operation *op, const Facts &facts) {
+  constexpr size_t longestLoop = 4096;
+  if (isSliceLike(op))
+    return true;
+  if (isa<RegionBranchOpInterface>(op) &&
+      facts.map.statementSpan(op).size() > longestLoop)
+    return false;
+  return llvm::any_of(op->getOperands(), [&](Value operand) {
+    Operation *producer = operand.getDefiningOp();
+    if (isa<RegionBranchOpInterface>(op))
+      return isa_and_nonnull<tensor::CastOp>(producer);
+    return isSliceLike(producer) ||
+           (accessesOrIndexes(op) && accessesOrIndexes(producer));
+  });
 }
 
 void checkCanonicalizationHazard(Operation *op, const Facts &facts,
@@ -17,7 +31,7 @@ void checkCanonicalizationHazard(Operation *op, const Facts &facts,
   std::optional<Hazard> hazard;
   if (sink.upstream.hasCrashedOn(op)) {
     hazard = {op, "crashes or hangs"};
-  } else if (isWorthADryRun(op)) {
+  } else if (isWorthADryRun(op, facts)) {
     Canonicalization outcome =
         dryRunCanonicalizer(op, /*needsFix=*/false, facts, sink);
     hazard = outcome.hazard;

@@ -3,13 +3,17 @@
 #include "ide/Inspection.h"
 #include "ide/RenameCheck.h"
 #include "reading/Bytecode.h"
+#include "service/Comparing.h"
 #include "service/FixAll.h"
 #include "service/Preview.h"
+#include "service/Running.h"
 #include "service/StatementFacts.h"
 
 #include <malloc.h>
 
 namespace slicewise {
+
+static constexpr size_t bytesPerContext = size_t{16} << 20;
 
 namespace {
 struct Reading {
@@ -40,7 +44,6 @@ struct Analyzer::State {
   /// the body of each named type. A new one for each unit would be slow.
   template <typename AnyRequest>
   bool isUnfitFor(const AnyRequest &request) {
-    constexpr size_t bytesPerContext = size_t{16} << 20;
     if (bytesRead > bytesPerContext)
       return true;
     // Another body for a name is always an error of the parser.
@@ -126,6 +129,22 @@ struct Analyzer::State {
     return bytecodeOfText(*context, request.content);
   }
 
+  // A run leaves its arguments and results in the context, and they may be
+  // large.
+
+  llvm::Expected<RunResult> answer(const RunRequest &request,
+                                   const Workbench &bench) {
+    bytesRead += bytesPerContext + 1;
+    return interpreting<RunResult>([&] { return runFunction(request, bench); });
+  }
+
+  llvm::Expected<CompareResult> answer(const CompareRequest &request,
+                                       const Workbench &bench) {
+    bytesRead += bytesPerContext + 1;
+    return interpreting<CompareResult>(
+        [&] { return compareFunctions(request, bench); });
+  }
+
   static std::monostate answer(const LoadDialectsRequest &, const Workbench &) {
     return {};
   }
@@ -155,6 +174,7 @@ Response Analyzer::answer(const Request &any, Progress &progress,
   auto answerTyped = [&]<typename Typed>(const Typed &request) -> Response {
     if (!state || state->isUnfitFor(request)) {
       state.reset();
+      interpreter::Element::forgetWideValues();
       auto context = dialects.createContext();
       if (!context)
         return refusal(llvm::toString(context.takeError()));

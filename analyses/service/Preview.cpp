@@ -186,6 +186,8 @@ private:
       step.outcome = Step::Outcome::Skipped;
     else if (!proposal->safe)
       step.outcome = Step::Outcome::Undecided;
+    if (step.outcome == Step::Outcome::Undecided)
+      step.inputCount = proposal->inputCount;
     return outcome.hazard ? std::nullopt : std::move(proposal);
   }
 

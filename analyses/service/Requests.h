@@ -7,6 +7,7 @@
 #include "diagnostics/Finding.h"
 #include "diagnostics/Verdict.h"
 #include "service/Outcome.h"
+#include "service/RunRequests.h"
 #include "units/Units.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -87,7 +88,7 @@ struct Step {
   enum class Outcome : std::uint8_t {
     /// Taken, and the meaning stays.
     Same,
-    /// Taken, though the meaning could not be compared.
+    /// Taken, though it is not proved that the meaning stays.
     Undecided,
     /// Not taken, because it goes wrong.
     Hazard,
@@ -103,6 +104,8 @@ struct Step {
   Span span;
   /// Lines that start with "-" or "+".
   std::string diff;
+  /// Of an undecided step: on how many inputs it agrees, if it could be run.
+  size_t inputCount = 0;
 };
 
 inline std::string_view nameOf(Step::Outcome outcome) {
@@ -173,13 +176,15 @@ struct LoadDialectsRequest {
   using Result = std::monostate;
 };
 
-using Request = std::variant<CheckRequest, ActionsRequest, FixAllRequest,
-                             PreviewRequest, HoverRequest, ResultTypesRequest,
-                             OpNamesRequest, RenameRequest, DisassembleRequest,
-                             AssembleRequest, LoadDialectsRequest>;
+using Request =
+    std::variant<CheckRequest, ActionsRequest, FixAllRequest, PreviewRequest,
+                 HoverRequest, ResultTypesRequest, OpNamesRequest,
+                 RenameRequest, DisassembleRequest, AssembleRequest,
+                 LoadDialectsRequest, RunRequest, CompareRequest>;
 using Response =
     std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
-                 std::string, std::vector<std::string>, std::monostate>;
+                 std::string, std::vector<std::string>, std::monostate,
+                 RunResult, CompareResult>;
 /// Takes a part of a result before the whole is known.
 using PartSink = llvm::function_ref<void(const Response &)>;
 

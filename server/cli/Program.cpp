@@ -6,8 +6,11 @@
 #include "lint/Preview.h"
 #include "lsp/Channel.h"
 #include "lsp/Server.h"
+#include "pipeline/Compare.h"
+#include "pipeline/Run.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
@@ -126,6 +129,72 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
       ->type_name("FILE");
 }
 
+static void addRunningOptions(CLI::App &command, RunningOptions &options,
+                              double budget, const std::string &functionHelp) {
+  command.add_option("--function", options.function, functionHelp)
+      ->type_name("NAME");
+  command
+      .add_option(
+          "--arg", options.arguments,
+          "The next argument: an attribute, a type to fill, or @FILE.npy")
+      ->allow_extra_args(false)
+      ->type_name("VALUE");
+  addChoice<RunningOptions::Format>(command, "--format", options.format,
+                                    {"text", "json"},
+                                    "The answer's format (default: text)");
+  command
+      .add_option("--seed", options.seed, "Of the generated data (default: 0)")
+      ->check(CLI::Range(int64_t{0}, int64_t{1} << 52).description(""))
+      ->type_name("N");
+  options.budget = budget;
+  command
+      .add_option("--budget", options.budget,
+                  llvm::formatv("The work allowed for a function, counted in "
+                                "steps (default: {0:F0})",
+                                budget)
+                      .str())
+      ->check([](const std::string &text) {
+        double seconds = 0;
+        return llvm::to_float(text, seconds) && seconds >= 1e-6 &&
+                       seconds <= 1e9
+                   ? ""
+                   : "expected seconds from 0.000001 to 1000000000";
+      })
+      ->type_name("SECONDS");
+}
+
+static CLI::App &addRun(CLI::App &app, RunOptions &options) {
+  CLI::App &run =
+      *app.add_subcommand("run", "Run a function, and check every step");
+  run.add_option("file", options.path, "A file; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  addRunningOptions(run, options, defaultRunBudget,
+                    "The function to run (default: main, or the only one)");
+  run.add_flag(
+      "--opaque", options.allowsOpaque,
+      "Let seeded data stand in for foreign ops and external functions");
+  run.add_flag("--leaks", options.findsLeaks,
+               "Report the buffers that are neither freed nor returned");
+  return run;
+}
+
+static CLI::App &addCompare(CLI::App &app, CompareOptions &options) {
+  CLI::App &compare = *app.add_subcommand(
+      "compare", "Run two versions of a file's functions on the same inputs");
+  compare
+      .add_option("before", options.before,
+                  "The version that is taken to be right")
+      ->required()
+      ->type_name("FILE");
+  compare.add_option("after", options.after, "The version in question")
+      ->required()
+      ->type_name("FILE");
+  addRunningOptions(compare, options, defaultCompareBudget,
+                    "The function to compare (default: all)");
+  return compare;
+}
+
 /// Those of mlir-lsp-server.
 static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
   addChoice<lsp::ServerOptions::InputStyle>(
@@ -202,6 +271,10 @@ static int runCommand(int argc, char **argv,
   addChoice<PreviewOptions::Format>(preview, "--format", previewOptions.format,
                                     {"text", "json"},
                                     "The list's format (default: text)");
+  RunOptions runOptions;
+  CLI::App &run = addRun(app, runOptions);
+  CompareOptions compareOptions;
+  CLI::App &compare = addCompare(app, compareOptions);
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -224,7 +297,8 @@ static int runCommand(int argc, char **argv,
       ->required();
   unsigned workers = 0;
   DialectOptions dialectOptions;
-  for (CLI::App *command : {&check, &upgrade, &preview, &server})
+  for (CLI::App *command :
+       {&check, &upgrade, &preview, &run, &compare, &server})
     addEngineOptions(*command, workers, dialectOptions);
   try {
     app.parse(argc, argv);
@@ -249,6 +323,15 @@ static int runCommand(int argc, char **argv,
   Engine engine(dialects, workers);
   if (llvm::Error error = dialectOptions.load(dialects, engine)) {
     printError(std::move(error));
+    return ExitFailure;
+  }
+  if (run || compare) {
+    llvm::Expected<ExitStatus> status =
+        run ? runFile(runOptions, engine)
+            : compareFiles(compareOptions, engine);
+    if (status)
+      return *status;
+    printError(status.takeError());
     return ExitFailure;
   }
   if (preview)

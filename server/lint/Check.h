@@ -8,7 +8,8 @@ namespace slicewise {
 enum ExitStatus : std::uint8_t {
   ExitClean = 0,
   ExitFindings = 1,
-  ExitFailure = 2
+  ExitFailure = 2,
+  ExitUndecided = 3
 };
 
 enum class ReportFormat : std::uint8_t {

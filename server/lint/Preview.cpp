@@ -24,7 +24,10 @@ static void writeStep(const Step &step, const std::string &path,
       "{0}:{1}:{2}: {3}: {4}{5}", path, position.line + 1, position.column + 1,
       step.outcome == Step::Outcome::Hazard ? "hazard" : step.pattern,
       step.summary.empty() ? "rewrite" : step.summary,
-      remarks[static_cast<size_t>(step.outcome)]);
+      step.inputCount > 0
+          ? " (not proved, but it agrees on " +
+                countOf(step.inputCount, "input") + ")"
+          : std::string(remarks[static_cast<size_t>(step.outcome)]));
   llvm::outs() << printable(heading) << "\n";
   for (llvm::StringRef line : llvm::split(step.diff, '\n'))
     llvm::outs() << printable(line) << "\n";
@@ -39,6 +42,7 @@ static void writeStepsAsJson(const PreviewResult &preview,
     steps.push_back({{"pattern", step.pattern},
                      {"summary", step.summary},
                      {"outcome", nameOf(step.outcome)},
+                     {"inputs", step.inputCount},
                      {"range", rangeOf(step.span, lines)},
                      {"diff", step.diff}});
   writeJson({{"version", 1},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnostics/Finding.h"
 #include "support/Lines.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -17,6 +18,14 @@ inline Json rangeOf(Span span, const LineIndex &lines) {
     return Json{{"line", position.line + 1}, {"column", position.column + 1}};
   };
   return {{"start", positionOf(span.begin)}, {"end", positionOf(span.end)}};
+}
+
+inline Json notesOf(const std::vector<Note> &notes, const LineIndex &lines) {
+  Json list = Json::array();
+  for (const Note &note : notes)
+    list.push_back(
+        {{"message", note.message}, {"range", rangeOf(note.span, lines)}});
+  return list;
 }
 
 inline void writeJson(const Json &value, llvm::raw_ostream &out) {

@@ -7,10 +7,6 @@ namespace slicewise {
 
 static Json toJson(const Finding &finding, const std::string &path,
                    const LineIndex &lines) {
-  Json notes = Json::array();
-  for (const Note &note : finding.notes)
-    notes.push_back(
-        {{"message", note.message}, {"range", rangeOf(note.span, lines)}});
   Json fixes = Json::array();
   for (const Fix &fix : finding.fixes) {
     Json edits = Json::array();
@@ -26,7 +22,7 @@ static Json toJson(const Finding &finding, const std::string &path,
           {"severity", nameOf(finding.severity)},
           {"message", finding.message},
           {"range", rangeOf(finding.span, lines)},
-          {"notes", std::move(notes)},
+          {"notes", notesOf(finding.notes, lines)},
           {"fixes", std::move(fixes)}};
 }
 

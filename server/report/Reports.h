@@ -52,6 +52,12 @@ std::vector<LineIndex> linesOf(Files files);
 
 /// Each finding with an excerpt of the source, its notes and its fixes.
 void writeTextReport(Files files, llvm::raw_ostream &out);
+/// The same form, for what is no rule's finding.
+void writeTextDiagnostic(const CheckedFile &file, Severity severity,
+                         const Note &headline, llvm::ArrayRef<Note> notes,
+                         llvm::raw_ostream &out);
+void writeTextNotes(const CheckedFile &file, std::string_view label,
+                    llvm::ArrayRef<Note> notes, llvm::raw_ostream &out);
 /// A line for each finding.
 void writeConciseReport(Files files, llvm::raw_ostream &out);
 void writeJsonReport(Files files, llvm::raw_ostream &out);

@@ -43,10 +43,7 @@ public:
 
   void writeDetails(const Finding &finding) {
     writeExcerpt(finding.span, colorOf(finding.severity));
-    for (const Note &note : finding.notes) {
-      writeLine(note.span, "note", Colors::CYAN, note.message);
-      writeExcerpt(note.span, Colors::CYAN);
-    }
+    writeNotes(finding.notes, "note");
     for (const Fix &fix : finding.fixes) {
       paint(fix.safe ? "  fix: " : "  unsafe fix: ", Colors::GREEN);
       out << printable(fix.title) << "\n";
@@ -54,13 +51,21 @@ public:
     out << "\n";
   }
 
-private:
+  void writeNotes(llvm::ArrayRef<Note> notes, std::string_view label,
+                  Colors color = Colors::CYAN) {
+    for (const Note &note : notes) {
+      writeLine(note.span, label, color, note.message);
+      writeExcerpt(note.span, color);
+    }
+  }
+
   static Colors colorOf(Severity severity) {
     static constexpr Colors colors[] = {Colors::RED, Colors::MAGENTA,
                                         Colors::BLUE, Colors::GREEN};
     return colors[static_cast<size_t>(severity)];
   }
 
+private:
   void paint(std::string_view text, Colors color) {
     out.changeColor(color, /*Bold=*/true) << text;
     out.resetColor();
@@ -122,6 +127,20 @@ void writeTextReport(Files files, llvm::raw_ostream &out) {
       writer.writeDetails(finding);
     }
   }
+}
+
+void writeTextDiagnostic(const CheckedFile &file, Severity severity,
+                         const Note &headline, llvm::ArrayRef<Note> notes,
+                         llvm::raw_ostream &out) {
+  TextWriter writer(file, out);
+  writer.writeNotes(headline, nameOf(severity), TextWriter::colorOf(severity));
+  writer.writeNotes(notes, "note");
+}
+
+void writeTextNotes(const CheckedFile &file, std::string_view label,
+                    llvm::ArrayRef<Note> notes, llvm::raw_ostream &out) {
+  if (!notes.empty())
+    TextWriter(file, out).writeNotes(notes, label);
 }
 
 void writeConciseReport(Files files, llvm::raw_ostream &out) {

@@ -26,8 +26,15 @@ FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
        mlirMessage, mlirDiagnostics, needsConfirmation)
 FIELDS(CoveredRange, begin, end, extent, isDropped)
 FIELDS(SliceVerdict, statement, verdict, dimensions)
-FIELDS(Step, pattern, summary, outcome, span, diff)
+FIELDS(Step, pattern, summary, outcome, span, diff, inputCount)
 FIELDS(Unit, text, owned, isExcerpt, isAbridged)
+FIELDS(GivenArgument, text, npy)
+FIELDS(RunSettings, function, arguments, seed, budget)
+FIELDS(Replay, function, arguments, seed, isOpaque)
+FIELDS(RunFault, kind, message, span, notes)
+FIELDS(ShownValue, name, attribute, undefinedCount)
+FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
+       after, beforeNotes, afterNotes, remarks, hasError)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,
@@ -40,11 +47,16 @@ FIELDS(OpNamesRequest, dialect, isImplied)
 FIELDS(RenameRequest, unit, edits)
 FIELDS(DisassembleRequest, content, withLocations)
 FIELDS(AssembleRequest, content)
+FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks)
+FIELDS(CompareRequest, content, after, settings, pairs)
 
 FIELDS(RequestError, cause, message)
 FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved)
 FIELDS(FixAllResult, findings, edits, fixCount)
 FIELDS(PreviewResult, findings, steps, edits)
+FIELDS(RunResult, outcome, replay, isGenerated, span, output, results, buffers,
+       faults, remarks, progress)
+FIELDS(CompareResult, functions, onlyBefore, onlyAfter, beforeError, afterError)
 
 template <typename Variant>
 static std::string pack(const Variant &variant) {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace slicewise::interpreter {
+
+/// Work is counted in steps, so that no answer depends on the machine. A step
+/// is one scalar op, or one element that is moved.
+inline constexpr std::int64_t stepsPerSecond = 200'000'000;
+
+/// Limits the steps that this thread takes while it lives. Budgets do not nest.
+class Budget {
+public:
+  /// Gets the steps so far, many times a second. Returning false ends the run.
+  using Pulse = std::function<bool(std::int64_t steps)>;
+
+  Budget(std::int64_t steps, Pulse pulse);
+  Budget(const Budget &) = delete;
+  Budget &operator=(const Budget &) = delete;
+  ~Budget();
+
+  std::int64_t spent() const { return granted - fuel; }
+
+  /// Throws if so many are not left, so that what is too much is never begun.
+  static void foresee(std::int64_t steps);
+  static void spend(std::int64_t steps) {
+    if (steps > fuel) [[unlikely]]
+      refuel(steps);
+    fuel -= steps;
+  }
+
+private:
+  static void refuel(std::int64_t steps);
+
+  static inline thread_local std::int64_t fuel = 0;
+  static inline thread_local Budget *current = nullptr;
+
+  std::int64_t limit;
+  std::int64_t granted = 0;
+  Pulse pulse;
+};
+
+} // namespace slicewise::interpreter

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "mlir/IR/BuiltinAttributes.h"
+
+namespace slicewise::interpreter {
+
+/// How a cell's bits hold a scalar type: as its bit pattern, extended with
+/// zeros. A pattern that is too long for that is kept in a table, and the cell
+/// has its number. A value of a foreign type is a number that means nothing.
+class Element {
+public:
+  Element() = default;
+  /// Of the scalars in a shaped type, or of the type itself.
+  explicit Element(mlir::Type type);
+
+  mlir::Type type() const { return scalar; }
+  unsigned width() const { return bitWidth; }
+  bool isWide() const { return bitWidth > 64; }
+  bool isInteger() const { return scalar.isIntOrIndex(); }
+  bool isFloat() const { return format != nullptr; }
+  const llvm::fltSemantics &semantics() const { return *format; }
+
+  llvm::APInt toInt(std::uint64_t bits) const {
+    return isWide() ? lookUp(bits) : llvm::APInt(bitWidth, bits);
+  }
+  static std::uint64_t fromInt(const llvm::APInt &value) {
+    return value.getBitWidth() > 64 ? intern(value) : value.getZExtValue();
+  }
+  /// A wide value is truncated.
+  std::int64_t toSigned(std::uint64_t bits) const {
+    return toInt(bits).sextOrTrunc(64).getSExtValue();
+  }
+  std::uint64_t fromSigned(std::int64_t value) const {
+    return fromInt(llvm::APInt(64, value).sextOrTrunc(bitWidth));
+  }
+
+  llvm::APFloat toFloat(std::uint64_t bits) const {
+    return {*format, toInt(bits)};
+  }
+  static std::uint64_t fromFloat(const llvm::APFloat &value) {
+    return fromInt(value.bitcastToAPInt());
+  }
+  double toDouble(std::uint64_t bits) const;
+  /// Rounds as the thread does.
+  std::uint64_t fromDouble(double value) const;
+
+  /// Nothing unless it is an integer, a float or a complex number.
+  std::optional<std::uint64_t> fromAttribute(mlir::Attribute value) const;
+  /// Null for a foreign type.
+  mlir::Attribute toAttribute(std::uint64_t bits) const;
+  /// As a person would write it: "-3", "0.5" or "true".
+  std::string spell(std::uint64_t bits) const;
+
+  /// Once no cell of a wide type is in use.
+  static void forgetWideValues();
+
+private:
+  llvm::APInt lookUp(std::uint64_t bits) const;
+  static std::uint64_t intern(const llvm::APInt &value);
+
+  mlir::Type scalar;
+  unsigned bitWidth = 64;
+  const llvm::fltSemantics *format = nullptr;
+};
+
+/// The thread's, for what APFloat computes.
+llvm::RoundingMode currentRounding();
+
+} // namespace slicewise::interpreter

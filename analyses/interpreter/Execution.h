@@ -1,0 +1,34 @@
+#pragma once
+
+#include "interpreter/Input.h"
+#include "interpreter/Program.h"
+
+namespace slicewise::interpreter {
+
+/// One run of a program, and what it has left.
+struct Execution {
+  /// The program must lack nothing, and each argument must be given.
+  Execution(const Program &program, const Input &input, std::int64_t steps,
+            Budget::Pulse pulse, Transcript::Printer printer = {});
+
+  /// The heap buffers that were neither freed nor returned, one fault for each
+  /// op.
+  std::vector<Fault> leaks() const;
+  /// Keeps only the fault.
+  void forgetValues() {
+    machine.reset();
+    arguments.clear();
+    results.clear();
+  }
+
+  std::unique_ptr<Machine> machine;
+  std::optional<Fault> fault;
+  std::int64_t spent = 0;
+  /// Only buffers have storage.
+  std::vector<Shaped> arguments;
+  std::vector<Shaped> results;
+  /// The one that gave them.
+  mlir::Operation *returnOp = nullptr;
+};
+
+} // namespace slicewise::interpreter

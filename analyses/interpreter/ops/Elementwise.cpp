@@ -1,0 +1,214 @@
+#include "interpreter/ops/Kernels.h"
+#include "interpreter/ops/Ops.h"
+
+using namespace mlir;
+
+namespace slicewise::interpreter {
+
+/// The index dialect and the kinds of reductions have names of their own.
+static StringRef arithNameOf(StringRef name, Element element) {
+  bool isFloat = element.isFloat();
+  return StringSwitch<StringRef>(name)
+      .Case("add", isFloat ? "addf" : "addi")
+      .Case("mul", isFloat ? "mulf" : "muli")
+      .Case("sub", "subi")
+      .Case("and", "andi")
+      .Case("or", "ori")
+      .Case("xor", "xori")
+      .Case("divs", "divsi")
+      .Case("divu", "divui")
+      .Case("ceildivs", "ceildivsi")
+      .Case("ceildivu", "ceildivui")
+      .Case("floordivs", "floordivsi")
+      .Case("rems", "remsi")
+      .Case("remu", "remui")
+      .Case("maxs", "maxsi")
+      .Case("maxu", "maxui")
+      .Case("mins", "minsi")
+      .Case("minu", "minui")
+      .Case("shl", "shli")
+      .Case("shrs", "shrsi")
+      .Case("shru", "shrui")
+      .Case("casts", "index_cast")
+      .Case("castu", "index_castui")
+      .Case("cmp", "cmpi")
+      .Default(name);
+}
+
+static KernelRef kernelOf(ScalarOp scalar) {
+  scalar.name = arithNameOf(scalar.name, scalar.operand);
+  if (scalar.name == "select")
+    return makeKernel<3>([](Cell condition, Cell a, Cell b) {
+      return !condition.isDefined() ? Cell{0, condition.tag}
+             : condition.bits       ? a
+                                    : b;
+    });
+  if (scalar.name == "assign")
+    return makeKernel<2>([](Cell, Cell value) { return value; });
+  if (KernelRef kernel = conversionKernel(scalar))
+    return kernel;
+  if (scalar.operand.isFloat())
+    return floatKernel(scalar);
+  return scalar.operand.isInteger() ? integerKernel(scalar) : nullptr;
+}
+
+KernelRef combiner(StringRef kind, Element element) {
+  return kernelOf({kind, element, element});
+}
+
+std::optional<Cell> neutralOf(StringRef kind, Element element) {
+  StringRef name = arithNameOf(kind, element);
+  // MLIR's kinds call them "maxs" and "minu".
+  std::optional<arith::AtomicRMWKind> known = arith::symbolizeAtomicRMWKind(
+      name.ends_with("si") || name.ends_with("ui") ? name.drop_back() : name);
+  if (!known || name == "assign" || !combiner(kind, element))
+    return std::nullopt;
+  OpBuilder builder(element.type().getContext());
+  Type type = element.isFloat() ? element.type()
+                                : builder.getIntegerType(element.width());
+  Attribute neutral = arith::getIdentityValueAttr(*known, type, builder,
+                                                  builder.getUnknownLoc());
+  return neutral ? std::optional(Cell{*element.fromAttribute(neutral)})
+                 : std::nullopt;
+}
+
+namespace {
+/// Makes poison of the NaNs and infinities that an op promises not to meet.
+class FastMathKernel final : public Kernel {
+public:
+  FastMathKernel(KernelRef plain, Operation *op, arith::FastMathFlags flags,
+                 Site poison)
+      : plain(std::move(plain)), result(op->getResult(0).getType()),
+        flags(flags), poison(poison) {
+    for (Type type : op->getOperandTypes())
+      operandTypes.emplace_back(type);
+    cost = this->plain->cost + 8;
+  }
+
+  void sweep(Cell *results, const Lanes *operands,
+             int64_t count) const override {
+    plain->sweep(results, operands, count);
+    for (int64_t lane = 0; lane < count; ++lane) {
+      bool isPoison = isExcluded(result, results[lane]);
+      for (auto [index, type] : llvm::enumerate(operandTypes))
+        isPoison |= isExcluded(type, operands[index][lane]);
+      if (isPoison && results[lane].isDefined())
+        results[lane] = Cell::undefined(poison);
+    }
+  }
+
+  Action bind(Register target, ArrayRef<Register> operands) const override {
+    return
+        [self = *this, target, operands = Registers(operands)](Frame &frame) {
+          SmallVector<Lanes, 3> lanes;
+          for (Register operand : operands)
+            lanes.push_back({&frame.cell(operand)});
+          self.sweep(&frame.cell(target), lanes.data(), 1);
+        };
+  }
+
+private:
+  bool isExcluded(Element type, Cell cell) const {
+    double value = type.isFloat() ? type.toDouble(cell.bits) : 0;
+    return (std::isnan(value) &&
+            bitEnumContainsAny(flags, arith::FastMathFlags::nnan)) ||
+           (std::isinf(value) &&
+            bitEnumContainsAny(flags, arith::FastMathFlags::ninf));
+  }
+
+  KernelRef plain;
+  SmallVector<Element, 3> operandTypes;
+  Element result;
+  arith::FastMathFlags flags;
+  Site poison;
+};
+} // namespace
+
+SmallVector<KernelRef, 1> kernelsOf(Operation *op, Translator &in) {
+  if (op->getNumOperands() == 0 ||
+      !(llvm::is_contained({"arith", "index", "math"},
+                           op->getName().getDialectNamespace()) ||
+        isa<vector::FMAOp>(op)))
+    return {};
+  Site poison = in.poison("the operands of this op make it poison");
+  SmallVector<KernelRef, 1> kernels;
+  for (OpResult result : op->getResults()) {
+    KernelRef kernel = kernelOf(
+        {op->getName().stripDialect(), Element(op->getOperand(0).getType()),
+         Element(result.getType()), op, result.getResultNumber(), poison});
+    if (!kernel)
+      return {};
+    using enum arith::FastMathFlags;
+    if (auto fast = dyn_cast<arith::ArithFastMathInterface>(op))
+      if (arith::FastMathFlagsAttr flags = fast.getFastMathFlagsAttr();
+          flags && bitEnumContainsAny(flags.getValue(), nnan | ninf))
+        kernel = std::make_shared<FastMathKernel>(kernel, op, flags.getValue(),
+                                                  poison);
+    kernels.push_back(kernel);
+  }
+  return kernels;
+}
+
+static Action sweepShaped(KernelRef kernel, Register result, Registers operands,
+                          Site site) {
+  return [kernel = std::move(kernel), result, operands = std::move(operands),
+          site](Frame &frame) {
+    const Shaped &first = frame.shaped(operands[0]);
+    SmallVector<Shaped, 3> flat;
+    SmallVector<Lanes, 3> lanes;
+    for (Register operand : operands) {
+      const Shaped &value = frame.shaped(operand);
+      frame.checkSameShape(operand, value.sizes, operands[0], first.sizes);
+      flat.push_back(value.reshaped(first.count()));
+      lanes.push_back({flat.back().storage->cells.data() +
+                           (first.count() ? flat.back().offset : 0),
+                       flat.back().strides[0]});
+    }
+    Shaped computed = Shaped::dense(first.sizes);
+    Budget::spend(first.count() * kernel->cost / 4);
+    kernel->sweep(computed.storage->cells.data(), lanes.data(), first.count());
+    for (Cell &cell : computed.storage->cells)
+      cell = cell.writtenAt(site);
+    frame.shaped(result) = std::move(computed);
+  };
+}
+
+/// By a scalar condition, between values of any shaped type.
+static Action selectWhole(arith::SelectOp op, Translator &in) {
+  return
+      [condition = in(op.getCondition()), a = in(op.getTrueValue()),
+       b = in(op.getFalseValue()), result = in(op.getResult())](Frame &frame) {
+        Cell flag = frame.cell(condition);
+        if (!flag.isDefined() && !frame.shaped(a).isBuffer())
+          frame.shaped(result) =
+              Shaped::splat(frame.shaped(a).sizes, {0, flag.tag});
+        else
+          frame.shaped(result) =
+              frame.take(frame.defined(condition, "the condition") ? a : b);
+      };
+}
+
+std::optional<Action> translateElementwise(Operation *op, Translator &in) {
+  SmallVector<KernelRef, 1> kernels = kernelsOf(op, in);
+  if (kernels.empty())
+    return std::nullopt;
+  Registers operands = in(op->getOperands());
+  if (auto select = dyn_cast<arith::SelectOp>(op);
+      select && !operands[0].isShaped && operands[1].isShaped)
+    return selectWhole(select, in);
+  if (isa<BaseMemRefType>(op->getResult(0).getType()))
+    return in.lack("on buffers");
+  SmallVector<Action, 2> actions;
+  for (auto [kernel, result] : llvm::zip(kernels, in(op->getResults())))
+    actions.push_back(result.isShaped
+                          ? sweepShaped(kernel, result, operands, in.site())
+                          : kernel->bind(result, operands));
+  if (actions.size() == 1)
+    return std::move(actions[0]);
+  return [actions = std::move(actions)](Frame &frame) {
+    for (const Action &action : actions)
+      action(frame);
+  };
+}
+
+} // namespace slicewise::interpreter

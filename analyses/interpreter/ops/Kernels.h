@@ -1,0 +1,35 @@
+#pragma once
+
+#include "interpreter/Kernel.h"
+#include "interpreter/Translator.h"
+
+namespace slicewise::interpreter {
+
+/// One for each result of an op of arith, index or math, or of `vector.fma`.
+/// None for any other op.
+llvm::SmallVector<KernelRef, 1> kernelsOf(mlir::Operation *op, Translator &in);
+
+/// Of a reduction, by a name such as "add", "addf", "maxs" or "maximumf".
+KernelRef combiner(llvm::StringRef kind, Element element);
+/// What such a reduction gives for no elements, if anything.
+std::optional<Cell> neutralOf(llvm::StringRef kind, Element element);
+/// Between two integer types or two float types. It extends the sign.
+KernelRef promotion(Element from, Element to);
+
+// The parts of those. They go by arith's and math's names, and give null for a
+// name that is not theirs. The op, if any, has the predicate and the flags.
+
+struct ScalarOp {
+  llvm::StringRef name;
+  Element operand;
+  Element result;
+  mlir::Operation *op = nullptr;
+  unsigned resultNumber = 0;
+  Site poison = 0;
+};
+
+KernelRef integerKernel(const ScalarOp &scalar);
+KernelRef floatKernel(const ScalarOp &scalar);
+KernelRef conversionKernel(const ScalarOp &scalar);
+
+} // namespace slicewise::interpreter

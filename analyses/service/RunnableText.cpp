@@ -1,0 +1,177 @@
+#include "service/RunnableText.h"
+
+#include "support/Nearest.h"
+#include "support/Plural.h"
+#include "units/UnitPlan.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+using namespace interpreter;
+
+RunnableText::RunnableText(MLIRContext &context, std::string_view text)
+    : lines(text) {
+  SyntaxTree syntax(text);
+  UnitPlan plan(syntax);
+  llvm::StringMap<unsigned> counts;
+  for (const Chunk &source : plan.allChunks()) {
+    const ParsedChunk &chunk = chunks.emplace_back(
+        context,
+        buildWholeChunk(text, source, [](std::string_view) { return false; }));
+    if (const std::vector<Problem> &errors = chunk.parsed.syntaxErrors();
+        !syntaxError && !errors.empty())
+      syntaxError = {errors[0].message,
+                     chunk.placed.origins.toOrigin(errors[0].span)};
+    if (!chunk.parsed.module())
+      continue;
+    chunk.parsed.module().walk<WalkOrder::PreOrder>([&](func::FuncOp op) {
+      if (op.isExternal() || !op.getSymNameAttr())
+        return;
+      std::string name = op.getName().str();
+      if (unsigned count = ++counts[name]; count > 1)
+        name += "#" + std::to_string(count);
+      byName[name] = &functions.emplace_back(Function{name, op, &chunk});
+    });
+  }
+}
+
+std::string RunnableText::describe(const Note &note) const {
+  return llvm::formatv("line {0}: {1}", lines.lineOf(note.span.begin) + 1,
+                       note.message);
+}
+
+std::string RunnableText::describeMissing(StringRef name) const {
+  NearestName nearest(name, 2);
+  for (const Function &function : functions)
+    nearest.consider(function.name);
+  std::string message = "there is no function @" + name.str() + " with a body";
+  if (!nearest.name().empty())
+    return message + "; did you mean @" + nearest.name() + "?";
+  return syntaxError ? message + "; " + describe(*syntaxError) : message;
+}
+
+Span RunnableText::Function::spanOf(Operation *any) const {
+  return chunk->placed.origins.toOrigin(chunk->parsed.map().nameSpan(any));
+}
+
+Span RunnableText::Function::statement() const {
+  return chunk->placed.origins.toOrigin(chunk->parsed.map().statementSpan(op));
+}
+
+std::optional<Note> RunnableText::Function::firstError() const {
+  const ParsedUnit &parsed = chunk->parsed;
+  std::vector<const Problem *> problems;
+  for (const Problem &problem : parsed.syntaxErrors())
+    problems.push_back(&problem);
+  for (const auto &[rejected, problem] : parsed.rejections())
+    problems.push_back(&problem);
+  if (problems.empty())
+    return std::nullopt;
+  llvm::sort(problems, [](const Problem *a, const Problem *b) {
+    return a->span < b->span;
+  });
+
+  llvm::SetVector<Operation *> reached;
+  reached.insert(op);
+  SymbolTableCollection symbols;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    Span statement = parsed.map().statementSpan(reached[next]);
+    for (const Problem *problem : problems)
+      if (statement.touches(problem->span))
+        return Note{problem->message,
+                    chunk->placed.origins.toOrigin(problem->span)};
+    reached[next]->walk([&](Operation *user) {
+      user->getAttrDictionary().walk([&](SymbolRefAttr name) {
+        if (Operation *symbol = symbols.lookupNearestSymbolFrom(user, name))
+          reached.insert(symbol);
+      });
+    });
+  }
+  return std::nullopt;
+}
+
+/// Values are numbered as they come, so that their names do not matter.
+static std::string spellStandIn(Operation *op, const SourceMap &map) {
+  const Tokens &tokens = map.syntax().tokens;
+  Span operation = map.operationSpan(op);
+  llvm::StringMap<size_t> numbers;
+  std::vector<std::string> words;
+  for (size_t index : map.ownTokens(op)) {
+    if (!operation.contains(tokens.span(index)))
+      continue;
+    StringRef word = tokens.spelling(index);
+    words.push_back(
+        tokens.is(index, TokenKind::Value)
+            ? "%" + std::to_string(
+                        numbers.try_emplace(word, numbers.size()).first->second)
+            : word.str());
+  }
+  return llvm::join(words, " ");
+}
+
+std::unique_ptr<Program> RunnableText::Function::translate() const {
+  const SourceMap &map = chunk->parsed.map();
+  return std::make_unique<Program>(
+      op, Spelling{[&map](Value value) { return map.nameOf(value); },
+                   [&map](Operation *standIn) {
+                     return spellStandIn(standIn, map);
+                   }});
+}
+
+std::vector<Note>
+RunnableText::Function::notesOf(ArrayRef<FaultNote> notes,
+                                const Program &program) const {
+  constexpr size_t notesAtEachEnd = 12;
+  std::vector<Note> placed;
+  for (auto [index, note] : llvm::enumerate(notes)) {
+    bool isShown =
+        index < notesAtEachEnd || index + notesAtEachEnd + 1 >= notes.size();
+    if (note.op && (isShown || index == notesAtEachEnd))
+      placed.push_back(
+          {isShown ? note.message
+                   : llvm::formatv("in {0} more calls and loops, from here",
+                                   notes.size() - 2 * notesAtEachEnd - 1)
+                         .str(),
+           spanOf(program.originalOf(note.op))});
+  }
+  return placed;
+}
+
+llvm::Expected<Input>
+RunnableText::Function::inputOf(const RunSettings &settings) const {
+  ArrayRef<Type> parameters = func::FuncOp(op).getArgumentTypes();
+  if (settings.arguments.size() > parameters.size())
+    return llvm::createStringError(
+        llvm::formatv("@{0} takes {1}, and is given {2}", name,
+                      countOf(parameters.size(), "argument"),
+                      settings.arguments.size())
+            .str());
+  Input input{{}, settings.seed};
+  for (auto [given, parameter] : llvm::zip(settings.arguments, parameters)) {
+    llvm::Expected<Attribute> argument =
+        given.text.starts_with('@') ? parseNpyArgument(given.npy, parameter)
+                                    : parseArgument(given.text, parameter);
+    if (!argument)
+      return llvm::createStringError(
+          llvm::formatv("cannot give '{0}' to @{1} as argument {2}: {3}",
+                        StringRef(given.text).take_front(80), name,
+                        input.arguments.size(),
+                        llvm::toString(argument.takeError()))
+              .str());
+    input.arguments.push_back(*argument);
+  }
+  return input;
+}
+
+Replay RunnableText::Function::replayOf(const Input &input,
+                                        const RunSettings &settings) const {
+  Replay replay{name, {}, input.seed};
+  for (auto [number, argument] : llvm::enumerate(input.arguments))
+    replay.arguments.push_back(number < settings.arguments.size()
+                                   ? settings.arguments[number].text
+                                   : spellArgument(argument));
+  return replay;
+}
+
+} // namespace slicewise

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "interpreter/Input.h"
+#include "interpreter/Program.h"
+#include "reading/ParsedUnit.h"
+#include "service/RunRequests.h"
+
+#include <deque>
+
+namespace slicewise {
+
+/// All chunks of a file as IR, and the functions in them that have a body.
+class RunnableText {
+public:
+  struct ParsedChunk {
+    ParsedChunk(mlir::MLIRContext &context, PlacedUnit unit)
+        : placed(std::move(unit)), parsed(context, placed.unit) {}
+
+    PlacedUnit placed;
+    ParsedUnit parsed;
+  };
+
+  struct Function {
+    Span spanOf(mlir::Operation *any) const;
+    Span statement() const;
+    /// An error in it or in what it names. If there is one, it must not be run.
+    std::optional<Note> firstError() const;
+    std::unique_ptr<interpreter::Program> translate() const;
+    /// Leaves out those without a place, and the middle of a long stack.
+    std::vector<Note> notesOf(llvm::ArrayRef<interpreter::FaultNote> notes,
+                              const interpreter::Program &program) const;
+    llvm::Expected<interpreter::Input>
+    inputOf(const RunSettings &settings) const;
+    Replay replayOf(const interpreter::Input &input,
+                    const RunSettings &settings) const;
+
+    /// "f", or "f#2" for the second of that name.
+    std::string name;
+    mlir::func::FuncOp op;
+    const ParsedChunk *chunk;
+  };
+
+  RunnableText(mlir::MLIRContext &context, std::string_view text);
+
+  /// Null if there is none.
+  const Function *find(llvm::StringRef name) const {
+    return byName.lookup(name);
+  }
+  /// Says so, with the nearest name.
+  std::string describeMissing(llvm::StringRef name) const;
+  /// "line 3: ..."
+  std::string describe(const Note &note) const;
+
+  std::deque<Function> functions;
+  /// The first syntax error, which may hide a function.
+  std::optional<Note> syntaxError;
+
+private:
+  LineIndex lines;
+  std::deque<ParsedChunk> chunks;
+  llvm::StringMap<const Function *> byName;
+};
+
+} // namespace slicewise

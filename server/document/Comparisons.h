@@ -1,0 +1,14 @@
+#pragma once
+
+#include "workers/Engine.h"
+
+namespace slicewise {
+
+/// Compares the functions of two texts, on all workers. A function that brings
+/// down its worker is undecided. `report` is told how many of them are done.
+void compareTexts(Engine &engine, CompareRequest request,
+                  Callback<CompareResult> finish,
+                  std::function<void(size_t done, size_t total)> report,
+                  Routing routing = {});
+
+} // namespace slicewise

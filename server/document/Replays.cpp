@@ -1,0 +1,38 @@
+#include "document/Replays.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+namespace slicewise {
+
+static std::string quoted(llvm::StringRef word) {
+  if (!word.empty() && llvm::all_of(word, [](char c) {
+        return llvm::isAlnum(c) || llvm::StringRef("_-+./@").contains(c);
+      }))
+    return word.str();
+  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+}
+
+std::string replayCommand(const Replay &replay, std::string_view path,
+                          double budget) {
+  // A word that starts with a dash would be taken for a flag.
+  auto option = [](const std::string &flag, llvm::StringRef value) {
+    return " --" + flag + (value.starts_with("-") ? "=" : " ") + quoted(value);
+  };
+  std::string command =
+      "slicewise run " +
+      std::string(path.size() > 1 && path.starts_with('-') ? "./" : "") +
+      quoted(path) + option("function", replay.function);
+  for (const std::string &argument : replay.arguments)
+    command += option("arg", argument);
+  if (replay.seed != 0)
+    command += option("seed", std::to_string(replay.seed));
+  if (budget > defaultRunBudget)
+    command +=
+        option("budget", std::to_string(std::llround(std::ceil(budget))));
+  return replay.isOpaque ? command + " --opaque" : command;
+}
+
+} // namespace slicewise

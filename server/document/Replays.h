@@ -1,0 +1,12 @@
+#pragma once
+
+#include "service/RunRequests.h"
+
+namespace slicewise {
+
+/// The command for a shell that makes the run again on this file. It names the
+/// budget only if that is more than `run` would have.
+std::string replayCommand(const Replay &replay, std::string_view path,
+                          double budget);
+
+} // namespace slicewise

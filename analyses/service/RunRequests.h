@@ -6,6 +6,8 @@
 #include "diagnostics/Agreement.h"
 #include "diagnostics/Finding.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace slicewise {
 
 struct GivenArgument {
@@ -27,6 +29,11 @@ struct RunSettings {
 
 inline constexpr double defaultRunBudget = 30;
 inline constexpr double defaultCompareBudget = 10;
+inline constexpr llvm::StringLiteral budgetRange =
+    "expected seconds from 0.000001 to 1000000000";
+constexpr bool isBudget(double seconds) {
+  return seconds >= 1e-6 && seconds <= 1e9;
+}
 
 /// What makes a run again.
 struct Replay {
@@ -55,10 +62,17 @@ struct ShownValue {
 struct RunResult {
   enum class Outcome : std::uint8_t { Done, Faulty, NotRun };
 
+  std::string_view outcomeName() const {
+    constexpr std::string_view names[] = {"done", "fault", "not-run"};
+    return names[static_cast<size_t>(outcome)];
+  }
+
   Outcome outcome = Outcome::NotRun;
   Replay replay;
   /// Whether slicewise chose any of the arguments.
   bool isGenerated = false;
+  /// It was not run only because opaque ops were not allowed.
+  bool needsOpaque = false;
   /// The op that returned, or else the function.
   Span span;
   /// What it printed since the last part.

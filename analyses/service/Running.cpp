@@ -149,6 +149,7 @@ private:
         say(opaque.op,
             opaque.name +
                 " is not known; with --opaque, seeded data stands in for it");
+    result.needsOpaque = !said.empty() && program->lacks.empty();
     return !said.empty();
   }
 

@@ -155,10 +155,8 @@ static void addRunningOptions(CLI::App &command, RunningOptions &options,
                       .str())
       ->check([](const std::string &text) {
         double seconds = 0;
-        return llvm::to_float(text, seconds) && seconds >= 1e-6 &&
-                       seconds <= 1e9
-                   ? ""
-                   : "expected seconds from 0.000001 to 1000000000";
+        return std::string(
+            llvm::to_float(text, seconds) && isBudget(seconds) ? "" : budgetRange.data());
       })
       ->type_name("SECONDS");
 }

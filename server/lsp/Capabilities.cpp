@@ -42,6 +42,8 @@ json::Value capabilitiesFor(const InitializeParams &client) {
     capabilities["executeCommandProvider"] =
         json::Object{{"commands", json::Array{applyEditCommand}}};
   }
+  if (client.wantsRunLenses)
+    capabilities["codeLensProvider"] = json::Object();
   if (client.pullsDiagnostics)
     capabilities["diagnosticProvider"] = json::Object{
         {"interFileDependencies", false}, {"workspaceDiagnostics", false}};

@@ -103,6 +103,7 @@ json::Value OpenFile::previewOf(const PreviewResult &result) const {
     steps.push_back(json::Object{{"pattern", step.pattern},
                                  {"summary", validText(step.summary)},
                                  {"outcome", std::string(nameOf(step.outcome))},
+                                 {"inputs", step.inputCount},
                                  {"range", rangeOf(step.span)},
                                  {"diff", validText(step.diff)}});
   json::Array gaps;

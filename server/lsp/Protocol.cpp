@@ -1,5 +1,7 @@
 #include "lsp/Protocol.h"
 
+#include "service/RunRequests.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/LSP/Protocol.h"
 
@@ -127,10 +129,12 @@ bool fromJSON(const json::Value &value, InitializeParams &params,
     readCapabilities(*capabilities, params);
   if (const json::Value *process = find(value, {"processId"}))
     params.processId = process->getAsInteger();
-  const json::Value *images =
-      find(value, {"initializationOptions", "svgHover"});
-  params.wantsImages =
-      params.prefersMarkdown && images && images->getAsBoolean() == true;
+  auto wants = [&](llvm::StringRef option) {
+    const json::Value *flag = find(value, {"initializationOptions", option});
+    return flag && flag->getAsBoolean() == true;
+  };
+  params.wantsImages = params.prefersMarkdown && wants("svgHover");
+  params.wantsRunLenses = wants("runLens");
   auto addFolder = [&](const json::Value *uri) {
     if (uri && uri->getAsString())
       params.folderUris.emplace_back(uri->getAsString().value_or(""));
@@ -199,6 +203,24 @@ bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path) {
          object.mapOptional("previousResultId", params.previousResultId) &&
          (!position || position->getAsNull() ||
           readPosition(value, "position", params.position.emplace(), path));
+}
+
+bool fromJSON(const json::Value &value, RunParams &params, json::Path path) {
+  json::ObjectMapper object(value, path);
+  if (const json::Value *token = find(value, {"workDoneToken"}))
+    params.workDoneToken = *token;
+  if (!fromJSON(value, static_cast<PlaceParams &>(params), path) ||
+      !object.mapOptional("function", params.function) ||
+      !object.mapOptional("arguments", params.arguments) ||
+      !object.mapOptional("seed", params.seed) ||
+      !object.mapOptional("opaque", params.allowsOpaque) ||
+      !object.map("budget", params.budget) ||
+      !object.map("before", params.before))
+    return false;
+  if (!params.budget || isBudget(*params.budget))
+    return true;
+  path.field("budget").report(budgetRange);
+  return false;
 }
 
 bool fromJSON(const json::Value &value, CommandParams &params,

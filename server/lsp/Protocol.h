@@ -41,6 +41,8 @@ struct InitializeParams {
   bool prefersMarkdown = false;
   /// The initialization option `svgHover`.
   bool wantsImages = false;
+  /// The initialization option `runLens`.
+  bool wantsRunLenses = false;
   bool supportsWatching = false;
   bool supportsProgress = false;
   std::vector<std::string> tokenTypes;
@@ -110,6 +112,19 @@ struct PlaceParams {
   std::string previousResultId;
 };
 
+/// Of the requests that run functions.
+struct RunParams : PlaceParams {
+  /// In place of a position.
+  std::string function;
+  std::vector<std::string> arguments;
+  std::uint64_t seed = 0;
+  std::optional<double> budget;
+  bool allowsOpaque = false;
+  /// The text to compare the document with.
+  std::optional<std::string> before;
+  json::Value workDoneToken = nullptr;
+};
+
 /// Of `workspace/executeCommand`, with the arguments of `applyEditCommand`.
 struct CommandParams {
   std::string command;
@@ -133,6 +148,7 @@ std::optional<std::string> pathOf(const std::string &uri);
 std::string validText(std::string_view text);
 
 bool fromJSON(const json::Value &value, PlaceParams &params, json::Path path);
+bool fromJSON(const json::Value &value, RunParams &params, json::Path path);
 bool fromJSON(const json::Value &value, SettingsParams &params,
               json::Path path);
 bool fromJSON(const json::Value &value, CommandParams &params, json::Path path);

@@ -7,7 +7,9 @@
 #include "lsp/Folding.h"
 #include "lsp/Insight.h"
 #include "lsp/Navigation.h"
+#include "lsp/PendingRequests.h"
 #include "lsp/Rename.h"
+#include "lsp/Runs.h"
 #include "lsp/SemanticTokens.h"
 #include "lsp/Symbols.h"
 #include "lsp/Workspace.h"
@@ -16,24 +18,11 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
-#include <list>
 
 namespace slicewise::lsp {
 namespace {
 
 using llvm::lsp::ErrorCode;
-using Reply = llvm::lsp::Callback<json::Value>;
-
-llvm::Error failure(ErrorCode code, std::string message) {
-  return llvm::make_error<llvm::lsp::LSPError>(std::move(message), code);
-}
-
-llvm::Error failure(const RequestError &error) {
-  return failure(error.cause == RequestError::Cause::Outdated
-                     ? ErrorCode::ContentModified
-                     : ErrorCode::RequestFailed,
-                 validText(error.message));
-}
 
 template <auto Compute>
 Walk inOneStep(OpenFile &file, const PlaceParams &params) {
@@ -96,6 +85,12 @@ public:
                    &Server::onConvertToBytecode);
     handler.method("slicewise/previewCanonicalization", this,
                    &Server::answerLater<previewAt>);
+    handler.method("textDocument/codeLens", this,
+                   &Server::answerInTurn<inOneStep<runLensesOf>>);
+    handler.method("slicewise/runFunction", this,
+                   &Server::startTask<runFunctionOf>);
+    handler.method("slicewise/compareFunctions", this,
+                   &Server::startTask<compareFunctionsOf>);
   }
 
   int run() {
@@ -104,65 +99,17 @@ public:
         [this](llvm::ArrayRef<int> input) { return workUntilReadable(input); },
         [this] { finishScriptedWork(); });
     backlog.finish();
-    endPulls();
+    pending.endAll();
     workspace.reset();
     llvm::outs().clear_error();
     return wasShutDown ? 0 : 1;
   }
 
 private:
-  struct Pending {
-    json::Value id;
-    /// Null once the request has been answered.
-    Reply reply;
-    /// The document whose diagnostics it pulls, if it does.
-    std::optional<std::string> pulledUri;
-  };
-
-  /// For the current request: answers with the result, or the error,
-  /// unless the client has cancelled it by then.
-  Answer answerTo(Reply reply, std::optional<std::string> pulledUri = {}) {
-    auto request =
-        pending.insert(pending.end(), {connection.currentId(), std::move(reply),
-                                       std::move(pulledUri)});
-    return [this, request](Outcome<json::Value> result) {
-      if (request->reply && result)
-        request->reply(std::move(*result));
-      else if (request->reply && request->pulledUri)
-        cancelPull(*request, /*retrigger=*/true);
-      else if (request->reply)
-        request->reply(failure(result.error()));
-      pending.erase(request);
-    };
-  }
-
-  /// At ContentModified, a client would clear the diagnostics that it shows.
-  void cancelPull(Pending &request, bool retrigger) {
-    constexpr int serverCancelled = -32802;
-    request.reply = nullptr;
-    connection.refuse(request.id, serverCancelled,
-                      retrigger ? llvm::StringRef(hasChanged)
-                                : "the document has been closed",
-                      json::Object{{"retriggerRequest", retrigger}});
-  }
-
-  /// Before one document is closed, or else all.
-  void endPulls(const std::optional<std::string> &uri = {}) {
-    for (Pending &request : pending)
-      if (request.reply && request.pulledUri &&
-          (!uri || request.pulledUri == uri))
-        cancelPull(request, /*retrigger=*/false);
-  }
-
   void onCancel(const CancelParams &params) {
     backlog.cancel(params.id);
-    for (Pending &request : pending)
-      if (request.reply && request.id == params.id)
-        std::exchange(request.reply, nullptr)(
-            failure(ErrorCode::RequestCancelled, wasCancelled.str()));
-    if (workspace && llvm::none_of(pending, [](const Pending &request) {
-          return static_cast<bool>(request.reply);
-        }))
+    pending.cancel(params.id);
+    if (workspace && !pending.awaitsDocument())
       for (OpenFile &file : workspace->files())
         file.document().abandonQueries();
   }
@@ -230,7 +177,16 @@ private:
     llvm::Expected<OpenFile &> file = unchangedFileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    Start(*file, params, answerTo(std::move(reply)));
+    Start(*file, params, pending.add(std::move(reply)));
+  }
+
+  template <auto Start>
+  void startTask(const RunParams &params, Reply reply) {
+    llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
+    if (!file)
+      return reply(file.takeError());
+    Start(*file, params, engine,
+          pending.addTask(std::move(reply), params.workDoneToken));
   }
 
   void onInitialize(const InitializeParams &params, Reply reply) {
@@ -258,7 +214,7 @@ private:
     wasShutDown = true;
     connection.forgetCalls();
     backlog.finish();
-    endPulls();
+    pending.endAll();
     workspace.reset();
     reply(nullptr);
   }
@@ -287,18 +243,18 @@ private:
 
   void onClose(const DocumentParams &params) {
     backlog.finish();
-    endPulls(params.textDocument.uri);
+    pending.endPulls(params.textDocument.uri);
     if (workspace)
       workspace->close(params.textDocument.uri);
   }
 
   void onPull(const PlaceParams &params, Reply reply) {
     if (workspace && connection.isCurrentOutdated())
-      return answerTo(std::move(reply), params.textDocument.uri)(outdated());
+      return pending.add(std::move(reply), params.textDocument.uri)(outdated());
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    pullDiagnostics(*file, params, answerTo(std::move(reply), file->uri));
+    pullDiagnostics(*file, params, pending.add(std::move(reply), file->uri));
   }
 
   void onCommand(const CommandParams &params, Reply reply) {
@@ -318,14 +274,14 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    completeAt(*file, params, ops, answerTo(std::move(reply)));
+    completeAt(*file, params, ops, pending.add(std::move(reply)));
   }
 
   void onCodeAction(const CodeActionParams &params, Reply reply) {
     llvm::Expected<OpenFile &> file = unchangedFileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    findCodeActions(*file, params, *workspace, answerTo(std::move(reply)));
+    findCodeActions(*file, params, *workspace, pending.add(std::move(reply)));
   }
 
   void onResolve(const ResolveParams &params, Reply reply) {
@@ -335,7 +291,7 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    resolveCodeAction(*file, params, answerTo(std::move(reply)));
+    resolveCodeAction(*file, params, pending.add(std::move(reply)));
   }
 
   void onWorkspaceSymbol(const QueryParams &params, Reply reply) {
@@ -353,7 +309,7 @@ private:
     };
     engine.submit<Typed>(
         [request = std::move(request)] { return request; },
-        converting<std::string>(answerTo(std::move(reply)), wrap),
+        converting<std::string>(pending.add(std::move(reply)), wrap),
         {Priority::Request});
   }
 
@@ -385,7 +341,7 @@ private:
   OpCatalog ops{engine};
   bool isDelimited;
   Connection connection;
-  std::list<Pending> pending;
+  PendingRequests pending{connection};
   Backlog backlog{connection};
   bool wasShutDown = false;
   /// From `initialize` to `shutdown`.

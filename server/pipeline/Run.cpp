@@ -57,7 +57,6 @@ static void writeText(const RunResult &result, const RunOptions &options,
 
 static void writeAsJson(const RunResult &result, const RunOptions &options,
                         const std::string &text) {
-  static constexpr std::string_view outcomes[] = {"done", "fault", "not-run"};
   LineIndex lines(text);
   auto toJson = [](const std::vector<ShownValue> &values) {
     Json list = Json::array();
@@ -77,7 +76,7 @@ static void writeAsJson(const RunResult &result, const RunOptions &options,
                         {"notes", notesOf(fault.notes, lines)}});
   writeJson({{"version", 1},
              {"function", result.replay.function},
-             {"outcome", outcomes[static_cast<size_t>(result.outcome)]},
+             {"outcome", result.outcomeName()},
              {"arguments", result.replay.arguments},
              {"seed", result.replay.seed},
              {"output", result.output},

@@ -54,7 +54,7 @@ FIELDS(RequestError, cause, message)
 FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved)
 FIELDS(FixAllResult, findings, edits, fixCount)
 FIELDS(PreviewResult, findings, steps, edits)
-FIELDS(RunResult, outcome, replay, isGenerated, span, output, results, buffers,
+FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, output, results, buffers,
        faults, remarks, progress)
 FIELDS(CompareResult, functions, onlyBefore, onlyAfter, beforeError, afterError)
 

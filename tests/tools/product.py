@@ -52,16 +52,21 @@ def findings_by_chunk(chunks: list[str], *flags: str) -> list[list[Json]]:
     return found
 
 
+def interpret(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(["slicewise", "run", *flags, "-"], input=text, capture_output=True, text=True)
+
+
 def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
     """Lowers a program and runs its @main under mlir-runner."""
     passes = ["--one-shot-bufferize=bufferize-function-boundaries"
-              " function-boundary-type-conversion=identity-layout-map", "--convert-linalg-to-loops",
-              "--expand-strided-metadata", "--lower-affine", "--convert-vector-to-scf", "--convert-scf-to-cf",
+              " function-boundary-type-conversion=identity-layout-map", "--convert-bufferization-to-memref",
+              "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine",
+              "--convert-scf-to-cf",
               "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
     lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True,
                                       stderr=subprocess.DEVNULL)
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
-    library = min(runtime.glob("libmlir_c_runner_utils.so*"))
+    libraries = ",".join(str(min(runtime.glob(f"libmlir_{name}_utils.so*"))) for name in ("c_runner", "runner"))
     # Where LLVM's code generator crashes, its signal handler may deadlock.
-    return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={library}"],
+    return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={libraries}"],
                           input=lowered, capture_output=True, text=True, timeout=120)

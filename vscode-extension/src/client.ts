@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { withoutLinks } from "./messages";
-import { showsInlayHints, type Rules } from "./settings";
+import { shows, type Rules } from "./settings";
 
 export const bytecodeScheme = "slicewise-bytecode";
 
@@ -15,7 +15,7 @@ export class Client extends lsp.LanguageClient {
     super("slicewise", "slicewise", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
       documentSelector: servedDocuments,
       outputChannel: log,
-      initializationOptions: { svgHover: true, ...rules },
+      initializationOptions: { svgHover: true, runLens: true, ...rules },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue }),
@@ -25,7 +25,8 @@ export class Client extends lsp.LanguageClient {
       connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(asPlainText(message)) } },
       middleware: {
         provideInlayHints: (document, range, token, next) =>
-          showsInlayHints(document) ? next(document, range, token) : [],
+          shows("inlayHints", document) ? next(document, range, token) : [],
+        provideCodeLenses: (document, token, next) => (shows("codeLens", document) ? next(document, token) : []),
       },
     });
   }
@@ -38,9 +39,10 @@ export class Client extends lsp.LanguageClient {
     return this.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings: { slicewise: rules } });
   }
 
-  refreshInlayHints(): void {
+  refreshHintsAndLenses(): void {
     for (const { document } of vscode.window.visibleTextEditors) {
       this.getFeature(lsp.InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+      this.getFeature(lsp.CodeLensRequest.method).getProvider(document)?.onDidChangeCodeLensEmitter.fire();
     }
   }
 }

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import type { FrozenTexts } from "./frozenTexts";
 import { inform } from "./messages";
 import type { Server } from "./server";
 
-const scheme = "slicewise-preview";
-
 interface Preview {
   text: string;
-  steps: { pattern: string; summary: string; outcome: keyof typeof caveats; range: lsp.Range }[];
+  steps: { pattern: string; summary: string; outcome: keyof typeof caveats; inputs: number; range: lsp.Range }[];
   notAnalyzed: { message: string; range: lsp.Range }[];
 }
 
@@ -26,17 +25,11 @@ const caveats = {
 };
 
 /** Shows canonicalization as a diff of two read-only texts, which later edits do not put out of step. */
-export class Previews implements vscode.Disposable {
-  private readonly texts = new Map<string, string>();
-  private lastId = 0;
-  private readonly subscriptions = vscode.Disposable.from(
-    vscode.workspace.registerTextDocumentContentProvider(scheme, {
-      provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
-    }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
-  );
-
-  constructor(private readonly server: Server) {}
+export class Previews {
+  constructor(
+    private readonly server: Server,
+    private readonly texts: FrozenTexts,
+  ) {}
 
   /** Previews the function at the position, or else the file. */
   async show(document: vscode.TextDocument, position?: vscode.Position): Promise<void> {
@@ -54,29 +47,20 @@ export class Previews implements vscode.Disposable {
     const name = posix.basename(document.uri.path);
     await vscode.commands.executeCommand(
       "vscode.diff",
-      this.add(name, before),
-      this.add(name, account + preview.text),
+      this.texts.add(name, before),
+      this.texts.add(name, account + preview.text),
       `${name} ↔ canonicalized`,
     );
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
-  private add(name: string, text: string): vscode.Uri {
-    const path = `/${posix.basename(name, ".mlir")}.mlir`;
-    const uri = vscode.Uri.from({ scheme, path, query: String(++this.lastId) });
-    this.texts.set(uri.toString(), text);
-    return uri;
   }
 }
 
 /** The steps, and what was left out, as MLIR comments. */
 function accountOf({ steps, notAnalyzed }: Preview): string {
   const comment = (range: lsp.Range, text: string) => `// Line ${range.start.line + 1}: ${text.replace(/\s+/g, " ")}\n`;
+  const caveatOf = ({ outcome, inputs }: Preview["steps"][number]) =>
+    inputs > 0 ? ` (not proved; inputs on which it agrees: ${inputs})` : caveats[outcome];
   return [
-    ...steps.map((step) => comment(step.range, `${step.pattern}: ${step.summary}${caveats[step.outcome]}`)),
+    ...steps.map((step) => comment(step.range, `${step.pattern}: ${step.summary}${caveatOf(step)}`)),
     ...notAnalyzed.map((gap) => comment(gap.range, gap.message)),
   ].join("");
 }

@@ -88,8 +88,8 @@ export class Server implements vscode.Disposable {
       return;
     }
     const client = await this.session?.started;
-    if (affects("inlayHints")) {
-      client?.refreshInlayHints();
+    if (affects("inlayHints") || affects("codeLens")) {
+      client?.refreshHintsAndLenses();
     }
     if (affects("rules")) {
       await client?.sendRules(readRules());

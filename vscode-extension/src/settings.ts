@@ -38,6 +38,10 @@ export function readRules(): Rules {
   };
 }
 
-export function showsInlayHints(document: vscode.TextDocument): boolean {
-  return vscode.workspace.getConfiguration("slicewise", document).get("inlayHints.enabled", true);
+/** Null leaves it to the server. */
+export const readBudget = () =>
+  read("slicewise.run.budget", "a number of seconds or null", (value) => value === null || typeof value === "number");
+
+export function shows(feature: "inlayHints" | "codeLens", document: vscode.TextDocument): boolean {
+  return vscode.workspace.getConfiguration("slicewise", document).get(`${feature}.enabled`, true);
 }

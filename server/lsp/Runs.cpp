@@ -1,0 +1,159 @@
+#include "lsp/Runs.h"
+
+#include "document/Comparisons.h"
+#include "document/Replays.h"
+#include "lsp/Snapshot.h"
+
+namespace slicewise::lsp {
+
+json::Value runLensesOf(OpenFile &file, const PlaceParams &) {
+  const SyntaxTree &syntax = file.document().tree();
+  const Statements &tree = syntax.statements();
+  json::Array lenses;
+  for (size_t node = 0; node < tree.size(); ++node) {
+    const Statement &statement = tree[node].statement;
+    if (tree[node].regions.empty() || syntax.opName(statement) != "func.func")
+      continue;
+    Span name = syntax.tokens.span(statement.name);
+    lenses.push_back(json::Object{
+        {"range", file.rangeOf(name)},
+        {"command",
+         json::Object{{"title", "Run Function"},
+                      {"command", "slicewise.runFunction"},
+                      {"arguments", json::Array{file.locationOf(name)}}}}});
+  }
+  return lenses;
+}
+
+static RunSettings settingsOf(const RunParams &params, double budget) {
+  RunSettings settings{
+      params.function, {}, params.seed, params.budget.value_or(budget)};
+  for (const std::string &argument : params.arguments)
+    settings.arguments.push_back({argument});
+  return settings;
+}
+
+static json::Array textsOf(const std::vector<std::string> &texts) {
+  return json::Array(llvm::map_range(texts, validText));
+}
+
+/// An editor cannot show more, and a program may print without end.
+static constexpr size_t longestText = size_t{1} << 20;
+
+static std::string abridged(std::string_view text) {
+  return validText(text.substr(0, longestText)) +
+         (text.size() > longestText ? "…" : "");
+}
+
+static json::Array valuesOf(const std::vector<ShownValue> &values) {
+  json::Array list;
+  for (const ShownValue &value : values)
+    list.push_back(json::Object{{"name", validText(value.name)},
+                                {"value", abridged(value.attribute)},
+                                {"undefined", value.undefinedCount}});
+  return list;
+}
+
+static json::Object describe(const RunResult &result, const Snapshot &text) {
+  json::Array findings;
+  for (const RunFault &fault : result.faults)
+    findings.push_back(json::Object{{"rule", fault.kind},
+                                    {"message", validText(fault.message)},
+                                    {"range", text.rangeOf(fault.span)},
+                                    {"notes", text.notesOf(fault.notes)}});
+  return json::Object{{"function", validText(result.replay.function)},
+                      {"outcome", std::string(result.outcomeName())},
+                      {"needsOpaque", result.needsOpaque},
+                      {"range", text.rangeOf(result.span)},
+                      {"arguments", textsOf(result.replay.arguments)},
+                      {"seed", result.replay.seed},
+                      {"results", valuesOf(result.results)},
+                      {"buffers", valuesOf(result.buffers)},
+                      {"findings", std::move(findings)},
+                      {"remarks", textsOf(result.remarks)}};
+}
+
+void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
+                   const Task &task) {
+  auto text =
+      std::make_shared<Snapshot>(file.document().text(), file.client.columns);
+  RunRequest request{
+      {},
+      settingsOf(params, defaultRunBudget),
+      params.position ? file.offsetOf(params) : RunRequest::noCursor,
+      params.allowsOpaque};
+  auto output = std::make_shared<std::string>();
+  auto convert = [text, output, version = file.currentVersion(),
+                  path = pathOf(file.uri).value_or("-"),
+                  budget = request.settings.budget](const RunResult &result) {
+    json::Object answer = describe(result, *text);
+    answer["version"] = version;
+    answer["output"] = abridged(*output + result.output);
+    answer["replay"] = validText(replayCommand(result.replay, path, budget));
+    return answer;
+  };
+  auto takePart = [output, report = task.report](const Response &response) {
+    const auto &part = std::get<RunResult>(response);
+    if (output->size() <= longestText)
+      *output += part.output;
+    report(part.progress);
+  };
+  engine.submit<RunRequest>(
+      [text, request] {
+        RunRequest whole = request;
+        whole.content = text->text;
+        return whole;
+      },
+      converting<RunResult>(task.answer, convert),
+      {.priority = Priority::Request, .owner = task.owner, .takePart = takePart});
+}
+
+void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
+                        const Task &task) {
+  if (!params.before)
+    return task.answer(refusal(
+                                    "`before` must be the text to compare with"));
+  auto before = std::make_shared<Snapshot>(*params.before, file.client.columns);
+  auto after =
+      std::make_shared<Snapshot>(file.document().text(), file.client.columns);
+  RunSettings settings = settingsOf(params, defaultCompareBudget);
+  auto convert = [before, after, version = file.currentVersion(),
+                  path = pathOf(file.uri).value_or("-"),
+                  budget = settings.budget](const CompareResult &result) {
+    json::Array functions;
+    for (const FunctionComparison &function : result.functions) {
+      json::Object entry{
+          {"name", validText(function.replay.function)},
+          {"outcome", std::string(nameOf(function.agreement))},
+          {"message", validText(function.message)},
+          {"inputs", function.inputCount},
+          {"remarks", textsOf(function.remarks)},
+          {"before",
+           json::Object{{"range", before->rangeOf(function.before)},
+                        {"notes", before->notesOf(function.beforeNotes)}}},
+          {"after",
+           json::Object{{"range", after->rangeOf(function.after)},
+                        {"notes", after->notesOf(function.afterNotes)}}}};
+      if (function.agreement == Agreement::Differs)
+        entry["replay"] =
+            validText(replayCommand(function.replay, path, budget));
+      functions.push_back(std::move(entry));
+    }
+    return json::Object{{"version", version},
+                        {"functions", std::move(functions)},
+                        {"onlyBefore", textsOf(result.onlyBefore)},
+                        {"onlyAfter", textsOf(result.onlyAfter)},
+                        {"beforeError", validText(result.beforeError)},
+                        {"afterError", validText(result.afterError)}};
+  };
+  // It takes every worker, so hovers and fixes go first.
+  compareTexts(
+      engine, {before->text, after->text, settings},
+      converting<CompareResult>(task.answer, convert),
+      [report = task.report](size_t done, size_t total) {
+        report(static_cast<double>(done) / static_cast<double>(total));
+      },
+      {Priority::Background, task.owner});
+}
+
+} // namespace slicewise::lsp

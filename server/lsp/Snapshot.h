@@ -1,0 +1,34 @@
+#pragma once
+
+#include "lsp/OpenFile.h"
+
+namespace slicewise::lsp {
+
+/// A text as it was when long work began, which the answer's ranges are in.
+class Snapshot {
+public:
+  Snapshot(std::string content, ColumnUnit columns)
+      : text(std::move(content)), lines(text), columns(columns) {}
+  Snapshot(const Snapshot &) = delete;
+  Snapshot &operator=(const Snapshot &) = delete;
+
+  json::Value rangeOf(Span span) const {
+    return json::Object{{"start", jsonOf(lines.positionOf(span.begin, columns))},
+                        {"end", jsonOf(lines.positionOf(span.end, columns))}};
+  }
+  json::Value notesOf(const std::vector<Note> &notes) const {
+    json::Array list;
+    for (const Note &note : notes)
+      list.push_back(json::Object{{"message", validText(note.message)},
+                                  {"range", rangeOf(note.span)}});
+    return list;
+  }
+
+  const std::string text;
+
+private:
+  LineIndex lines;
+  ColumnUnit columns;
+};
+
+} // namespace slicewise::lsp

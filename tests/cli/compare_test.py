@@ -1,0 +1,120 @@
+# RUN: %python %s
+"""`slicewise compare`: what differs, what does not, and what is left undecided."""
+
+import json
+import shlex
+import unittest
+
+from project import ProjectTest
+
+
+def function(signature, *statements):
+    return f"func.func @f{signature} {{\n" + "".join(f"  {statement}\n" for statement in statements) + "}\n"
+
+
+def window(offset):
+    return function("(%t: tensor<?xf32>) -> tensor<2xf32>",
+                    f"%s = tensor.extract_slice %t[{offset}] [2] [1] : tensor<?xf32> to tensor<2xf32>",
+                    "return %s : tensor<2xf32>")
+
+
+def scalar(*statements, kind="i32"):
+    return function(f"(%a: {kind}, %b: {kind}, %c: {kind}) -> {kind}", *statements, f"return %r : {kind}")
+
+
+def stores(*indices):
+    return function("(%x: f32) -> memref<2xf32>", "%m = memref.alloc() : memref<2xf32>",
+                    *(f"affine.store %x, %m[{index}] : memref<2xf32>" for index in indices), "return %m : memref<2xf32>")
+
+
+def calls(*operands):
+    return "func.func private @log(i32)\n" + function(
+        "(%a: i32, %b: i32)", *(f"call @log({operand}) : (i32) -> ()" for operand in operands), "return")
+
+
+MATMUL = function("(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32>",
+                  "%r = linalg.matmul ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>)"
+                  " -> tensor<?x?xf32>", "return %r : tensor<?x?xf32>")
+STATUS = {"agrees": 0, "differs": 1, "undecided": 3}
+
+
+class CompareTest(ProjectTest):
+    def compare(self, before, after, *flags):
+        self.write({"a.mlir": before, "b.mlir": after})
+        return self.call("slicewise", "compare", "a.mlir", "b.mlir", *flags)
+
+    def expect(self, outcome, message, before, after, *flags):
+        done = self.compare(before, after, "--format=json", *flags)
+        [found] = json.loads(done.stdout)["functions"]
+        self.assertEqual((found["outcome"], done.returncode), (outcome, STATUS[outcome]), found["message"])
+        self.assertIn(message, found["message"])
+        return found
+
+    def test_a_difference_has_both_writers_and_replays(self):
+        found = self.expect("differs", "result 0 differs at [1]", stores(0, 1), stores(0))
+        self.assertEqual([[note["range"]["start"]["line"] for note in found[side]["notes"]] for side in ("before", "after")],
+                         [[4], [2]])
+        found = self.expect("differs", "result 0 differs at [", window(1), window(2))
+        earlier, later = (self.call(*shlex.split(found[side]["replay"])) for side in ("before", "after"))
+        self.assertEqual(earlier.returncode, 0)
+        self.assertNotEqual(earlier.stdout, later.stdout)
+
+    def test_after_may_be_more_defined(self):
+        self.expect("agrees", "agrees on", stores(0), stores(0, 1))
+        plain, dividing = scalar("%r = arith.addi %a, %b : i32"), scalar("%q = arith.divui %a, %c : i32",
+                                                                         "%r = arith.addi %a, %b : i32")
+        self.expect("agrees", "agrees on", dividing, plain)
+        self.expect("differs", "only the version after has a fault", plain, dividing)
+
+    def test_the_order_of_a_sum_is_no_difference(self):
+        def total(first, second, last):
+            return scalar("%third = arith.constant 0.3333 : f16", "%x = arith.mulf %a, %third : f16",
+                          f"%s = arith.addf {first}, {second} : f16", f"%r = arith.addf %s, {last} : f16", kind="f16")
+        self.expect("agrees", "agrees on", total("%x", "%b", "%c"), total("%c", "%b", "%x"))
+        self.expect("differs", "result 0 differs", total("%x", "%b", "%c"), total("%c", "%b", "%b"))
+
+    def test_a_tensor_matches_its_buffer_and_sizes_are_found(self):
+        lowered = self.call("mlir-opt", "--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops",
+                            "--convert-scf-to-cf", input=MATMUL, check=True).stdout
+        self.assertGreater(self.expect("agrees", "agrees on", MATMUL, lowered)["inputs"], 10)
+        self.expect("differs", "result 0 differs", MATMUL, lowered.replace("arith.addf", "arith.subf"))
+
+    def test_calls_and_printing_are_compared(self):
+        self.expect("agrees", "agrees on", calls("%a", "%b"), calls("%a", "%b"))
+        self.expect("differs", "operand 0 of @log", calls("%a", "%b"), calls("%b", "%a"))
+        self.expect("differs", "nothing more after", calls("%a", "%b"), calls("%a"))
+        self.expect("differs", "printed", *(function("()", f'vector.print str "{text}"', "return") for text in "ab"))
+
+    def test_foreign_ops_are_opaque(self):
+        mixed = scalar("%r = npu.mix %a, %b : i32")
+        found = self.expect("differs", "result 0 differs", mixed, scalar("%r = npu.mix %a, %c : i32"))
+        self.assertTrue(found["after"]["replay"].endswith("--opaque"))
+        self.assertIn("npu.mix", self.expect("agrees", "agrees on", mixed, mixed)["remarks"][0])
+        self.expect("undecided", "npu.mix", mixed, scalar("%r = arith.addi %a, %b : i32"))
+
+    def test_undecided_says_why(self):
+        self.expect("undecided", "types do not match", window(1), MATMUL)
+        self.expect("undecided", "fault on every input", window(1), window(1), "--arg=tensor<2xf32>")
+        self.expect("undecided", "cannot be run to its end", function("()", "return"),
+                    function("()", "cf.br ^loop", "^loop:", "cf.br ^loop"), "--budget=0.01")
+
+    def test_a_rare_input_can_be_given(self):
+        rare = scalar("%key = arith.constant 123456789 : i32", "%is = arith.cmpi eq, %a, %key : i32",
+                      "%r = arith.select %is, %key, %b : i32")
+        self.expect("differs", "123456789 before, 1 after", rare, scalar("%r = arith.ori %b, %b : i32"),
+                    "--arg=123456789", "--arg=1")
+
+    def test_it_cannot_start(self):
+        for after, reason in (window(1).replace("@f", "@g"), "no func.func with the same name"), ("func.func @f(", "b.mlir"):
+            done = self.compare(window(1), after)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(reason, done.stderr)
+
+    def test_the_answer_is_the_same_for_any_number_of_workers(self):
+        before, after = ("".join(window(n % modulus).replace("@f", f"@f{n}") for n in range(9)) for modulus in (2, 3))
+        one, three = (self.compare(before, after, f"-j{count}") for count in (1, 3))
+        self.assertEqual(one.stdout, three.stdout)
+        self.assertIn("9 functions: 4 agree, 5 differ, 0 undecided.", one.stderr)
+
+
+unittest.main()

@@ -37,6 +37,9 @@ slicewise_layer(rules IR USES checker)
 slicewise_layer(ide IR USES facts)
 slicewise_layer(service IR USES rules ide lit)
 
+# Each float op is rounded by itself.
+target_compile_options(slicewise-interpreter PRIVATE -ffp-contract=off)
+
 # dtl has an ill-formed member that we never call, and that Clang rejects on sight.
 set_source_files_properties(support/Diff.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")

@@ -7,8 +7,9 @@ namespace slicewise::interpreter {
 /// A program's number for one of its ops. 0 stands for its caller.
 using Site = std::uint32_t;
 
-/// One scalar, in a register or in memory.
-struct Cell {
+/// One scalar, in a register or in memory. With padding, it would put each
+/// column of a matrix with 256 columns into one set of the cache.
+struct [[gnu::packed, gnu::aligned(4)]] Cell {
   static constexpr std::uint32_t undefinedBit = 1U << 31;
 
   /// Unwritten, or poison.

@@ -6,17 +6,9 @@ namespace slicewise::interpreter {
 
 const Code::Block &Code::run(Frame &frame) const {
   for (const Block *block = blocks.data();;) {
-    const Instruction *next = block->instructions.data();
-    const Instruction *end = next + block->instructions.size();
-    Budget::spend(end - next + 1);
-    try {
-      for (; next != end; ++next)
-        next->action(frame);
-    } catch (Fault &fault) {
-      if (!fault.op)
-        fault.op = next->op;
-      throw;
-    }
+    Budget::spend(std::ssize(block->instructions) + 1);
+    for (const Instruction &instruction : block->instructions)
+      instruction.run(frame);
     if (block->edges.empty())
       return *block;
     const Edge &edge = block->edges[frame.cell(block->choice).bits];

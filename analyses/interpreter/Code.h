@@ -13,6 +13,16 @@ using Action = llvm::unique_function<void(Frame &) const>;
 /// A region as it is run.
 struct Code {
   struct Instruction {
+    void run(Frame &frame) const {
+      try {
+        action(frame);
+      } catch (Fault &fault) {
+        if (!fault.op)
+          fault.op = op;
+        throw;
+      }
+    }
+
     Action action;
     mlir::Operation *op;
   };

@@ -44,19 +44,21 @@ public:
   Shaped &shaped(Register value) { return shapeds[value.slot]; }
 
   /// Throws if it is undefined. `use` is like "the condition".
-  std::uint64_t defined(Register scalar, const char *use) {
+  std::uint64_t defined(const Register &scalar, const char *use) {
     Cell value = cell(scalar);
     if (!value.isDefined()) [[unlikely]]
       failAtUse(value, scalar, use);
     return value.bits;
   }
-  std::int64_t index(Register scalar) {
+  std::int64_t index(const Register &scalar) {
     return static_cast<std::int64_t>(defined(scalar, "the index"));
   }
   Indices indices(llvm::ArrayRef<Register> scalars);
   /// Of the element at these indices of the leading dimensions, which it
   /// checks.
-  std::int64_t addressOf(Register value, llvm::ArrayRef<Register> indices) {
+  template <typename Scalars>
+  [[gnu::always_inline]] std::int64_t addressOf(const Register &value,
+                                                const Scalars &indices) {
     const Shaped &view = shaped(value);
     std::uint64_t address = view.offset;
     for (size_t dim = 0; dim < indices.size(); ++dim) {

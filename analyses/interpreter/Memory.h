@@ -37,6 +37,11 @@ public:
   /// The heap buffers that are not freed, by their numbers.
   const std::map<std::uint32_t, Site> &heap() const { return liveOnHeap; }
 
+  /// Whether a read needs no more checks.
+  bool isPlain(const Shaped &view, std::int64_t address) const {
+    return static_cast<std::uint64_t>(address) < view.storage->cells.size() &&
+           !view.elementWidth && !races.isActive();
+  }
   Cell load(const Shaped &view, std::int64_t address, Site site) {
     if (isPlain(view, address)) [[likely]]
       return view.storage->cells[address];
@@ -73,10 +78,6 @@ public:
   std::string_view ambiguity;
 
 private:
-  bool isPlain(const Shaped &view, std::int64_t address) const {
-    return static_cast<std::uint64_t>(address) < view.storage->cells.size() &&
-           !view.elementWidth && !races.isActive();
-  }
   void check(const Shaped &view, std::int64_t address, bool isWrite, Site site);
   void check(const Shaped &view, bool isWrite, Site site);
   void checkAllocation(const Shaped &view, std::int64_t least,

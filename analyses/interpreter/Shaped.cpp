@@ -5,7 +5,7 @@
 
 namespace slicewise::interpreter {
 
-/// Well below a worker's limit. A cell takes 16 bytes.
+/// Well below a worker's limit. A cell takes 12 bytes.
 static constexpr int64_t mostCells = int64_t{1} << 27;
 static constexpr int64_t cellsOfOverhead = 16;
 static thread_local int64_t liveCells = 0;

@@ -86,7 +86,6 @@ private:
       if (std::optional<Note> error = function->firstError()) {
         result.message = llvm::formatv("the version {0} has an error: {1}",
                                        side, error->message);
-        result.hasError = true;
         notes->push_back(*error);
         return result;
       }

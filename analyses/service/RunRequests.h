@@ -112,8 +112,6 @@ struct FunctionComparison {
   std::vector<Note> beforeNotes;
   std::vector<Note> afterNotes;
   std::vector<std::string> remarks;
-  /// An error in the text kept it from starting.
-  bool hasError = false;
 };
 
 struct CompareResult {

@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
@@ -350,6 +351,9 @@ static int runCommand(int argc, char **argv,
 
 static int runProgram(int argc, char **argv,
                       const mlir::DialectRegistry *registry) {
+  for (llvm::raw_fd_ostream *out : {&llvm::outs(), &llvm::errs()})
+    out->enable_colors(out->has_colors() &&
+                       !llvm::sys::Process::GetEnv("NO_COLOR"));
   try {
     return runCommand(argc, argv, registry);
   } catch (const std::exception &failure) {

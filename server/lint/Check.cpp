@@ -7,7 +7,6 @@
 #include "lint/Writing.h"
 #include "report/Statistics.h"
 
-#include "llvm/Support/Process.h"
 
 #include <list>
 
@@ -181,8 +180,6 @@ private:
     bool outputIsTaken = options.fix && llvm::is_contained(options.search.paths,
                                                            standardInputPath);
     llvm::raw_fd_ostream &out = outputIsTaken ? llvm::errs() : llvm::outs();
-    out.enable_colors(out.has_colors() &&
-                      !llvm::sys::Process::GetEnv("NO_COLOR"));
     write(files, out);
     out.flush();
     std::error_code error = out.error();

@@ -90,21 +90,20 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
 
 static llvm::Expected<ExitStatus> statusOf(const CompareResult &result,
                                            const CompareOptions &options) {
-  if (countWith(Agreement::Differs, result) > 0)
-    return ExitFindings;
   // What cannot be read may be a function that differs.
+  bool isAllRead = true;
   for (auto [error, path] : {std::pair(&result.beforeError, &options.before),
-                             std::pair(&result.afterError, &options.after)})
+                             std::pair(&result.afterError, &options.after)}) {
+    isAllRead &= error->empty();
     if (!error->empty())
-      return llvm::createStringError("cannot read all of " + *path + ": " +
-                                     *error);
+      printError(llvm::createStringError("cannot read all of " + *path + ": " + *error));
+  }
   if (result.functions.empty())
     return llvm::createStringError(
         "the two files have no func.func with the same name and a body");
-  if (std::ranges::all_of(result.functions, &FunctionComparison::hasError))
-    return ExitFailure;
-  return countWith(Agreement::Undecided, result) > 0 ? ExitUndecided
-                                                     : ExitClean;
+  if (countWith(Agreement::Differs, result) > 0)
+    return ExitFindings;
+  return isAllRead && countWith(Agreement::Undecided, result) == 0 ? ExitClean : ExitUndecided;
 }
 
 llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
@@ -143,6 +142,7 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
     return llvm::createStringError("cannot compare: " + result.error().message);
   (options.format == RunningOptions::Format::Json ? writeAsJson : writeText)(
       *result, before, after, options.budget);
+  llvm::outs().flush();
   return statusOf(*result, options);
 }
 

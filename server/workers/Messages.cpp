@@ -34,7 +34,7 @@ FIELDS(Replay, function, arguments, seed, isOpaque)
 FIELDS(RunFault, kind, message, span, notes)
 FIELDS(ShownValue, name, attribute, undefinedCount)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
-       after, beforeNotes, afterNotes, remarks, hasError)
+       after, beforeNotes, afterNotes, remarks)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,

@@ -93,6 +93,7 @@ class CompareTest(ProjectTest):
         self.expect("undecided", "npu.mix", mixed, scalar("%r = arith.addi %a, %b : i32"))
 
     def test_undecided_says_why(self):
+        self.expect("undecided", "the version after has an error", window(1), window(1).replace("return %s", "return %z"))
         self.expect("undecided", "types do not match", window(1), MATMUL)
         self.expect("undecided", "fault on every input", window(1), window(1), "--arg=tensor<2xf32>")
         self.expect("undecided", "cannot be run to its end", function("()", "return"),
@@ -105,7 +106,7 @@ class CompareTest(ProjectTest):
                     "--arg=123456789", "--arg=1")
 
     def test_it_cannot_start(self):
-        for after, reason in (window(1).replace("@f", "@g"), "no func.func with the same name"), ("func.func @f(", "b.mlir"):
+        for after, reason in (window(1).replace("@f", "@g"), "no func.func with the same name"), ("func.func (", "b.mlir"):
             done = self.compare(window(1), after)
             self.assertEqual(done.returncode, 2)
             self.assertIn(reason, done.stderr)

@@ -45,6 +45,7 @@ class RunTest(ProjectTest):
         done = self.run_text(text, *flags)
         self.assertEqual((done.returncode, done.stdout), (2, ""), done.stderr)
         self.assertIn(reason, done.stderr)
+        self.assertNotIn("\033", done.stderr)
 
     def test_arguments_and_results_are_attributes(self):
         done = self.run_text(PICK, "--arg", "dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>", "--arg", "1 : index", "--arg=-2")

@@ -35,6 +35,8 @@ CASES = [
     ("access-out-of-bounds", "%r = vector.transfer_read %m[%n], %x {in_bounds = [true]} : memref<4xf32>, vector<2xf32>", 3, 2),
     ("access-out-of-bounds", f"""%w = memref.reinterpret_cast %m to offset: [%n], sizes: [2], strides: [1] : memref<4xf32> to {VIEW}
      memref.store %x, %w[%c1] : {VIEW}""", 3, 2),
+    ("access-out-of-bounds", """%long = memref.alloc() : memref<40xf32>
+     scf.for %i = %c1 to %n step %c1 { memref.store %x, %long[%i] : memref<40xf32> }""", 41, 40),
     ("slice-out-of-bounds", "%r = tensor.extract_slice %t[1] [2] [%n] : tensor<?xf32> to tensor<2xf32>", 3, 2),
     ("vector-overrun", "vector.store %v, %m[%n] : memref<4xf32>, vector<4xf32>", 1, 0),
     ("shape-mismatch", """%e = tensor.empty(%n) : tensor<?xf32>

@@ -18,15 +18,13 @@ from product import execute, interpret
 INPUTS = Path(__file__).parent / "Inputs"
 SEED, PROGRAMS = int(os.environ.get("SEED", 1)), int(os.environ.get("PROGRAMS", 100))
 FIRST_PASSES = {
-    "control": ["--scf-forall-to-for", "--affine-expand-index-ops"],
+    "control": ["--affine-expand-index-ops"],
     "tensor": ["--convert-elementwise-to-linalg"],
     "memref": ["--expand-realloc", "--memref-expand", "--bufferization-lower-deallocations"],
     "vector": ["--test-vector-scan-lowering", "--lower-vector-mask", "--lower-vector-multi-reduction"],
     "linalg": ["--transform-interpreter", "--test-transform-dialect-erase-schedule"],
 }
-SCALAR_PASSES = ["--math-expand-ops=ops=clampf", "--convert-math-to-funcs", "--arith-expand",
-                 "--math-extend-to-supported-types", "--convert-math-to-libm"]
-# MLIR cannot lower these for this machine, so their results are written down in `unlowered.mlir`.
+# MLIR cannot lower these rightly for every machine, so their results are written down in `unlowered.mlir`.
 UNLOWERED = Path(__file__).with_name("unlowered.mlir")
 
 
@@ -51,10 +49,10 @@ class OpsTest(unittest.TestCase):
                     self.assertEqual("".join(our), "".join(their))
 
     def test_integers(self):
-        self.compare(scalars.integers(), SCALAR_PASSES)
+        self.compare(scalars.integers(), ["--convert-math-to-funcs", "--arith-expand"])
 
     def test_floats(self):
-        self.compare(scalars.floats(), SCALAR_PASSES)
+        self.compare(scalars.floats(), ["--convert-math-to-llvm", "--convert-math-to-libm"])
 
     def test_the_other_dialects(self):
         for name, passes in FIRST_PASSES.items():

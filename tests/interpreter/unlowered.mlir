@@ -1,8 +1,8 @@
-// The ops that MLIR cannot lower for mlir-runner on every machine, with the results that their documents ask for.
+// The ops that MLIR cannot lower rightly for mlir-runner on every machine, with the results that their documents ask for.
 // RUN: slicewise run %s 2>&1 | FileCheck %s --match-full-lines
 
 func.func @main() -> (tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, vector<2xi32>, vector<[2]xi32>, f32,
-                      f4E2M1FN, f8E4M3FN, tensor<2xf32>, tensor<2xi32>) {
+                      f4E2M1FN, f8E4M3FN, tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32) {
   %t = arith.constant dense<[[1, 2], [3, 4], [5, 6]]> : tensor<3x2xi32>
   %rows = arith.constant dense<[[2], [0]]> : tensor<2x1xindex>
   // CHECK: dense<{{\[}}[5, 6], [1, 2]]> : tensor<2x2xi32>
@@ -42,10 +42,19 @@ func.func @main() -> (tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, ve
   // CHECK-NEXT: dense<[9, 12]> : tensor<2xi32>
   %sums = tosa.reduce_sum %t {axis = 0 : i32} : (tensor<3x2xi32>) -> tensor<1x2xi32>
   %flat = tensor.collapse_shape %sums [[0, 1]] : tensor<1x2xi32> into tensor<2xi32>
+  // CHECK-NEXT: dense<[false, false, true]> : vector<3xi1>
+  // CHECK-NEXT: dense<[false, true, false]> : vector<3xi1>
+  %classes = arith.constant dense<[1.0e-40, 1.0, 0xFF800000]> : vector<3xf32>
+  %infinite = math.isinf %classes : vector<3xf32>
+  %normal = math.isnormal %classes : vector<3xf32>
+  // CHECK-NEXT: 6.000000e+00 : f32
+  %least = arith.constant -1.0 : f32
+  %most = arith.constant 9.0 : f32
+  %clamped = math.clampf %large to [%least, %most] : f32
   // CHECK-NEXT: note: TOSA is run through MLIR's lowering to linalg
   // CHECK-NEXT: note: linalg.softmax is run as MLIR decomposes it
   // CHECK-NEXT: note: vscale is 2
-  return %gathered, %scattered, %floats, %scale, %again, %with, %large, %back, %sum, %shares, %flat
+  return %gathered, %scattered, %floats, %scale, %again, %with, %large, %back, %sum, %shares, %flat, %infinite, %normal, %clamped
       : tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, vector<2xi32>, vector<[2]xi32>, f32, f4E2M1FN, f8E4M3FN,
-        tensor<2xf32>, tensor<2xi32>
+        tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32
 }

@@ -58,11 +58,11 @@ def interpret(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
 
 def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
     """Lowers a program and runs its @main under mlir-runner."""
-    passes = ["--one-shot-bufferize=bufferize-function-boundaries"
-              " function-boundary-type-conversion=identity-layout-map", "--convert-bufferization-to-memref",
-              "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine",
-              "--convert-scf-to-cf",
-              "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+    bufferize = "--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+    passes = [bufferize] * ("tensor<" in text) + [
+        "--convert-bufferization-to-memref", "--scf-forall-to-for", "--convert-linalg-to-loops",
+        "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf",
+        "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
     lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True,
                                       stderr=subprocess.DEVNULL)
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"

@@ -59,8 +59,13 @@ def integers() -> str:
     for kind, width in ("i8", 8), ("i37", 37), ("i128", 128), ("index", 64):
         top = 2 ** (width - 1) - 1
         values = (kind, [str(number) for number in (0, 1, -1, 7, -7, 100, top // 3, top, -top)])
-        seconds = {**dict.fromkeys(TOTAL, values), **dict.fromkeys(DIVISIONS, (kind, values[1][1:])),
+        # MLIR's lowering of the rounding divisions overflows where it divides by -1.
+        divisors = (kind, [number for number in values[1] if number not in ("0", "-1")])
+        seconds = {**dict.fromkeys(TOTAL, values), **dict.fromkeys(DIVISIONS, divisors),
                    **dict.fromkeys(SHIFTS, (kind, ["0", "1", "5", str(width - 1)]))}
+        if width > 64:
+            # MLIR's lowering adds 2^64 - 1 where it means -1.
+            del seconds["floordivsi"]
         for name, second in seconds.items():
             program.add(f"index.{INDEX_NAMES.get(name, name[:-1])} %a, %b" if kind == "index"
                         else f"arith.{name} %a, %b : {kind}", [values, second], [kind])
@@ -93,7 +98,7 @@ def floats() -> str:
             program.add(f"{name} %a, %b : {kind}", [values, (kind, finite)], [kind])
         for name in "arith.negf math.absf math.ceil math.floor math.round math.roundeven math.trunc math.sqrt".split():
             program.add(f"{name} %a : {kind}", [values], [kind])
-        for name in "isfinite", "isinf", "isnan", "isnormal":
+        for name in "isfinite", "isnan":
             program.add(f"math.{name} %a : {kind}", [values], ["i1"])
         program.add(f"arith.fptosi %a : {kind} to i8", [(kind, finite)], ["i8"])
         program.add(f"arith.fptoui %a : {kind} to i32", [(kind, finite[2:])], ["i32"])
@@ -104,7 +109,6 @@ def floats() -> str:
         for predicate in "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split():
             program.add(f"arith.cmpf {predicate}, %a, %b : {kind}", [values, values], ["i1"])
         program.add(f"math.fma %a, %b, %c : {kind}", [(kind, finite)] * 3, [kind])
-        program.add(f"math.clampf %a to [%b, %c] : {kind}", [(kind, finite), (kind, ["0.2"]), (kind, ["3.0"])], [kind])
         for name in LIBRARY:
             program.add(f"math.{name} %a : {kind}", [(kind, finite)], [kind], exact=False)
         program.add(f"math.sincos %a : {kind}", [(kind, finite)], [kind, kind], exact=False)

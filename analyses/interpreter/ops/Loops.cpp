@@ -22,6 +22,7 @@ Range Range::between(int64_t lower, int64_t upper, int64_t step,
 CountedLoop::CountedLoop(Operation *op, ValueRange initial, Translator &in)
     : op(op), initial(in(initial)), results(in(op->getResults())),
       body(in.translate(op->getRegion(0))),
+      inner(InnerLoop::of(op->getRegion(0).front(), body, in)),
       mask(llvm::maskTrailingOnes<uint64_t>(std::min(
           Element(op->getRegion(0).getArgument(0).getType()).width(), 64U))) {}
 
@@ -29,12 +30,20 @@ void CountedLoop::run(Range range, Frame &frame) const {
   Register variable = body.arguments().front();
   ArrayRef<Register> carried = body.arguments().drop_front();
   ArrayRef<Register> values = initial;
+  constexpr uint64_t worthAPlan = 16;
+  InnerLoop::Steps steps;
+  if (inner && range.count >= worthAPlan && range.first >= 0 && range.step > 0 && range.at(range.count - 1) > 0)
+    steps = inner->plan(body, range.first, range.step, range.at(range.count - 1), frame);
   uint64_t iteration = 0;
   try {
     for (; iteration < range.count; ++iteration) {
       frame.assign(carried, values);
       frame.cell(variable) = {range.at(iteration) & mask};
-      values = body.run(frame).yielded;
+      if (steps.empty())
+        body.run(frame);
+      else
+        InnerLoop::run(steps, static_cast<int64_t>(iteration), frame);
+      values = body.blocks[0].yielded;
     }
   } catch (Fault &fault) {
     frame.noteIteration(fault, op, variable, range.at(iteration));

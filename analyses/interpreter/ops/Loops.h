@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interpreter/Translator.h"
+#include "interpreter/ops/InnerLoop.h"
 
 namespace slicewise::interpreter {
 
@@ -30,6 +30,7 @@ private:
   Registers initial;
   Registers results;
   Code body;
+  std::optional<InnerLoop> inner;
   std::uint64_t mask;
 };
 

@@ -12,6 +12,20 @@ static Shaped lanesAt(Register whole, ArrayRef<Register> indices,
   return frame.shaped(whole).part(frame.indices(indices));
 }
 
+/// Gives `make` the usual numbers of indices as an array, so that the loop over
+/// them is unrolled.
+template <typename Make>
+static Action withIndices(Registers indices, Make make) {
+  switch (indices.size()) {
+  case 1:
+    return make(std::array{indices[0]});
+  case 2:
+    return make(std::array{indices[0], indices[1]});
+  default:
+    return make(std::move(indices));
+  }
+}
+
 Action loadElement(Register result, Register source, Registers indices,
                    Site site) {
   if (result.isShaped)
@@ -20,10 +34,11 @@ Action loadElement(Register result, Register source, Registers indices,
       frame.memory.willRead(lanes, site);
       frame.shaped(result) = lanes.copied();
     };
-  return [result, source, indices = std::move(indices), site](Frame &frame) {
+  return withIndices(std::move(indices), [&](auto at) -> Action {
+    return [result, source, at = std::move(at), site](Frame &frame) {
     frame.cell(result) = frame.memory.load(
-        frame.shaped(source), frame.addressOf(source, indices), site);
-  };
+        frame.shaped(source), frame.addressOf(source, at), site);
+  };});
 }
 
 Action storeElement(Register value, Register target, Registers indices,
@@ -33,10 +48,11 @@ Action storeElement(Register value, Register target, Registers indices,
       frame.memory.copy(frame.shaped(value), lanesAt(target, indices, frame),
                         site);
     };
-  return [value, target, indices = std::move(indices), site](Frame &frame) {
-    frame.memory.store(frame.shaped(target), frame.addressOf(target, indices),
+  return withIndices(std::move(indices), [&](auto at) -> Action {
+  return [value, target, at = std::move(at), site](Frame &frame) {
+    frame.memory.store(frame.shaped(target), frame.addressOf(target, at),
                        frame.cell(value), site);
-  };
+  };});
 }
 
 static Action translate(memref::LoadOp op, Translator &in) {

@@ -4,9 +4,55 @@ using namespace mlir;
 
 namespace slicewise::interpreter {
 
+template <typename Number, typename Bits>
+static void addProducts(Cell *sums, int64_t stride, Lanes left, Lanes right,
+                        int64_t count, Site site) {
+  auto read = [](Cell cell) {
+    return std::bit_cast<Number>(static_cast<Bits>(cell.bits));
+  };
+  for (int64_t lane = 0; lane < count; ++lane) {
+    Cell &sum = sums[lane * stride];
+    Number product = read(left[lane]) * read(right[lane]);
+    sum = Cell{std::bit_cast<Bits>(read(sum) + product),
+               std::max({sum.tag, left[lane].tag, right[lane].tag})}
+              .writtenAt(site);
+  }
+}
+
+/// Null unless the body adds the product of its two inputs to its output, as
+/// those of most contractions and convolutions do.
+static RowSweep::Contraction contractionOf(Block &body) {
+  if (body.getNumArguments() != 3 || body.getOperations().size() != 3 ||
+      body.back().getNumOperands() != 1)
+    return nullptr;
+  Operation *product = &body.front();
+  Operation *sum = product->getNextNode();
+  auto takes = [](Operation *op, Value a, Value b) {
+    return std::ranges::is_permutation(SmallVector<Value>(op->getOperands()), std::array{a, b}) &&
+           llvm::all_of(op->getAttrDictionary(), [](NamedAttribute flags) {
+             auto fast = dyn_cast<arith::FastMathFlagsAttr>(flags.getValue());
+             auto wrap = dyn_cast<arith::IntegerOverflowFlagsAttr>(flags.getValue());
+             return (fast && fast.getValue() == arith::FastMathFlags::none) ||
+                    (wrap && wrap.getValue() == arith::IntegerOverflowFlags::none);
+           });
+  };
+  if (!isa<arith::MulFOp, arith::MulIOp>(product) ||
+      !isa<arith::AddFOp, arith::AddIOp>(sum) ||
+      !takes(product, body.getArgument(0), body.getArgument(1)) ||
+      !takes(sum, body.getArgument(2), product->getResult(0)) ||
+      body.back().getOperand(0) != sum->getResult(0))
+    return nullptr;
+  Type type = sum->getResult(0).getType();
+  return type.isF32()         ? addProducts<float, uint32_t>
+         : type.isF64()       ? addProducts<double, uint64_t>
+         : type.isInteger(32) ? addProducts<uint32_t, uint32_t>
+                              : nullptr;
+}
+
 std::optional<RowSweep> RowSweep::of(Block &body, ArrayRef<Register> indices,
                                      Translator &in) {
   RowSweep sweep;
+  sweep.contraction = contractionOf(body);
   DenseMap<Value, size_t> numbers;
   for (BlockArgument argument : body.getArguments())
     numbers[argument] = argument.getArgNumber();
@@ -67,6 +113,9 @@ void RowSweep::run(ArrayRef<Shaped> views, size_t inner, Site site,
     for (auto [view, operand] : llvm::zip(views, lanes))
       operand = {&view.storage->cells[view.addressOf(start)],
                  view.strides[inner]};
+    if (contraction)
+      return contraction(&outputs[0].storage->cells[outputs[0].addressOf(start)],
+                         lanes[2].stride, lanes[0], lanes[1], count, site);
     for (size_t loop : usedLoops)
       for (int64_t lane = 0; lane < count; ++lane)
         scratch[(views.size() + loop) * chunk + lane] =

@@ -8,6 +8,9 @@ namespace slicewise::interpreter {
 /// iterations at once.
 class RowSweep {
 public:
+  using Contraction = void (*)(Cell *sums, std::int64_t stride, Lanes left,
+                               Lanes right, std::int64_t count, Site site);
+
   /// Nothing unless all ops of the body have kernels. `indices` are the
   /// registers of the loops.
   static std::optional<RowSweep>
@@ -34,6 +37,8 @@ private:
   llvm::SmallVector<size_t> yielded;
   size_t laneCount = 0;
   std::int64_t cost = 2;
+  /// Does the work of all stages in one pass, if there is one.
+  Contraction contraction = nullptr;
 };
 
 } // namespace slicewise::interpreter

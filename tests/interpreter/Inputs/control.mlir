@@ -114,17 +114,6 @@ func.func @parallel_sums(%m: memref<4x6xf32>, %start: f32) -> (f32, f32, f32) {
   return %sum, %r#0, %r#1 : f32, f32, f32
 }
 
-func.func @tiles(%t: tensor<10xf32>, %into: tensor<10xf32>) -> tensor<10xf32> {
-  %r = scf.forall (%i) = (0) to (10) step (4) shared_outs(%out = %into) -> tensor<10xf32> {
-    %size = affine.min affine_map<(i) -> (3, 10 - i)>(%i)
-    %tile = tensor.extract_slice %t[%i] [%size] [1] : tensor<10xf32> to tensor<?xf32>
-    scf.forall.in_parallel {
-      tensor.parallel_insert_slice %tile into %out[%i] [%size] [1] : tensor<?xf32> into tensor<10xf32>
-    }
-  }
-  return %r : tensor<10xf32>
-}
-
 func.func @affine_indices(%n: index) -> index {
   %zero = arith.constant 0 : index
   %r = affine.for %i = max affine_map<()[n] -> (-7, -5 - n)>()[%n] to min affine_map<()[n] -> (9, 4 * n)>()[%n] step 2

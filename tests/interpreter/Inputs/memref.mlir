@@ -84,3 +84,24 @@ func.func @lifetimes(%m: memref<4xf32>, %other: memref<4xf32>, %n: index) -> (f3
   memref.dealloc %large : memref<9xf32>
   return %x, %same, %owned : f32, i1, i1
 }
+
+func.func @long_loops(%m: memref<40x40xi32>, %sums: memref<40xi32>, %n: index, %start: i32) -> i32 {
+  %c2 = arith.constant 2 : index
+  %c40 = arith.constant 40 : index
+  %r = scf.for %i = %n to %c40 step %c2 iter_args(%last = %start) -> i32 {
+    %diagonal = memref.load %m[%i, %i] : memref<40x40xi32>
+    %before = arith.subi %i, %n : index
+    %earlier = memref.load %sums[%before] : memref<40xi32>
+    %sum = arith.addi %diagonal, %earlier : i32
+    memref.store %sum, %sums[%i] : memref<40xi32>
+    memref.store %last, %m[%n, %i] : memref<40x40xi32>
+    scf.yield %sum : i32
+  }
+  affine.for %i = 0 to 3 {
+    affine.for %j = 5 to 40 {
+      %x = affine.load %m[%j, %i] : memref<40x40xi32>
+      affine.store %x, %m[%i, %j] : memref<40x40xi32>
+    }
+  }
+  return %r : i32
+}

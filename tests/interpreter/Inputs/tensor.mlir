@@ -63,3 +63,14 @@ func.func @buffers(%t: tensor<4xf32>, %m: memref<4xf32>, %target: memref<4xf32>,
   %second = memref.load %buffer[%c1] : memref<4xf32>
   return %placed, %second : tensor<4xf32>, f32
 }
+
+func.func @tiles(%t: tensor<10xf32>, %into: tensor<10xf32>) -> tensor<10xf32> {
+  %r = scf.forall (%i) = (0) to (10) step (4) shared_outs(%out = %into) -> tensor<10xf32> {
+    %size = affine.min affine_map<(i) -> (3, 10 - i)>(%i)
+    %tile = tensor.extract_slice %t[%i] [%size] [1] : tensor<10xf32> to tensor<?xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %tile into %out[%i] [%size] [1] : tensor<?xf32> into tensor<10xf32>
+    }
+  }
+  return %r : tensor<10xf32>
+}

@@ -65,7 +65,8 @@ bool differ(ArrayRef<Cell> before, ArrayRef<Cell> after, Element element) {
   if (element.isFloat())
     return areApart(before, after, element);
   auto isSteady = [](ArrayRef<Cell> cells) {
-    return llvm::all_equal(llvm::map_range(cells, [](Cell cell) -> uint64_t { return cell.bits; }));
+    return llvm::all_equal(llvm::map_range(
+        cells, [](Cell cell) -> uint64_t { return cell.bits; }));
   };
   return isSteady(before) && isSteady(after) && before[0].bits != after[0].bits;
 }

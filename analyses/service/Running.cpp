@@ -209,8 +209,7 @@ private:
             show(program->nameOf(argument), buffer, argument.getType()));
     if (std::string_view why = run.machine->memory.ambiguity; !why.empty())
       result.remarks.push_back("MLIR does not say what happens when " +
-                               std::string(why) +
-                               "; here the tensor kept its elements");
+                               std::string(why));
     if (request.findsLeaks)
       for (const Fault &leak : run.leaks())
         add(leak);

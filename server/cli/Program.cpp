@@ -156,8 +156,9 @@ static void addRunningOptions(CLI::App &command, RunningOptions &options,
                       .str())
       ->check([](const std::string &text) {
         double seconds = 0;
-        return std::string(
-            llvm::to_float(text, seconds) && isBudget(seconds) ? "" : budgetRange.data());
+        return std::string(llvm::to_float(text, seconds) && isBudget(seconds)
+                               ? ""
+                               : budgetRange.data());
       })
       ->type_name("SECONDS");
 }

@@ -7,7 +7,6 @@
 #include "lint/Writing.h"
 #include "report/Statistics.h"
 
-
 #include <list>
 
 namespace slicewise {

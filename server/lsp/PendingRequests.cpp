@@ -16,9 +16,9 @@ static llvm::Error failure(const RequestError &error) {
 }
 
 Answer PendingRequests::add(Reply reply, std::optional<std::string> pulledUri) {
-  auto request = requests.insert(
-      requests.end(),
-      {connection.currentId(), std::move(reply), std::move(pulledUri)});
+  auto request =
+      requests.insert(requests.end(), {connection.currentId(), std::move(reply),
+                                       std::move(pulledUri)});
   return [this, request](Outcome<json::Value> result) {
     sendProgress(*request, json::Object{{"kind", "end"}});
     if (request->reply && result)
@@ -35,13 +35,15 @@ Task PendingRequests::addTask(Reply reply, json::Value workDoneToken) {
   Answer answer = add(std::move(reply));
   Request &task = requests.back();
   task.workDoneToken = std::make_shared<json::Value>(std::move(workDoneToken));
-  sendProgress(task, json::Object{{"kind", "begin"},
-                                  {"title", "Running"},
-                                  {"percentage", 0}});
+  sendProgress(
+      task,
+      json::Object{{"kind", "begin"}, {"title", "Running"}, {"percentage", 0}});
   return {std::move(answer), task.workDoneToken, [this, &task](double share) {
             sendProgress(
-                task, json::Object{{"kind", "report"},
-                                   {"percentage", static_cast<int>(100 * std::min(share, 1.0))}});
+                task,
+                json::Object{{"kind", "report"},
+                             {"percentage",
+                              static_cast<int>(100 * std::min(share, 1.0))}});
           }};
 }
 

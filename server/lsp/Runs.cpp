@@ -77,11 +77,11 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
                    const Task &task) {
   auto text =
       std::make_shared<Snapshot>(file.document().text(), file.client.columns);
-  RunRequest request{
-      {},
-      settingsOf(params, defaultRunBudget),
-      params.position ? file.offsetOf(params) : RunRequest::noCursor,
-      params.allowsOpaque};
+  RunRequest request{{},
+                     settingsOf(params, defaultRunBudget),
+                     params.position ? file.offsetOf(params)
+                                     : RunRequest::noCursor,
+                     params.allowsOpaque};
   auto output = std::make_shared<std::string>();
   auto convert = [text, output, version = file.currentVersion(),
                   path = pathOf(file.uri).value_or("-"),
@@ -105,14 +105,15 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
         return whole;
       },
       converting<RunResult>(task.answer, convert),
-      {.priority = Priority::Request, .owner = task.owner, .takePart = takePart});
+      {.priority = Priority::Request,
+       .owner = task.owner,
+       .takePart = takePart});
 }
 
 void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
                         const Task &task) {
   if (!params.before)
-    return task.answer(refusal(
-                                    "`before` must be the text to compare with"));
+    return task.answer(refusal("`before` must be the text to compare with"));
   auto before = std::make_shared<Snapshot>(*params.before, file.client.columns);
   auto after =
       std::make_shared<Snapshot>(file.document().text(), file.client.columns);
@@ -147,13 +148,12 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
                         {"afterError", validText(result.afterError)}};
   };
   // It takes every worker, so hovers and fixes go first.
-  compareTexts(
-      engine, {before->text, after->text, settings},
-      converting<CompareResult>(task.answer, convert),
-      [report = task.report](size_t done, size_t total) {
-        report(static_cast<double>(done) / static_cast<double>(total));
-      },
-      {Priority::Background, task.owner});
+  compareTexts(engine, {before->text, after->text, settings},
+               converting<CompareResult>(task.answer, convert),
+               [report = task.report](size_t done, size_t total) {
+                 report(static_cast<double>(done) / static_cast<double>(total));
+               },
+               {Priority::Background, task.owner});
 }
 
 } // namespace slicewise::lsp

@@ -13,8 +13,9 @@ public:
   Snapshot &operator=(const Snapshot &) = delete;
 
   json::Value rangeOf(Span span) const {
-    return json::Object{{"start", jsonOf(lines.positionOf(span.begin, columns))},
-                        {"end", jsonOf(lines.positionOf(span.end, columns))}};
+    return json::Object{
+        {"start", jsonOf(lines.positionOf(span.begin, columns))},
+        {"end", jsonOf(lines.positionOf(span.end, columns))}};
   }
   json::Value notesOf(const std::vector<Note> &notes) const {
     json::Array list;

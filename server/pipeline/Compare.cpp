@@ -96,14 +96,17 @@ static llvm::Expected<ExitStatus> statusOf(const CompareResult &result,
                              std::pair(&result.afterError, &options.after)}) {
     isAllRead &= error->empty();
     if (!error->empty())
-      printError(llvm::createStringError("cannot read all of " + *path + ": " + *error));
+      printError(llvm::createStringError("cannot read all of " + *path + ": " +
+                                         *error));
   }
   if (result.functions.empty())
     return llvm::createStringError(
         "the two files have no func.func with the same name and a body");
   if (countWith(Agreement::Differs, result) > 0)
     return ExitFindings;
-  return isAllRead && countWith(Agreement::Undecided, result) == 0 ? ExitClean : ExitUndecided;
+  return isAllRead && countWith(Agreement::Undecided, result) == 0
+             ? ExitClean
+             : ExitUndecided;
 }
 
 llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,

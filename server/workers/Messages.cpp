@@ -54,8 +54,8 @@ FIELDS(RequestError, cause, message)
 FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved)
 FIELDS(FixAllResult, findings, edits, fixCount)
 FIELDS(PreviewResult, findings, steps, edits)
-FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, output, results, buffers,
-       faults, remarks, progress)
+FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, output,
+       results, buffers, faults, remarks, progress)
 FIELDS(CompareResult, functions, onlyBefore, onlyAfter, beforeError, afterError)
 
 template <typename Variant>

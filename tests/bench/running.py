@@ -8,8 +8,9 @@ from collections.abc import Callable
 from product import execute, interpret
 
 # The size of the matrices, and the passes that the program has been through.
-PRODUCTS = {"16³ as loops": (16, ["--convert-linalg-to-loops"]), "256³ as loops": (256, ["--convert-linalg-to-loops"]),
-            "512³ linalg.matmul": (512, [])}
+AS_LOOPS = ["--convert-linalg-to-loops"]
+PRODUCTS: dict[str, tuple[int, list[str]]] = {
+    "16³ as loops": (16, AS_LOOPS), "256³ as loops": (256, AS_LOOPS), "512³ linalg.matmul": (512, [])}
 
 
 def product(size: int) -> str:

@@ -24,7 +24,8 @@ def scalar(*statements, kind="i32"):
 
 def stores(*indices):
     return function("(%x: f32) -> memref<2xf32>", "%m = memref.alloc() : memref<2xf32>",
-                    *(f"affine.store %x, %m[{index}] : memref<2xf32>" for index in indices), "return %m : memref<2xf32>")
+                    *(f"affine.store %x, %m[{index}] : memref<2xf32>" for index in indices),
+                    "return %m : memref<2xf32>")
 
 
 def calls(*operands):
@@ -52,7 +53,8 @@ class CompareTest(ProjectTest):
 
     def test_a_difference_has_both_writers_and_replays(self):
         found = self.expect("differs", "result 0 differs at [1]", stores(0, 1), stores(0))
-        self.assertEqual([[note["range"]["start"]["line"] for note in found[side]["notes"]] for side in ("before", "after")],
+        self.assertEqual([[note["range"]["start"]["line"] for note in found[side]["notes"]]
+                          for side in ("before", "after")],
                          [[4], [2]])
         found = self.expect("differs", "result 0 differs at [", window(1), window(2))
         earlier, later = (self.call(*shlex.split(found[side]["replay"])) for side in ("before", "after"))
@@ -74,7 +76,8 @@ class CompareTest(ProjectTest):
         self.expect("differs", "result 0 differs", total("%x", "%b", "%c"), total("%c", "%b", "%b"))
 
     def test_a_tensor_matches_its_buffer_and_sizes_are_found(self):
-        lowered = self.call("mlir-opt", "--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops",
+        lowered = self.call("mlir-opt", "--one-shot-bufferize=bufferize-function-boundaries",
+                            "--convert-linalg-to-loops",
                             "--convert-scf-to-cf", input=MATMUL, check=True).stdout
         self.assertGreater(self.expect("agrees", "agrees on", MATMUL, lowered)["inputs"], 10)
         self.expect("differs", "result 0 differs", MATMUL, lowered.replace("arith.addf", "arith.subf"))
@@ -93,7 +96,8 @@ class CompareTest(ProjectTest):
         self.expect("undecided", "npu.mix", mixed, scalar("%r = arith.addi %a, %b : i32"))
 
     def test_undecided_says_why(self):
-        self.expect("undecided", "the version after has an error", window(1), window(1).replace("return %s", "return %z"))
+        self.expect("undecided", "the version after has an error", window(1),
+                    window(1).replace("return %s", "return %z"))
         self.expect("undecided", "types do not match", window(1), MATMUL)
         self.expect("undecided", "fault on every input", window(1), window(1), "--arg=tensor<2xf32>")
         self.expect("undecided", "cannot be run to its end", function("()", "return"),
@@ -106,7 +110,7 @@ class CompareTest(ProjectTest):
                     "--arg=123456789", "--arg=1")
 
     def test_it_cannot_start(self):
-        for after, reason in (window(1).replace("@f", "@g"), "no func.func with the same name"), ("func.func (", "b.mlir"):
+        for after, reason in (window(1).replace("@f", "@g"), "no func.func with the same"), ("func.func (", "b.mlir"):
             done = self.compare(window(1), after)
             self.assertEqual(done.returncode, 2)
             self.assertIn(reason, done.stderr)

@@ -48,7 +48,8 @@ class RunTest(ProjectTest):
         self.assertNotIn("\033", done.stderr)
 
     def test_arguments_and_results_are_attributes(self):
-        done = self.run_text(PICK, "--arg", "dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>", "--arg", "1 : index", "--arg=-2")
+        done = self.run_text(PICK, "--arg", "dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>", "--arg", "1 : index",
+                             "--arg=-2")
         self.assertEqual((done.returncode, done.stdout, done.stderr),
                          (0, "dense<[3, 4]> : tensor<2xi32>\n-2.000000e+00 : f32\n", ""))
 
@@ -80,7 +81,8 @@ class RunTest(ProjectTest):
     def test_a_file_as_people_save_it(self):
         expected = self.run_text(PICK).stdout
         self.assertEqual(self.run_text("\ufeff" + PICK.replace("\n", "\r\n")).stdout, expected)
-        self.assertEqual(self.run_text(f"func.func @broken( {{\n}}\n// -----\n{PICK}", "--function=pick").stdout, expected)
+        self.assertEqual(self.run_text(f"func.func @broken( {{\n}}\n// -----\n{PICK}", "--function=pick").stdout,
+                         expected)
         self.write({"b.mlir": PICK})
         self.call("mlir-opt", "b.mlir", "--emit-bytecode", "-o", "b.mlirbc", check=True)
         self.assertEqual(self.call("slicewise", "run", "b.mlirbc").stdout, expected)
@@ -91,12 +93,14 @@ class RunTest(ProjectTest):
         done = self.run_text(FOREIGN, "--opaque", "--arg=7")
         self.assertEqual(done.stdout, "7\ntrue\n")
         self.assertIn("taken as opaque", done.stderr)
-        self.refused("cannot run npu.repeat", "func.func @f() {\n  npu.repeat {\n    npu.step\n  }\n  return\n}\n", "--opaque")
+        self.refused("cannot run npu.repeat", "func.func @f() {\n  npu.repeat {\n    npu.step\n  }\n  return\n}\n",
+                     "--opaque")
 
     def test_limits(self):
         self.refused("--budget", ENDLESS, "--budget=0.01")
         self.refused("10000 deep", "func.func @main() {\n  call @main() : () -> ()\n  return\n}\n")
-        self.refused("memory", "func.func @main() {\n  %m = memref.alloc() : memref<1000000x1000000xf32>\n  return\n}\n")
+        self.refused("memory",
+                     "func.func @main() {\n  %m = memref.alloc() : memref<1000000x1000000xf32>\n  return\n}\n")
 
     def test_json(self):
         report = json.loads(self.run_text(FOREIGN, "--opaque", "--arg=7", "--format=json").stdout)
@@ -106,7 +110,8 @@ class RunTest(ProjectTest):
     def test_a_terminal_shows_progress(self):
         self.write({"a.mlir": ENDLESS})
         screen, terminal = pty.openpty()
-        with subprocess.Popen(["slicewise", "run", "--budget=1000", "a.mlir"], cwd=self.root, stderr=terminal) as process:
+        with subprocess.Popen(["slicewise", "run", "--budget=1000", "a.mlir"], cwd=self.root,
+                              stderr=terminal) as process:
             os.close(terminal)
             shown = os.read(screen, 100)
             process.terminate()

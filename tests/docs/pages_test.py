@@ -61,13 +61,32 @@ class PagesTest(unittest.TestCase):
             with self.subTest(section.splitlines()[0]):
                 (_, source), (_, shown), *outcome = re.findall(BLOCK, section)
                 self.assertEqual(product.mlir_opt_errors(source), "")
+                done = subprocess.run(["mlir-opt", "--canonicalize"], input=source, capture_output=True, text=True)
+                if shown.startswith("@f:") or "in a run" in shown:
+                    with tempfile.NamedTemporaryFile("w") as after:
+                        print(done.stdout, file=after, flush=True)
+                        report = product.run("compare", "-", after.name, text=source)
+                    self.assertIn("replay:", report)
+                if shown.startswith("@f:"):
+                    self.assertTrue(report.startswith(shown), report)
+                    continue
                 [finding] = product.check(source, "--select=canonicalization-hazard")
                 self.assertEqual(finding["message"] + "\n", shown)
-                done = subprocess.run(["mlir-opt", "--canonicalize"], input=source, capture_output=True, text=True)
                 if outcome:
                     self.assertIn(outcome[0][1], re.sub(r"(?m)^ +", "", done.stdout))
-                elif "may crash" not in shown:
+                elif "may crash" not in shown and "in a run" not in shown:
                     self.assertNotEqual(done.returncode, 0)
+
+    def test_sessions_at_a_terminal(self):
+        """A page shows `a.mlir`, and then commands with all that they print."""
+        for name in "running", "comparing":
+            with self.subTest(name), tempfile.TemporaryDirectory() as folder:
+                (_, source), (_, shown), *_ = blocks(ROOT / "docs" / f"{name}.md")
+                Path(folder, "a.mlir").write_text(source)
+                printed = "".join(f"$ {command}\n" + subprocess.run(
+                    command, shell=True, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+                    for command in re.findall(r"(?m)^\$ (.*)", shown))
+                self.assertEqual(printed, shown)
 
     def test_readme_shows_real_output(self):
         shown = next(text for language, text in blocks(ROOT / "README.md") if language == "text")

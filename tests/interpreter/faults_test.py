@@ -32,8 +32,10 @@ def when(number, statements):
 CASES = [
     ("access-out-of-bounds", "%r = memref.load %m[%n] : memref<4xf32>", 4, 3),
     ("access-out-of-bounds", "%r = tensor.insert %x into %t[%n] : tensor<?xf32>", -1, 0),
-    ("access-out-of-bounds", "%r = vector.transfer_read %m[%n], %x {in_bounds = [true]} : memref<4xf32>, vector<2xf32>", 3, 2),
-    ("access-out-of-bounds", f"""%w = memref.reinterpret_cast %m to offset: [%n], sizes: [2], strides: [1] : memref<4xf32> to {VIEW}
+    ("access-out-of-bounds", "%r = vector.transfer_read %m[%n], %x {in_bounds = [true]} : memref<4xf32>, vector<2xf32>",
+     3, 2),
+    ("access-out-of-bounds", f"""%w = memref.reinterpret_cast %m to offset: [%n], sizes: [2], strides: [1]
+     : memref<4xf32> to {VIEW}
      memref.store %x, %w[%c1] : {VIEW}""", 3, 2),
     ("access-out-of-bounds", """%long = memref.alloc() : memref<40xf32>
      scf.for %i = %c1 to %n step %c1 { memref.store %x, %long[%i] : memref<40xf32> }""", 41, 40),
@@ -41,7 +43,8 @@ CASES = [
     ("vector-overrun", "vector.store %v, %m[%n] : memref<4xf32>, vector<4xf32>", 1, 0),
     ("shape-mismatch", """%e = tensor.empty(%n) : tensor<?xf32>
      %r = linalg.copy ins(%t : tensor<?xf32>) outs(%e : tensor<?xf32>) -> tensor<?xf32>""", 5, 4),
-    ("shape-mismatch", "%r = tensor.expand_shape %t [[0, 1]] output_shape [%n, 2] : tensor<?xf32> into tensor<?x2xf32>", 3, 2),
+    ("shape-mismatch", "%r = tensor.expand_shape %t [[0, 1]] output_shape [%n, 2] : tensor<?xf32> into tensor<?x2xf32>",
+     3, 2),
     ("impossible-cast", f"""%w = memref.subview %m[%n] [2] [1] : memref<4xf32> to {VIEW}
      %r = memref.cast %w : {VIEW} to memref<2xf32>""", 1, 0),
     ("use-after-free", when(1, FREE) + "\nmemref.store %x, %heap[%c0] : memref<4xf32>", 1, 0),
@@ -58,7 +61,8 @@ CASES = [
      memref.store %x, %m[%j] : memref<4xf32> }""", 3, 4),
     ("parallel-insert-overlap", """%p = tensor.splat %x : tensor<2xf32>
      %r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<?xf32> { %j = arith.muli %i, %n : index
-     scf.forall.in_parallel { tensor.parallel_insert_slice %p into %o[%j] [2] [1] : tensor<2xf32> into tensor<?xf32> } }""", 1, 2),
+     scf.forall.in_parallel {
+     tensor.parallel_insert_slice %p into %o[%j] [2] [1] : tensor<2xf32> into tensor<?xf32> } }""", 1, 2),
     ("overlapping-copy", f"""%a = memref.subview %m[%c1] [2] [1] : memref<4xf32> to {VIEW}
      %b = memref.subview %m[%n] [2] [1] : memref<4xf32> to {VIEW}
      memref.copy %a, %b : {VIEW} to {VIEW}""", 2, 1),
@@ -71,7 +75,8 @@ CASES = [
 
 
 def report_on(statements, n=0, *flags):
-    done = interpret(f"{PROLOGUE}{statements}\nreturn\n}}\n", "--format=json", "--arg=tensor<4xf32>", "--arg=tensor<4xf32>",
+    done = interpret(f"{PROLOGUE}{statements}\nreturn\n}}\n", "--format=json", "--arg=tensor<4xf32>",
+                     "--arg=tensor<4xf32>",
                      "--arg=vector<4xf32>", f"--arg={n}", *flags)
     assert done.stdout, done.stderr
     return done.returncode, json.loads(done.stdout)["findings"]
@@ -101,7 +106,8 @@ class FaultsTest(unittest.TestCase):
             %r = memref.load %heap[%i] : memref<4xf32>
             {FREE} }}""")
         self.assertEqual([(note["message"], line_of(note)) for note in finding["notes"]],
-                         [("the buffer was made here", -2), ("it was freed here", 2), ("in the iteration with %i = 1", 0)])
+                         [("the buffer was made here", -2), ("it was freed here", 2),
+                          ("in the iteration with %i = 1", 0)])
 
     def test_a_stack_buffer_that_escapes_has_the_call_stack(self):
         _, [finding] = report_on("%r = call @stack() : () -> memref<4xf32>")

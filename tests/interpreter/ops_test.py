@@ -62,7 +62,8 @@ class OpsTest(unittest.TestCase):
     def test_no_op_is_left_out(self):
         """But those of linalg, which share one interface."""
         paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in FIRST_PASSES)]
-        tested = set(re.findall(r"\w+\.[\w.]+", "".join([scalars.integers(), scalars.floats(), *map(Path.read_text, paths)])))
+        tested = set(re.findall(r"\w+\.[\w.]+",
+                                "".join([scalars.integers(), scalars.floats(), *map(Path.read_text, paths)])))
         tested |= {"func.return"}
         editor = Editor()
         self.addCleanup(editor.close)

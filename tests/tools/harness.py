@@ -38,7 +38,8 @@ def with_main(text: str, randomness: random.Random) -> str:
             tops.append(f"memref.global @data{len(tops)} : {static} = dense<{data}>")
             name = define(f"memref.get_global @data{len(tops) - 1} : {static}")
         else:
-            name = define(f"arith.constant dense<{data}> : {static}" if container else f"arith.constant {data} : {kind}")
+            name = define(f"arith.constant dense<{data}> : {static}" if container
+                          else f"arith.constant {data} : {kind}")
         return name if static == kind else define(f"{container}.cast {name} : {static} to {kind}")
 
     def show(name: str, kind: str) -> None:

@@ -58,7 +58,8 @@ def interpret(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
 
 def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
     """Lowers a program and runs its @main under mlir-runner."""
-    bufferize = "--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+    bufferize = ("--one-shot-bufferize=bufferize-function-boundaries"
+                 " function-boundary-type-conversion=identity-layout-map")
     passes = [bufferize] * ("tensor<" in text) + [
         "--convert-bufferization-to-memref", "--scf-forall-to-for", "--convert-linalg-to-loops",
         "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf",

@@ -18,7 +18,8 @@ class Program:
         self.tables: dict[tuple[str, tuple[str, ...]], str] = {}
         self.lines: list[str] = []
 
-    def add(self, statement: str, operands: list[tuple[str, list[str]]], results: list[str], exact: bool = True) -> None:
+    def add(self, statement: str, operands: list[tuple[str, list[str]]], results: list[str],
+            exact: bool = True) -> None:
         """The operands are %a, %b and %c. Where the result is `exact`, its bits are printed."""
         self.lines.append(f'vector.print str "@{statement}\\n"')
         for name, (kind, values) in zip("abc", operands):
@@ -91,7 +92,8 @@ def floats() -> str:
     program = Program()
     for kind, width in WIDTHS.items():
         finite = ["1.0", "-2.5", "0.1", "0.5", "3.5", "100.25"]
-        values = (kind, [*finite, "0.0", "-0.0", "0x1", hex(INFINITY[kind]), hex(INFINITY[kind] | 1 << width - 2 >> 1 | 1)])
+        values = (kind,
+                  [*finite, "0.0", "-0.0", "0x1", hex(INFINITY[kind]), hex(INFINITY[kind] | 1 << width - 2 >> 1 | 1)])
         for name in EXACT_FLOAT:
             program.add(f"arith.{name} %a, %b : {kind}", [values, values], [kind])
         for name in "arith.maxnumf", "arith.minnumf", "math.copysign":
@@ -114,5 +116,6 @@ def floats() -> str:
         program.add(f"math.sincos %a : {kind}", [(kind, finite)], [kind, kind], exact=False)
         for name in "atan2", "powf":
             program.add(f"math.{name} %a, %b : {kind}", [(kind, finite), (kind, finite[:5])], [kind], exact=False)
-        program.add(f"math.fpowi %a, %b : {kind}, i32", [(kind, finite), ("i32", ["0", "3", "-2"])], [kind], exact=False)
+        program.add(f"math.fpowi %a, %b : {kind}, i32", [(kind, finite), ("i32", ["0", "3", "-2"])], [kind],
+                    exact=False)
     return program.text()

@@ -49,11 +49,16 @@ export class Comparisons {
     if (!before) {
       return;
     }
-    const comparison = await runTask<Comparison>(client, `Comparing with ${before.name}`, "slicewise/compareFunctions", {
-      textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
-      before: before.text,
-      budget: readBudget(),
-    });
+    const comparison = await runTask<Comparison>(
+      client,
+      `Comparing with ${before.name}`,
+      "slicewise/compareFunctions",
+      {
+        textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
+        before: before.text,
+        budget: readBudget(),
+      },
+    );
     if (!comparison) {
       return;
     }

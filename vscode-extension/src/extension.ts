@@ -56,7 +56,10 @@ export async function deactivate(): Promise<void> {
 /** A lens passes its location, and a menu the file's URI. */
 type Origin = Partial<lsp.Location> | undefined;
 
-function editorCommand(name: string, run: (editor: vscode.TextEditor, origin: Origin) => Promise<void>): vscode.Disposable {
+function editorCommand(
+  name: string,
+  run: (editor: vscode.TextEditor, origin: Origin) => Promise<void>,
+): vscode.Disposable {
   return vscode.commands.registerTextEditorCommand(name, (editor, _edit, origin: Origin) => {
     run(editor, origin).catch(reportFailure);
   });

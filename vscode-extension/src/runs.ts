@@ -59,7 +59,10 @@ export class Runs {
       inform("The text has changed since the run began, so its results are only in the output.");
     } else if (run.needsOpaque) {
       const message = "The function has foreign ops or calls external functions.";
-      if ((await vscode.window.showWarningMessage(message, "Run with Seeded Data")) && document.version === run.version) {
+      if (
+        (await vscode.window.showWarningMessage(message, "Run with Seeded Data")) &&
+        document.version === run.version
+      ) {
         await this.run(document, position, true);
       }
     }

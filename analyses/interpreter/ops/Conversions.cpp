@@ -36,7 +36,8 @@ static KernelRef integerToFloat(Element from, Element to, bool isSigned) {
         constexpr unsigned exactBits = 53;
         if (isSigned ? value.isSignedIntN(exactBits) : value.isIntN(exactBits))
           return to.fromDouble(static_cast<double>(
- isSigned ? value.getSExtValue() : static_cast<int64_t>(value.getZExtValue())));
+              isSigned ? value.getSExtValue()
+                       : static_cast<int64_t>(value.getZExtValue())));
         APFloat result(to.semantics());
         result.convertFromAPInt(value, isSigned, currentRounding());
         return Element::fromFloat(result);

@@ -7,7 +7,8 @@ namespace slicewise::interpreter {
 /// The buffer of a load or a store, and then its indices. Empty if it has to
 /// compute them.
 static SmallVector<Value> placeOf(Operation *op) {
-  SmallVector<Value> place(op->getOperands().drop_front(1 - op->getNumResults()));
+  SmallVector<Value> place(
+      op->getOperands().drop_front(1 - op->getNumResults()));
   auto map = op->getAttrOfType<AffineMapAttr>("map");
   if (!map)
     return place;
@@ -25,7 +26,8 @@ std::optional<InnerLoop> InnerLoop::of(Block &block, const Code &body,
     return value == block.getArgument(0) || value.getParentBlock() != &block;
   };
   InnerLoop loop;
-  for (auto [number, instruction] : llvm::enumerate(body.blocks[0].instructions)) {
+  for (auto [number, instruction] :
+       llvm::enumerate(body.blocks[0].instructions)) {
     Operation *op = instruction.op;
     if (op->getNumRegions() > 0 || llvm::any_of(op->getResultTypes(), isShaped))
       return std::nullopt;
@@ -37,8 +39,9 @@ std::optional<InnerLoop> InnerLoop::of(Block &block, const Code &body,
     }
     bool isStore = op->getNumResults() == 0;
     Value value = isStore ? op->getOperand(0) : op->getResult(0);
-    if (SmallVector<Value> place = placeOf(op);
-        !place.empty() && !isShaped(value.getType()) && llvm::all_of(place, isSteady))
+    if (SmallVector<Value> place = placeOf(op); !place.empty() &&
+                                                !isShaped(value.getType()) &&
+                                                llvm::all_of(place, isSteady))
       loop.accesses.push_back({number, in(place[0]),
                                in(ValueRange(place).drop_front()), in(value),
                                isStore ? in.program.sites.add(op) : 0});
@@ -57,13 +60,15 @@ InnerLoop::Steps InnerLoop::plan(const Code &body, int64_t first, int64_t step,
     auto addressAt = [&](int64_t position) -> std::optional<int64_t> {
       Indices at;
       for (auto [index, size] : llvm::zip(access.indices, view.sizes)) {
-        Cell cell = index.slot == variable ? Cell::ofIndex(position) : frame.cell(index);
+        Cell cell = index.slot == variable ? Cell::ofIndex(position)
+                                           : frame.cell(index);
         if (!cell.isDefined() || cell.asIndex() < 0 || cell.asIndex() >= size)
           return std::nullopt;
         at.push_back(cell.asIndex());
       }
       int64_t address = view.addressOf(at);
-      if (!frame.memory.isPlain(view, address) || (access.writer && view.storage->isGuarded()))
+      if (!frame.memory.isPlain(view, address) ||
+          (access.writer && view.storage->isGuarded()))
         return std::nullopt;
       return address;
     };
@@ -71,7 +76,8 @@ InnerLoop::Steps InnerLoop::plan(const Code &body, int64_t first, int64_t step,
     std::optional<int64_t> second = addressAt(first + step);
     std::optional<int64_t> end = addressAt(last);
     // Strides that wrap around may lead outside between the ends.
-    if (int64_t distance = 0; !start || !second || !end ||
+    if (int64_t distance = 0;
+        !start || !second || !end ||
         llvm::MulOverflow(*second - *start, (last - first) / step, distance) ||
         distance != *end - *start)
       continue;

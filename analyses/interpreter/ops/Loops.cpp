@@ -32,8 +32,10 @@ void CountedLoop::run(Range range, Frame &frame) const {
   ArrayRef<Register> values = initial;
   constexpr uint64_t worthAPlan = 16;
   InnerLoop::Steps steps;
-  if (inner && range.count >= worthAPlan && range.first >= 0 && range.step > 0 && range.at(range.count - 1) > 0)
-    steps = inner->plan(body, range.first, range.step, range.at(range.count - 1), frame);
+  if (inner && range.count >= worthAPlan && range.first >= 0 &&
+      range.step > 0 && range.at(range.count - 1) > 0)
+    steps = inner->plan(body, range.first, range.step,
+                        range.at(range.count - 1), frame);
   uint64_t iteration = 0;
   try {
     for (; iteration < range.count; ++iteration) {

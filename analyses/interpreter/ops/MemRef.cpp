@@ -36,9 +36,10 @@ Action loadElement(Register result, Register source, Registers indices,
     };
   return withIndices(std::move(indices), [&](auto at) -> Action {
     return [result, source, at = std::move(at), site](Frame &frame) {
-    frame.cell(result) = frame.memory.load(
-        frame.shaped(source), frame.addressOf(source, at), site);
-  };});
+      frame.cell(result) = frame.memory.load(frame.shaped(source),
+                                             frame.addressOf(source, at), site);
+    };
+  });
 }
 
 Action storeElement(Register value, Register target, Registers indices,
@@ -49,10 +50,11 @@ Action storeElement(Register value, Register target, Registers indices,
                         site);
     };
   return withIndices(std::move(indices), [&](auto at) -> Action {
-  return [value, target, at = std::move(at), site](Frame &frame) {
-    frame.memory.store(frame.shaped(target), frame.addressOf(target, at),
-                       frame.cell(value), site);
-  };});
+    return [value, target, at = std::move(at), site](Frame &frame) {
+      frame.memory.store(frame.shaped(target), frame.addressOf(target, at),
+                         frame.cell(value), site);
+    };
+  });
 }
 
 static Action translate(memref::LoadOp op, Translator &in) {

@@ -103,11 +103,12 @@ static Action translate(linalg::UnPackOp op, Translator &in) {
     Shaped plain = frame.destination(destination);
     Indices tileSizes = tiling.tileSizes(frame);
     Indices needed = tiling.packedSizes(plain.sizes, tileSizes);
-    // Tiles that are all padding do no harm.
     for (auto [dim, size, actual] :
          llvm::zip(tiling.outerDims, needed, packed.sizes))
-      if (llvm::is_contained(tiling.tiledDims, dim))
-        size = std::max(size, actual);
+      if (llvm::is_contained(tiling.tiledDims, dim) && actual > size) {
+        size = actual;
+        frame.memory.ambiguity = "linalg.unpack has tiles that are all padding";
+      }
     frame.checkSameShape(source, packed.sizes, {}, needed);
     tiling.forEachElement(
         packed, plain, tileSizes, [&](int64_t from, std::optional<int64_t> to) {

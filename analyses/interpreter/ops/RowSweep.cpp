@@ -28,12 +28,15 @@ static RowSweep::Contraction contractionOf(Block &body) {
   Operation *product = &body.front();
   Operation *sum = product->getNextNode();
   auto takes = [](Operation *op, Value a, Value b) {
-    return std::ranges::is_permutation(SmallVector<Value>(op->getOperands()), std::array{a, b}) &&
+    return std::ranges::is_permutation(SmallVector<Value>(op->getOperands()),
+                                       std::array{a, b}) &&
            llvm::all_of(op->getAttrDictionary(), [](NamedAttribute flags) {
              auto fast = dyn_cast<arith::FastMathFlagsAttr>(flags.getValue());
-             auto wrap = dyn_cast<arith::IntegerOverflowFlagsAttr>(flags.getValue());
+             auto wrap =
+                 dyn_cast<arith::IntegerOverflowFlagsAttr>(flags.getValue());
              return (fast && fast.getValue() == arith::FastMathFlags::none) ||
-                    (wrap && wrap.getValue() == arith::IntegerOverflowFlags::none);
+                    (wrap &&
+                     wrap.getValue() == arith::IntegerOverflowFlags::none);
            });
   };
   if (!isa<arith::MulFOp, arith::MulIOp>(product) ||
@@ -114,8 +117,9 @@ void RowSweep::run(ArrayRef<Shaped> views, size_t inner, Site site,
       operand = {&view.storage->cells[view.addressOf(start)],
                  view.strides[inner]};
     if (contraction)
-      return contraction(&outputs[0].storage->cells[outputs[0].addressOf(start)],
-                         lanes[2].stride, lanes[0], lanes[1], count, site);
+      return contraction(
+          &outputs[0].storage->cells[outputs[0].addressOf(start)],
+          lanes[2].stride, lanes[0], lanes[1], count, site);
     for (size_t loop : usedLoops)
       for (int64_t lane = 0; lane < count; ++lane)
         scratch[(views.size() + loop) * chunk + lane] =

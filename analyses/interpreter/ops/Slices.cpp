@@ -13,7 +13,19 @@ public:
   template <typename Op>
   Window(Op op, Translator &in)
       : offsets(in(op.getMixedOffsets())), sizes(in(op.getMixedSizes())),
-        strides(in(op.getMixedStrides())), dropped(op.getDroppedDims()) {}
+        strides(in(op.getMixedStrides())), dropped(sizes.size()) {
+    // Any unit dimensions will do, and MLIR's own choice crashes on some
+    // subviews.
+    Value piece = op->getOperand(0);
+    if (isa<tensor::ExtractSliceOp, memref::SubViewOp>(op.getOperation()))
+      piece = op->getResult(0);
+    ArrayRef<int64_t> kept = cast<ShapedType>(piece.getType()).getShape();
+    for (auto [dim, size] : llvm::enumerate(op.getStaticSizes())) {
+      dropped[dim] = size == 1 && (kept.empty() || kept.front() != 1) &&
+                     sizes.size() - dim > kept.size();
+      kept = kept.drop_front(!dropped[dim]);
+    }
+  }
 
   /// Throws unless the slice lies in the view.
   Shaped of(const Shaped &view, Register holder, Frame &frame,

@@ -78,7 +78,7 @@ template <OneOf<tensor::CollapseShapeOp, memref::CollapseShapeOp> Op>
 static Action translate(Op op, Translator &in) {
   return changeView(
       op, in,
-      [groups = op.getReassociationIndices(),
+      [groups = op.getReassociationIndices(), type = op.getSrcType(),
        lanes = laneSizesOf(op.getType())](Shaped view, Frame &frame) {
         Indices sizes;
         Indices strides;
@@ -95,6 +95,10 @@ static Action translate(Op op, Translator &in) {
                                       " are not contiguous");
             size = productOf({size, view.sizes[dim]});
           }
+          if (view.isBuffer() && stride != view.strides[group.back()] &&
+              type.isDynamicDim(group.back()))
+            frame.memory.ambiguity =
+                "dimensions are contiguous only because a dynamic size is 1";
           sizes.push_back(size);
           strides.push_back(stride);
         }

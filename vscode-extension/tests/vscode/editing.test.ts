@@ -33,6 +33,25 @@ func.func @same(%x: i32) -> i32 {
 }
 `;
 
+const sums = `func.func @double(%t: tensor<3xi32>) -> tensor<3xi32> {
+  %r = arith.addi %t, %t : tensor<3xi32>
+  return %r : tensor<3xi32>
+}
+
+func.func @freed() -> f32 {
+  %m = memref.alloc() : memref<f32>
+  memref.dealloc %m : memref<f32>
+  %x = memref.load %m[] : memref<f32>
+  return %x : f32
+}
+
+func.func @endless() {
+  cf.br ^again
+^again:
+  cf.br ^again
+}
+`;
+
 const test = sharedWindow(async (server) => {
   const files = {
     "quick-fix.mlir": kernel,
@@ -40,6 +59,8 @@ const test = sharedWindow(async (server) => {
     "on-save.mlir": kernel,
     "tiles.mlir": tiles,
     "casts.mlir": casts,
+    "sums.mlir": sums,
+    "committed/double.mlir": sums.slice(0, sums.indexOf("\n\n")),
     "old.mlir": "func @one() -> index {\n  %c = constant 1 : index\n  return %c : index\n}\n",
     "notes.md": "%outside\n\n```mlir\n%inside = my.op\n```\n\n%after\n",
     "config/watched.mlir": tiles,
@@ -52,7 +73,15 @@ const test = sharedWindow(async (server) => {
   execFileSync("mlir-opt", ["--emit-bytecode", "-o", path.join(server.workspace, "answer.mlirbc")], {
     input: "func.func @answer() { return }",
   });
-  server.setUserSettings({ "[mlir]": { "editor.codeActionsOnSave": { "source.fixAll.slicewise": "explicit" } } });
+  const committed = path.join(server.workspace, "committed");
+  for (const command of ["init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m test"]) {
+    execFileSync("git", command.split(" "), { cwd: committed, stdio: "ignore" });
+  }
+  server.write("committed/double.mlir", server.read("committed/double.mlir").replace("addi", "muli"));
+  server.setUserSettings({
+    "slicewise.run.budget": 1000,
+    "[mlir]": { "editor.codeActionsOnSave": { "source.fixAll.slicewise": "explicit" } },
+  });
   fs.symlinkSync(slicewise, path.join(server.binFolder, "slicewise"));
   await server.installExtension();
   return server.start(["--disable-workspace-trust"]);
@@ -134,6 +163,34 @@ test("previews canonicalization of a function and of a file", async ({ ui }) => 
   await expect(ui.text).toContainText("extract_slice %any[3]");
   await ui.run("slicewise: Preview Canonicalization of File");
   await expect(after).toContainText("return %x");
+});
+
+test("runs a function from its lens, shows a fault in place, and cancels a run", async ({ ui }) => {
+  await ui.open("sums.mlir");
+  await ui.editor.locator(".codelens-decoration a", { hasText: "Run Function" }).first().click();
+  await expect.poll(() => ui.captions()).toMatch(/→ dense<.*tensor<3xi32>/);
+  await ui.goTo(7, 3);
+  await ui.run("slicewise: Run Function");
+  await expect.poll(() => ui.captions()).toContain("used after it was freed");
+  await ui.hover(9, 12, "it was freed here");
+  await ui.photograph("run");
+
+  await ui.goTo(14, 3);
+  await ui.run("slicewise: Run Function");
+  const progress = ui.notification("Running the function");
+  await progress.getByRole("button", { name: "Cancel" }).click();
+  await expect(progress).toBeHidden();
+});
+
+test("compares with the last commit, until the next edit", async ({ ui }) => {
+  await ui.open("double.mlir");
+  await ui.run("slicewise: Compare with…");
+  await ui.page.locator(".quick-input-widget .monaco-list-row", { hasText: "The last commit" }).click();
+  await expect(ui.notification("0 agree, 1 differ, 0 undecided")).toBeVisible();
+  await expect.poll(() => ui.captions()).toContain("result 0 differs at [");
+  await expect(ui.errors).toHaveCount(1);
+  await ui.page.keyboard.press("Enter");
+  await expect(ui.errors).toHaveCount(0);
 });
 
 test("applies all safe fixes, by command and on saving", async ({ ui, server }) => {

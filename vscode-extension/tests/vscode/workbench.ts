@@ -32,6 +32,13 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text }).first();
   }
 
+  /** The texts that decorations add behind lines, which are in no element. */
+  captions(): Promise<string> {
+    return this.page.evaluate(
+      `[...document.querySelectorAll(".view-line span")].map((span) => getComputedStyle(span, "::after").content).join()`,
+    );
+  }
+
   async choose(file: string): Promise<void> {
     await this.pick(file, basename(file));
   }

@@ -33,6 +33,20 @@ struct MlirDiagnostic {
   Span lead;
 };
 
+/// Where in a log a finding is.
+struct DumpLabel {
+  /// Dumps count from 1, and 0 is none.
+  size_t number = 0;
+  /// Of the last one that had this function.
+  size_t previousNumber = 0;
+  std::string title;
+  /// The pass that produced the text, if that is known.
+  std::string pass;
+  std::string function;
+  /// For `Repeats`.
+  size_t lasting = 0;
+};
+
 struct Finding {
   RuleId rule{};
   Severity severity = Severity::Error;
@@ -51,6 +65,7 @@ struct Finding {
   /// An error about what may lie outside its unit, such as a symbol. It is not
   /// reported before the whole chunk has shown it too.
   bool needsConfirmation = false;
+  DumpLabel dump;
 
   bool isFault() const { return severity <= Severity::Warning; }
 };

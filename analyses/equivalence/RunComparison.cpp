@@ -76,6 +76,16 @@ public:
         sampler(before, types, given, effort) {}
 
   RunComparison run() {
+    RunComparison verdict = search();
+    isOverBudget |= result.inputCount == 0 && sampler.bestFailure &&
+                    !sampler.bestFailure->run.fault->isProgramsFault();
+    verdict.tally = {sampler.spent + spentAfter, sampler.faultCount,
+                     isOverBudget};
+    return verdict;
+  }
+
+private:
+  RunComparison search() {
     constexpr size_t enoughInputs = 256;
     while (result.inputCount < enoughInputs &&
            spentAfter <= effort.steps / 16) {
@@ -96,7 +106,6 @@ public:
     return result;
   }
 
-private:
   static std::vector<FaultNote> notesOf(const Fault &fault) {
     std::vector<FaultNote> notes{{fault.op, fault.message}};
     llvm::append_range(notes, fault.notes);
@@ -151,7 +160,8 @@ private:
   /// Gives the verdict, if this input settles it.
   std::optional<RunComparison> judge(const Sample &sample) {
     Execution later = execute(after, sample.input);
-    if (later.fault && !later.fault->isProgramsFault())
+    isOverBudget = later.fault && !later.fault->isProgramsFault();
+    if (isOverBudget)
       return RunComparison{Agreement::Undecided,
                            "the version after cannot be run to its end: " +
                                later.fault->message};
@@ -230,6 +240,7 @@ private:
   int64_t spentAfter = 0;
   RunComparison result;
   bool showsAnything = false;
+  bool isOverBudget = false;
   /// Why an input did not count, and why agreement on the others is not enough.
   std::string whyDropped;
   std::string whyOpen;

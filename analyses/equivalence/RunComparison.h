@@ -14,6 +14,7 @@ struct RunComparison {
   interpreter::Input input;
   std::vector<interpreter::FaultNote> before;
   std::vector<interpreter::FaultNote> after;
+  RunTally tally;
 };
 
 /// Runs both on the same inputs. `after` may be more defined than `before`.

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "diagnostics/Agreement.h"
+
 #include <cstdint>
 #include <functional>
 
 namespace slicewise::interpreter {
-
-/// Work is counted in steps, so that no answer depends on the machine. A step
-/// is one scalar op, or one element that is moved.
-inline constexpr std::int64_t stepsPerSecond = 200'000'000;
 
 /// Limits the steps that this thread takes while it lives. Budgets do not nest.
 class Budget {

@@ -36,8 +36,7 @@ RunComparison runBoth(const Window &before, const Window &after,
   interpreter::Program first(*earlier, {nameOf});
   interpreter::Program second(*later, {nameOf});
   RunComparison comparison = compareByRunning(
-      first, second, {},
-      {.steps = interpreter::stepsPerSecond / 200, .attempts = 48});
+      first, second, {}, {.steps = stepsPerSecond / 200, .attempts = 48});
   if (comparison.agreement != Agreement::Differs)
     return {comparison.agreement, {}, comparison.inputCount};
 

@@ -6,6 +6,7 @@
 #include "service/Comparing.h"
 #include "service/FixAll.h"
 #include "service/Preview.h"
+#include "service/RunnableText.h"
 #include "service/Running.h"
 #include "service/StatementFacts.h"
 
@@ -143,6 +144,12 @@ struct Analyzer::State {
     bytesRead += bytesPerContext + 1;
     return interpreting<CompareResult>(
         [&] { return compareFunctions(request, bench); });
+  }
+
+  std::vector<ValueType> answer(const ValueTypesRequest &request,
+                                const Workbench &) {
+    bytesRead += request.content.size();
+    return RunnableText(*context, request.content).valueTypes();
   }
 
   static std::monostate answer(const LoadDialectsRequest &, const Workbench &) {

@@ -109,6 +109,7 @@ private:
     result.agreement = comparison.agreement;
     result.message = comparison.message;
     result.inputCount = comparison.inputCount;
+    result.tally = comparison.tally;
     result.beforeNotes = earlier.notesOf(comparison.before, *first);
     result.afterNotes = later.notesOf(comparison.after, *second);
     if (comparison.agreement == Agreement::Differs)

@@ -8,6 +8,7 @@
 #include "diagnostics/Verdict.h"
 #include "service/Outcome.h"
 #include "service/RunRequests.h"
+#include "syntax/ValueType.h"
 #include "units/Units.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -171,20 +172,26 @@ struct AssembleRequest {
   std::string content;
 };
 
+/// Of a whole file, as far as it can be read.
+struct ValueTypesRequest {
+  using Result = std::vector<ValueType>;
+  std::string content;
+};
+
 /// Only to learn of an error.
 struct LoadDialectsRequest {
   using Result = std::monostate;
 };
 
-using Request =
-    std::variant<CheckRequest, ActionsRequest, FixAllRequest, PreviewRequest,
-                 HoverRequest, ResultTypesRequest, OpNamesRequest,
-                 RenameRequest, DisassembleRequest, AssembleRequest,
-                 LoadDialectsRequest, RunRequest, CompareRequest>;
+using Request = std::variant<CheckRequest, ActionsRequest, FixAllRequest,
+                             PreviewRequest, HoverRequest, ResultTypesRequest,
+                             OpNamesRequest, RenameRequest, DisassembleRequest,
+                             AssembleRequest, LoadDialectsRequest, RunRequest,
+                             CompareRequest, ValueTypesRequest>;
 using Response =
     std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
                  std::string, std::vector<std::string>, std::monostate,
-                 RunResult, CompareResult>;
+                 RunResult, CompareResult, std::vector<ValueType>>;
 /// Takes a part of a result before the whole is known.
 using PartSink = llvm::function_ref<void(const Response &)>;
 

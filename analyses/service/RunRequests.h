@@ -112,6 +112,7 @@ struct FunctionComparison {
   std::vector<Note> beforeNotes;
   std::vector<Note> afterNotes;
   std::vector<std::string> remarks;
+  RunTally tally;
 };
 
 struct CompareResult {

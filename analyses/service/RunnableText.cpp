@@ -1,5 +1,6 @@
 #include "service/RunnableText.h"
 
+#include "reading/StandIns.h"
 #include "support/Nearest.h"
 #include "support/Plural.h"
 #include "units/UnitPlan.h"
@@ -49,6 +50,29 @@ std::string RunnableText::describeMissing(StringRef name) const {
   if (!nearest.name().empty())
     return message + "; did you mean @" + nearest.name() + "?";
   return syntaxError ? message + "; " + describe(*syntaxError) : message;
+}
+
+std::vector<ValueType> RunnableText::valueTypes() const {
+  std::vector<ValueType> types;
+  for (const ParsedChunk &chunk : chunks) {
+    auto add = [&](Value value) {
+      const SourceMap &map = chunk.parsed.map();
+      // A stand-in's result that nothing reads has no type of its own.
+      if (std::string name = map.nameOf(value);
+          !name.empty() && !isa<NoneType>(value.getType()))
+        types.push_back(
+            {chunk.placed.origins.toOrigin(map.definitionSpan(value)).begin,
+             resultNumberOf(name),
+             withoutStandIns(llvm::formatv("{0}", value.getType()))});
+    };
+    if (chunk.parsed.module())
+      chunk.parsed.module().walk([&](Block *block) {
+        llvm::for_each(block->getArguments(), add);
+        for (Operation &op : *block)
+          llvm::for_each(op.getResults(), add);
+      });
+  }
+  return types;
 }
 
 Span RunnableText::Function::spanOf(Operation *any) const {

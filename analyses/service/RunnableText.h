@@ -4,6 +4,7 @@
 #include "interpreter/Program.h"
 #include "reading/ParsedUnit.h"
 #include "service/RunRequests.h"
+#include "syntax/ValueType.h"
 
 #include <deque>
 
@@ -50,6 +51,9 @@ public:
   std::string describeMissing(llvm::StringRef name) const;
   /// "line 3: ..."
   std::string describe(const Note &note) const;
+
+  /// Of all values that have a name.
+  std::vector<ValueType> valueTypes() const;
 
   std::deque<Function> functions;
   /// The first syntax error, which may hide a function.

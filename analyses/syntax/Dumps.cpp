@@ -1,15 +1,14 @@
 #include "syntax/Dumps.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "syntax/Logs.h"
 
 namespace slicewise {
 
 std::string dumpOf(const SyntaxTree &syntax, TokenRange chunk) {
-  llvm::StringRef marker = syntax.tokens.spelling(chunk.begin - 1);
-  return marker.split("IR Dump ")
-      .second.split(" //-----")
-      .first.rtrim("* ")
-      .str();
+  std::string_view marker = syntax.tokens.spelling(chunk.begin - 1);
+  return !marker.empty() && findDumpHeader(marker) == 0
+             ? DumpHeader::parse(marker).title
+             : "";
 }
 
 } // namespace slicewise

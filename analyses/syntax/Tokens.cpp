@@ -1,6 +1,7 @@
 #include "syntax/Tokens.h"
 
 #include "support/Lines.h"
+#include "syntax/Logs.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,23 +28,17 @@ constexpr auto continuesName = [](char c) {
   return continuesWord(c) || c == '-';
 };
 
-/// mlir-opt goes on reading right behind the marker. So with more dashes or a
-/// title there, it can take the line only as a comment, without splitting.
-bool isChunkMarker(std::string_view comment) {
-  constexpr std::string_view marker = "// -----";
-  // How passes headed their dumps until 2021.
-  return comment.starts_with("// *** IR Dump ") ||
-         (comment.starts_with(marker) && isLastOnLine(comment, marker.size()));
-}
-
 class Lexer {
 public:
-  /// From the start of a line.
-  Lexer(std::string_view text, size_t start)
+  /// From the start of a line, which in a log is the first or has a marker.
+  Lexer(std::string_view text, size_t start, bool isLog)
       : text(text),
         at(start == 0 && text.starts_with(byteOrderMark) ? byteOrderMark.size()
                                                          : start),
-        lineStart(at) {}
+        lineStart(at), isLog(isLog) {
+    if (isLog)
+      noise = LogPiece::scan(text, at, /*isDump=*/false).noise;
+  }
 
   Token next() {
     bool startsLine = skipTrivia() || isFirst;
@@ -74,7 +69,7 @@ private:
   /// Returns whether a line ended.
   bool skipTrivia() {
     bool endedLine = false;
-    while (at < text.size()) {
+    while (at < text.size() && !noise.contains(at)) {
       char c = text[at];
       if (isLineBreak(c)) {
         lineStart = ++at;
@@ -82,7 +77,7 @@ private:
       } else if (c == ' ' || c == '\t') {
         ++at;
       } else if (c == '/' && peek(1) == '/' &&
-                 !isChunkMarker(text.substr(at))) {
+                 !startsWithChunkMarker(text.substr(at))) {
         at = endOfLine(text, at);
       } else {
         break;
@@ -116,9 +111,22 @@ private:
     return kind;
   }
 
+  TokenKind lexMarker() {
+    size_t begin = std::exchange(at, endOfLine(text, at)) - 1;
+    if (isLog)
+      noise = LogPiece::scan(text, at,
+                             findDumpHeader(text.substr(0, at), begin) < at)
+                  .noise;
+    return TokenKind::ChunkMarker;
+  }
+
   TokenKind lex() {
     if (at >= text.size())
       return TokenKind::End;
+    if (noise.contains(at)) {
+      at = noise.end;
+      return TokenKind::ChunkMarker;
+    }
     char c = text[at];
     if (c == '"') {
       skipString();
@@ -152,8 +160,7 @@ private:
     case '/':
       if (peek() != '/')
         return TokenKind::Punctuation;
-      at = endOfLine(text, at);
-      return TokenKind::ChunkMarker;
+      return lexMarker();
     case '{':
       if (peek() != '-' || peek(1) != '#')
         return TokenKind::Punctuation;
@@ -171,6 +178,8 @@ private:
   std::string_view text;
   size_t at;
   size_t lineStart;
+  bool isLog;
+  Span noise;
   std::uint16_t indent = 0;
   bool isFirst = true;
 };
@@ -190,12 +199,13 @@ std::vector<std::uint32_t> landmarksAmong(const std::vector<Token> &tokens,
 
 } // namespace
 
-Tokens::Tokens(std::string_view text) : source(text) {
+Tokens::Tokens(std::string_view text)
+    : source(text), isLog(findDumpHeader(text) < text.size()) {
   // Few texts have more, and pages that are never written cost nothing.
   constexpr size_t bytesPerToken = 3;
   constexpr size_t mostReserved = size_t{1} << 22;
   tokens.reserve(std::min(text.size() / bytesPerToken + 1, mostReserved));
-  Lexer lexer(text, 0);
+  Lexer lexer(text, 0, isLog);
   do
     tokens.push_back(lexer.next());
   while (tokens.back().kind != TokenKind::End);
@@ -206,6 +216,27 @@ TokenPatch Tokens::patch(std::string_view text, Splice change) {
   source = text;
   // Only metadata goes on over a line's end.
   size_t start = startOfLine(text, change.replaced.begin);
+  size_t searchEnd =
+      isLog ? text.size() : endOfLine(text, change.written().end);
+  bool wasLog =
+      std::exchange(isLog, findDumpHeader(text.substr(0, searchEnd),
+                                          isLog ? 0 : start) < searchEnd);
+  // What is noise depends on all the lines from one marker to the next.
+  auto isMarker = [&](const Token &token) {
+    return token.kind == TokenKind::ChunkMarker && token.startsLine &&
+           startsWithChunkMarker(text.substr(token.begin));
+  };
+  auto isFreshStart = [&](const Token &token) {
+    return token.kind == TokenKind::End ||
+           (isLog ? wasLog && isMarker(token) : !wasLog && token.startsLine);
+  };
+  if (isLog || wasLog) {
+    size_t marker = isLog == wasLog ? indexAt(start) : 0;
+    while (marker > 0 &&
+           (tokens[marker].begin >= start || !isMarker(tokens[marker])))
+      --marker;
+    start = marker == 0 ? 0 : startOfLine(text, tokens[marker].begin);
+  }
   size_t first = indexAt(start - (start > 0 ? 1 : 0));
   while (first < size() && tokens[first].begin < start) {
     start = startOfLine(text, tokens[first].begin);
@@ -221,9 +252,9 @@ TokenPatch Tokens::patch(std::string_view text, Splice change) {
   };
   std::vector<Token> fresh;
   size_t last = first;
-  for (Lexer lexer(text, start);;) {
+  for (Lexer lexer(text, start, isLog);;) {
     Token token = lexer.next();
-    if (token.startsLine && token.begin >= change.written().end) {
+    if (isFreshStart(token) && token.begin >= change.written().end) {
       while (last < size() && tokens[last].begin < token.begin - growth)
         ++last;
       if (isBehind(tokens[last], token))

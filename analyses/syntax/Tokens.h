@@ -21,7 +21,7 @@ enum class TokenKind : std::uint8_t {
   String,      // ends with its line if the quote is missing
   Punctuation, // one character, or ->
   Metadata,    // {-# ... #-}
-  ChunkMarker, // the comment that splits a file
+  ChunkMarker, // the comment that splits a file; in a log, also what is no IR
   End,
 };
 
@@ -115,6 +115,8 @@ public:
 
 private:
   std::string_view source;
+  /// Whether it has the header of a dump.
+  bool isLog;
   std::vector<Token> tokens;
   std::vector<std::uint32_t> landmarks;
 };

@@ -1,39 +1,21 @@
 #include "slicewise/Main.h"
 
+#include "cli/Choice.h"
 #include "cli/DialectOptions.h"
 #include "cli/Explain.h"
 #include "cli/Generate.h"
+#include "cli/PipelineCommands.h"
 #include "lint/Preview.h"
 #include "lsp/Channel.h"
 #include "lsp/Server.h"
-#include "pipeline/Compare.h"
-#include "pipeline/Run.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
 namespace slicewise {
-
-/// An option whose values are the names of an enum's members, in their order.
-template <typename Enum>
-static CLI::Option *
-addChoice(CLI::App &command, const std::string &flag, auto &choice,
-          const std::vector<std::string> &names, const std::string &help) {
-  return command
-      .add_option_function<std::string>(
-          flag,
-          [&choice, names](const std::string &name) {
-            choice = static_cast<Enum>(std::ranges::find(names, name) -
-                                       names.begin());
-          },
-          help)
-      ->check(CLI::IsMember(names).description(""))
-      ->type_name("{" + llvm::join(names, ",") + "}");
-}
 
 static void
 addRuleList(CLI::App &command, const std::string &flag,
@@ -130,71 +112,6 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
       ->type_name("FILE");
 }
 
-static void addRunningOptions(CLI::App &command, RunningOptions &options,
-                              double budget, const std::string &functionHelp) {
-  command.add_option("--function", options.function, functionHelp)
-      ->type_name("NAME");
-  command
-      .add_option(
-          "--arg", options.arguments,
-          "The next argument: an attribute, a type to fill, or @FILE.npy")
-      ->allow_extra_args(false)
-      ->type_name("VALUE");
-  addChoice<RunningOptions::Format>(command, "--format", options.format,
-                                    {"text", "json"},
-                                    "The answer's format (default: text)");
-  command
-      .add_option("--seed", options.seed, "Of the generated data (default: 0)")
-      ->check(CLI::Range(int64_t{0}, int64_t{1} << 52).description(""))
-      ->type_name("N");
-  options.budget = budget;
-  command
-      .add_option("--budget", options.budget,
-                  llvm::formatv("The work allowed for a function, counted in "
-                                "steps (default: {0:F0})",
-                                budget)
-                      .str())
-      ->check([](const std::string &text) {
-        double seconds = 0;
-        return std::string(llvm::to_float(text, seconds) && isBudget(seconds)
-                               ? ""
-                               : budgetRange.data());
-      })
-      ->type_name("SECONDS");
-}
-
-static CLI::App &addRun(CLI::App &app, RunOptions &options) {
-  CLI::App &run =
-      *app.add_subcommand("run", "Run a function, and check every step");
-  run.add_option("file", options.path, "A file; - is standard input")
-      ->required()
-      ->type_name("FILE");
-  addRunningOptions(run, options, defaultRunBudget,
-                    "The function to run (default: main, or the only one)");
-  run.add_flag(
-      "--opaque", options.allowsOpaque,
-      "Let seeded data stand in for foreign ops and external functions");
-  run.add_flag("--leaks", options.findsLeaks,
-               "Report the buffers that are neither freed nor returned");
-  return run;
-}
-
-static CLI::App &addCompare(CLI::App &app, CompareOptions &options) {
-  CLI::App &compare = *app.add_subcommand(
-      "compare", "Run two versions of a file's functions on the same inputs");
-  compare
-      .add_option("before", options.before,
-                  "The version that is taken to be right")
-      ->required()
-      ->type_name("FILE");
-  compare.add_option("after", options.after, "The version in question")
-      ->required()
-      ->type_name("FILE");
-  addRunningOptions(compare, options, defaultCompareBudget,
-                    "The function to compare (default: all)");
-  return compare;
-}
-
 /// Those of mlir-lsp-server.
 static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
   addChoice<lsp::ServerOptions::InputStyle>(
@@ -275,6 +192,10 @@ static int runCommand(int argc, char **argv,
   CLI::App &run = addRun(app, runOptions);
   CompareOptions compareOptions;
   CLI::App &compare = addCompare(app, compareOptions);
+  BlameOptions blameOptions;
+  CLI::App &blame = addBlame(app, blameOptions);
+  ReduceOptions reduceOptions;
+  CLI::App &reduce = addReduce(app, reduceOptions);
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -298,8 +219,16 @@ static int runCommand(int argc, char **argv,
   unsigned workers = 0;
   DialectOptions dialectOptions;
   for (CLI::App *command :
-       {&check, &upgrade, &preview, &run, &compare, &server})
+       {&check, &upgrade, &preview, &run, &compare, &blame, &reduce, &server})
     addEngineOptions(*command, workers, dialectOptions);
+  // What follows "--" there is another program's command line.
+  if (argc > 1 &&
+      llvm::is_contained({"blame", "reduce"}, std::string_view(argv[1]))) {
+    char **dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc)
+      blameOptions.command = reduceOptions.command = {dashes + 1, argv + argc};
+    argc = static_cast<int>(dashes - argv);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success &request) {
@@ -325,10 +254,12 @@ static int runCommand(int argc, char **argv,
     printError(std::move(error));
     return ExitFailure;
   }
-  if (run || compare) {
+  if (run || compare || blame || reduce) {
     llvm::Expected<ExitStatus> status =
-        run ? runFile(runOptions, engine)
-            : compareFiles(compareOptions, engine);
+        run       ? runFile(runOptions, engine)
+        : compare ? compareFiles(compareOptions, engine)
+        : blame   ? blamePass(blameOptions, engine)
+                  : reduceFile(reduceOptions, engine);
     if (status)
       return *status;
     printError(status.takeError());

@@ -1,5 +1,8 @@
 #include "document/Document.h"
 
+#include "diagnostics/Repeats.h"
+#include "document/DumpLabels.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace slicewise {
@@ -172,7 +175,7 @@ std::vector<Finding> Document::findings() {
     carried.addTo(found);
   }
 
-  std::vector<Finding> all;
+  std::vector<Finding> all = findFlawedDumps(text(), plan);
   if (text().size() > Tokens::maxTextSize)
     all.push_back({RuleId::NotAnalyzed, Severity::Warning,
                    "this file was not checked: " + std::string(tooLarge)});
@@ -185,6 +188,13 @@ std::vector<Finding> Document::findings() {
   all = policy.apply(std::move(all), source, areComplete);
   if (areComplete)
     carried.restart(all);
+  labelWithDumps(all, plan);
+  if (!policy.keepsRepeats) {
+    Repeats repeats;
+    repeats.keepFirst(all);
+    for (Finding &finding : all)
+      repeats.noteDuration(finding);
+  }
   return all;
 }
 

@@ -14,6 +14,8 @@ struct Policy {
   std::map<RuleId, Severity> severities;
   /// Those that were turned off by name.
   RuleSet ignored;
+  /// A finding is reported in every dump that has it.
+  bool keepsRepeats = false;
 
   /// The rules that have to run for it.
   RuleSet analyzed() const;

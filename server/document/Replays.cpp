@@ -7,9 +7,9 @@
 
 namespace slicewise {
 
-static std::string quoted(llvm::StringRef word) {
+std::string quotedForShell(llvm::StringRef word) {
   if (!word.empty() && llvm::all_of(word, [](char c) {
-        return llvm::isAlnum(c) || llvm::StringRef("_-+./@").contains(c);
+        return llvm::isAlnum(c) || llvm::StringRef("_-+./@=").contains(c);
       }))
     return word.str();
   return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
@@ -19,12 +19,13 @@ std::string replayCommand(const Replay &replay, std::string_view path,
                           double budget) {
   // A word that starts with a dash would be taken for a flag.
   auto option = [](const std::string &flag, llvm::StringRef value) {
-    return " --" + flag + (value.starts_with("-") ? "=" : " ") + quoted(value);
+    return " --" + flag + (value.starts_with("-") ? "=" : " ") +
+           quotedForShell(value);
   };
   std::string command =
       "slicewise run " +
       std::string(path.size() > 1 && path.starts_with('-') ? "./" : "") +
-      quoted(path) + option("function", replay.function);
+      quotedForShell(path) + option("function", replay.function);
   for (const std::string &argument : replay.arguments)
     command += option("arg", argument);
   if (replay.seed != 0)

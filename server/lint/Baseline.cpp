@@ -36,10 +36,9 @@ static std::string identityOf(const Finding &finding, std::string_view text,
   return identity;
 }
 
-std::vector<std::string> fingerprintsOf(const std::vector<Finding> &findings,
-                                        std::string_view text,
-                                        Document &document) {
-  std::map<std::uint64_t, size_t> counts;
+std::vector<std::string> Fingerprints::of(const std::vector<Finding> &findings,
+                                          std::string_view text,
+                                          Document &document) {
   std::vector<std::string> fingerprints;
   for (const Finding &finding : findings) {
     std::uint64_t hash = llvm::xxh3_64bits(nameOf(finding.rule) + " " +

@@ -10,9 +10,15 @@ namespace slicewise {
 /// survives moved lines, new spacing and renumbered values. Baselines store
 /// them, so how they are made must never change. The document is empty if
 /// the text could not be read.
-std::vector<std::string> fingerprintsOf(const std::vector<Finding> &findings,
-                                        std::string_view text,
-                                        Document &document);
+class Fingerprints {
+public:
+  /// Of the next findings of the file, or of a piece of it.
+  std::vector<std::string> of(const std::vector<Finding> &findings,
+                              std::string_view text, Document &document);
+
+private:
+  std::map<std::uint64_t, size_t> counts;
+};
 
 /// The findings that a team has accepted for now.
 class Baseline {

@@ -2,9 +2,10 @@
 
 #include "diagnostics/Rule.h"
 #include "lint/Baseline.h"
-#include "lint/FileRun.h"
+#include "lint/LogCheck.h"
 #include "lint/Summary.h"
 #include "lint/Writing.h"
+#include "report/ProgressLine.h"
 #include "report/Statistics.h"
 
 #include <list>
@@ -29,32 +30,6 @@ CheckOptions upgradeOptions() {
 }
 
 namespace {
-
-/// A line on the terminal, once a run has taken a while.
-class ProgressLine {
-public:
-  ~ProgressLine() {
-    if (isShown)
-      llvm::errs() << erase;
-  }
-
-  void update(size_t done, size_t total) {
-    if (!isTerminal || Clock::now() < nextUpdate)
-      return;
-    nextUpdate = Clock::now() + std::chrono::milliseconds(100);
-    isShown = true;
-    llvm::errs() << std::string(erase) + "Checked " + std::to_string(done) +
-                        " of " + std::to_string(total) + " files";
-  }
-
-private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::string_view erase = "\r\x1b[K";
-
-  bool isTerminal = llvm::errs().is_displayed();
-  bool isShown = false;
-  Clock::time_point nextUpdate = Clock::now() + std::chrono::milliseconds(500);
-};
 
 class CheckRun {
 public:
@@ -110,14 +85,18 @@ private:
     ProgressLine progress;
     for (size_t next = 0; next < files.size() || !running.empty();) {
       if (next < files.size() && running.size() < filesAtOnce) {
-        running.emplace_back(files[next], options, engine, outcomes[next]);
+        if (!options.fix && !options.diff && isLargeLog(files[next].path))
+          checkLargeLog(files[next], options, engine, outcomes[next]);
+        else
+          running.emplace_back(files[next], options, engine, outcomes[next]);
         ++next;
       } else {
         engine.wait();
       }
       running.remove_if([](const FileRun &run) { return run.isDone(); });
-      progress.update(next - running.size(), files.size());
+      progress.show("Checked", next - running.size(), files.size(), "files");
     }
+    mergeDumpTrees(outcomes);
     return outcomes;
   }
 

@@ -163,7 +163,7 @@ void FileRun::finish(std::string text, std::vector<Finding> findings) {
   if (wasBytecode)
     for (Finding &finding : findings)
       finding.fixes.clear();
-  outcome.checked.fingerprints = fingerprintsOf(findings, text, document);
+  outcome.checked.fingerprints = Fingerprints().of(findings, text, document);
   if (options.statistics)
     outcome.checked.slices = countSlices(document);
   outcome.checked.text = std::move(text);

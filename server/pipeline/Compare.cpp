@@ -3,8 +3,8 @@
 #include "config/Discovery.h"
 #include "document/Comparisons.h"
 #include "document/Replays.h"
-#include "pipeline/ProgressLine.h"
 #include "report/Json.h"
+#include "report/ProgressLine.h"
 #include "report/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -137,8 +137,7 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
   while (!engine.isIdle()) {
     engine.wait();
     if (total > 0)
-      progress.show(static_cast<double>(done) / static_cast<double>(total),
-                    llvm::formatv("{0} of {1} functions", done, total));
+      progress.show("Compared", done, total, "functions");
   }
   progress.clear();
   if (!result)

@@ -1,8 +1,8 @@
 #include "pipeline/Run.h"
 
 #include "document/Replays.h"
-#include "pipeline/ProgressLine.h"
 #include "report/Json.h"
+#include "report/ProgressLine.h"
 #include "report/Reports.h"
 #include "support/Plural.h"
 

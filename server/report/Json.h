@@ -28,6 +28,10 @@ inline Json notesOf(const std::vector<Note> &notes, const LineIndex &lines) {
   return list;
 }
 
+inline Json textOrNull(const std::string &text) {
+  return text.empty() ? Json() : Json(text);
+}
+
 inline void writeJson(const Json &value, llvm::raw_ostream &out) {
   out << value.dump(2, ' ', /*ensure_ascii=*/false,
                     Json::error_handler_t::replace)

@@ -17,13 +17,16 @@ static Json toJson(const Finding &finding, const std::string &path,
                      {"safe", fix.safe},
                      {"edits", std::move(edits)}});
   }
-  return {{"file", path},
-          {"rule", nameOf(finding.rule)},
-          {"severity", nameOf(finding.severity)},
-          {"message", finding.message},
-          {"range", rangeOf(finding.span, lines)},
-          {"notes", notesOf(finding.notes, lines)},
-          {"fixes", std::move(fixes)}};
+  Json json{{"file", path},
+            {"rule", nameOf(finding.rule)},
+            {"severity", nameOf(finding.severity)},
+            {"message", finding.message},
+            {"range", rangeOf(finding.span, lines)},
+            {"notes", notesOf(finding.notes, lines)},
+            {"fixes", std::move(fixes)}};
+  if (finding.dump.number > 0)
+    json["pass"] = textOrNull(finding.dump.pass);
+  return json;
 }
 
 static Json toJson(Files files) {

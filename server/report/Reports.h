@@ -11,6 +11,13 @@
 namespace slicewise {
 
 struct SliceCounts {
+  void operator+=(const SliceCounts &more) {
+    inside += more.inside;
+    outside += more.outside;
+    unknown += more.unknown;
+    notAnalyzed += more.notAnalyzed;
+  }
+
   size_t inside = 0;
   size_t outside = 0;
   size_t unknown = 0;

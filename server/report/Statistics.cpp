@@ -38,10 +38,7 @@ Statistics::Statistics(llvm::ArrayRef<CheckedFile> files) {
   for (const CheckedFile &file : files) {
     for (const Finding &finding : file.findings)
       ++counts[nameOf(finding.rule)];
-    slices.inside += file.slices.inside;
-    slices.outside += file.slices.outside;
-    slices.unknown += file.slices.unknown;
-    slices.notAnalyzed += file.slices.notAnalyzed;
+    slices += file.slices;
   }
   findingsByRule.assign(counts.begin(), counts.end());
   llvm::stable_sort(findingsByRule, [](const auto &a, const auto &b) {

@@ -33,8 +33,10 @@ FIELDS(RunSettings, function, arguments, seed, budget)
 FIELDS(Replay, function, arguments, seed, isOpaque)
 FIELDS(RunFault, kind, message, span, notes)
 FIELDS(ShownValue, name, attribute, undefinedCount)
+FIELDS(RunTally, steps, droppedCount, isOverBudget)
+FIELDS(ValueType, definition, number, type)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
-       after, beforeNotes, afterNotes, remarks)
+       after, beforeNotes, afterNotes, remarks, tally)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,
@@ -47,6 +49,7 @@ FIELDS(OpNamesRequest, dialect, isImplied)
 FIELDS(RenameRequest, unit, edits)
 FIELDS(DisassembleRequest, content, withLocations)
 FIELDS(AssembleRequest, content)
+FIELDS(ValueTypesRequest, content)
 FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks)
 FIELDS(CompareRequest, content, after, settings, pairs)
 

@@ -29,53 +29,58 @@ static constexpr std::string_view function = R"(
   }
 )";
 
-static std::string sampleText() {
+static std::string sampleText(bool isLog = false) {
   std::string body(function);
   return "#id = affine_map<(i) -> (i)>\n!t = tensor<4xf32>\nmodule @m {" +
          body + "  memref.global @v : memref<f32>" + body + "}\n// -----\n" +
-         body +
-         "{-# resources: {a = \"0x00\"} #-}\n// -----// IR Dump After X "
-         "//-----" +
-         " //" + body;
+         body + "{-# resources: {a = \"0x00\"} #-}\n" +
+         (isLog ? "// -----// IR Dump After X //----- //\nmodule {" + body +
+                      "}\n\na.mlir:1:1: note: {\n"
+                      "// -----// IR Dump After Y //----- //"
+                : "// -----") +
+         body;
 }
 
 static Edit randomEdit(const std::string &text, Random &random) {
-  static constexpr std::string_view pieces[] = {"",
-                                                "",
-                                                "",
-                                                "(",
-                                                ")",
-                                                "[",
-                                                "]",
-                                                "{",
-                                                "}",
-                                                "<",
-                                                ">",
-                                                "\"",
-                                                "\\",
-                                                "\n",
-                                                "\r\n",
-                                                "\r",
-                                                " ",
-                                                "//",
-                                                "=",
-                                                ",",
-                                                ":",
-                                                "%v",
-                                                "%v = ",
-                                                "^b:",
-                                                "x.op",
-                                                "@h",
-                                                "a",
-                                                "return",
-                                                "{-#",
-                                                "#-}",
-                                                "#a = 1",
-                                                "[1, 2]",
-                                                "x.y {\n}\n",
-                                                "\n// -----\n",
-                                                "\nfunc.func @h(",
-                                                "\n    %n = x.op %t : f32"};
+  static constexpr std::string_view pieces[] = {
+      "",
+      "",
+      "",
+      "(",
+      ")",
+      "[",
+      "]",
+      "{",
+      "}",
+      "<",
+      ">",
+      "\"",
+      "\\",
+      "\n",
+      "\r\n",
+      "\r",
+      " ",
+      "//",
+      "=",
+      ",",
+      ":",
+      "%v",
+      "%v = ",
+      "^b:",
+      "x.op",
+      "@h",
+      "a",
+      "return",
+      "{-#",
+      "#-}",
+      "#a = 1",
+      "[1, 2]",
+      "x.y {\n}\n",
+      "\n// -----\n",
+      "\n// -----// IR Dump After Z\n",
+      "\n$ (",
+      "\nfunc.func @h(",
+      "\n    %n = x.op %t : f32"};
   auto begin = static_cast<size_t>(random.between(0, std::ssize(text)));
   size_t length =
       random.oneIn(2) ? 0 : random.between(1, random.oneIn(8) ? 80 : 4);
@@ -88,7 +93,7 @@ TEST(Patch, GivesTheTreeAndTheUnitsOfAFreshRead) {
   size_t keptUnits = 0;
   size_t openBrackets = 0;
   for (int round = 0; round < 150; ++round) {
-    SourceText source(sampleText());
+    SourceText source(sampleText(/*isLog=*/round % 4 == 0));
     FollowedPlan plan(source);
     std::vector<Edit> undos;
     for (int step = 0; step < 12; ++step) {

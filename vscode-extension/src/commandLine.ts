@@ -12,7 +12,13 @@ export interface CommandLine {
 }
 
 export function serverCommandLine(extensionPath: string, log: vscode.LogOutputChannel): CommandLine {
-  const args = ["server", `--log=${readText("slicewise.server.logLevel")}`];
+  const { program, args } = commonCommandLine(extensionPath, log);
+  return { program, args: ["server", `--log=${readText("slicewise.server.logLevel")}`, ...args] };
+}
+
+/** The program, and the flags that each of its commands takes. */
+export function commonCommandLine(extensionPath: string, log: vscode.LogOutputChannel): CommandLine {
+  const args = [];
   const jobs = readCount("slicewise.server.jobs");
   if (jobs > 0) {
     args.push(`--jobs=${jobs}`);

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { registerBytecodeEditor } from "./bytecode";
+import type { Stage } from "./blame";
+import { commonCommandLine } from "./commandLine";
 import { Comparisons } from "./comparisons";
 import { FrozenTexts } from "./frozenTexts";
 import { reportFailure } from "./messages";
+import { PassDump } from "./passDump";
 import { Previews } from "./preview";
 import { RunMarks } from "./runMarks";
 import { Runs } from "./runs";
@@ -21,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const previews = new Previews(server, texts);
   const runs = new Runs(server, marks, runOutput);
   const comparisons = new Comparisons(server, marks, runOutput, texts);
+  const passes = new PassDump(() => commonCommandLine(context.extensionPath, log), texts);
 
   context.subscriptions.push(
     log,
@@ -28,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     texts,
     marks,
     runOutput,
+    passes,
     registerBytecodeEditor(server),
     vscode.commands.registerCommand("slicewise.restartServer", () => {
       server.restart();
@@ -45,12 +50,24 @@ export function activate(context: vscode.ExtensionContext): void {
       runs.run(document, lens?.range?.start ?? selection.active),
     ),
     editorCommand("slicewise.compareWith", ({ document }) => comparisons.compare(document)),
+    command("slicewise.openPassDump", (origin) => passes.open(uriOf(origin))),
+    command("slicewise.findGuiltyPass", (origin) => passes.findGuiltyPass(uriOf(origin))),
+    command("slicewise.showStageChange", (stage) => passes.showChange(stage as Stage)),
+    command("slicewise.showStageInLog", (stage) => passes.showInLog(stage as Stage)),
   );
   server.restart();
 }
 
 export async function deactivate(): Promise<void> {
   await runningServer?.stop();
+}
+
+function command(name: string, run: (origin: unknown) => Promise<void>): vscode.Disposable {
+  return vscode.commands.registerCommand(name, (origin: unknown) => run(origin).catch(reportFailure));
+}
+
+function uriOf(origin: unknown): vscode.Uri | undefined {
+  return origin instanceof vscode.Uri ? origin : undefined;
 }
 
 /** A lens passes its location, and a menu the file's URI. */

@@ -1,18 +1,29 @@
 #include "interpreter/Data.h"
 #include "interpreter/ops/Ops.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
 
 namespace slicewise::interpreter {
 
+/// Whether a pass can make other data of it, which would look the same.
+static bool mayBeFolded(Operation *user) {
+  return user->getNumResults() > 0 && !isa<bufferization::ToBufferOp>(user) &&
+         llvm::all_of(user->getOperands(), [](Value operand) {
+           return matchPattern(operand, m_Constant()) ||
+                  operand.getDefiningOp<tensor::EmptyOp>();
+         });
+}
+
 static void noteUnknownData(Operation *op, Type type, std::string name,
                             Translator &in) {
   in.program.opaqueOps.push_back(
       {OpaqueOp::Kind::UnknownData, op, std::move(name),
-       llvm::formatv("data {0} {1}", spellShape(sizesOf(type)),
-                     Element(type).type())});
+       llvm::formatv("data {0} {1} {2}", spellShape(sizesOf(type)),
+                     Element(type).type(),
+                     llvm::count_if(op->getUsers(), mayBeFolded))});
 }
 
 static Action translate(ub::PoisonOp op, Translator &in) {

@@ -60,6 +60,7 @@ const test = sharedWindow(async (server) => {
     "tiles.mlir": tiles,
     "casts.mlir": casts,
     "sums.mlir": sums,
+    "pipeline.log": fs.readFileSync(path.join(root, "examples/pipeline.log")),
     "committed/double.mlir": sums.slice(0, sums.indexOf("\n\n")),
     "old.mlir": "func @one() -> index {\n  %c = constant 1 : index\n  return %c : index\n}\n",
     "notes.md": "%outside\n\n```mlir\n%inside = my.op\n```\n\n%after\n",
@@ -242,4 +243,20 @@ test("checks .slicewise.json against its schema", async ({ ui }) => {
   await expect(ui.editor.locator(".squiggly-warning")).toHaveCount(1);
   await ui.hover(2, 15, "full-size-subview");
   await expect(ui.errors).toHaveCount(0);
+});
+
+test("opens a log as a tree of passes, and finds the guilty one", async ({ ui }) => {
+  const rows = ui.page.getByRole("tree", { name: "Passes" }).getByRole("treeitem");
+  const after = ui.editor.locator(".editor.modified");
+  await ui.open("pipeline.log");
+  await ui.run("slicewise: Open as Pass Dump");
+  await expect(rows).toContainText([/cse.*changed/, /sccp.*changed/, /symbol-dce.*unchanged/, /canonicalize.*changed/]);
+  await rows.filter({ hasText: "one-shot-bufferize" }).click();
+  await expect(after).toContainText("memref<8xf32");
+
+  await ui.run("slicewise: Find the Pass That Broke It");
+  await expect(rows.filter({ hasText: "guilty" })).toContainText("canonicalize");
+  await expect(ui.page.locator(".tab.active")).toContainText("After Canonicalizer");
+  await expect(ui.editor.locator(".editor.original")).toContainText("vector.transfer_write");
+  await ui.photograph("passes");
 });

@@ -16,12 +16,21 @@ public:
 
   /// `share` is from 0 to 1.
   void show(double share, const std::string &label);
+  /// "Checked 3 of 8 files"
+  void show(const std::string &verb, size_t done, size_t total,
+            const std::string &noun) {
+    show(static_cast<double>(done) /
+             static_cast<double>(std::max<size_t>(total, 1)),
+         verb + " " + std::to_string(done) + " of " + std::to_string(total) +
+             " " + noun);
+  }
   /// Before anything else is written.
   void clear();
 
 private:
-  std::chrono::steady_clock::time_point start =
-      std::chrono::steady_clock::now();
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point nextUpdate = Clock::now() + std::chrono::milliseconds(500);
   bool isShown = false;
 };
 

@@ -1,4 +1,4 @@
-#include "pipeline/ProgressLine.h"
+#include "report/ProgressLine.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -10,9 +10,10 @@ namespace slicewise {
 static constexpr std::string_view eraseLine = "\r\033[K";
 
 void ProgressLine::show(double share, const std::string &label) {
-  constexpr std::chrono::milliseconds patience(500);
-  if (!llvm::errs().is_displayed() ||
-      std::chrono::steady_clock::now() - start < patience)
+  if (Clock::now() < nextUpdate)
+    return;
+  nextUpdate = Clock::now() + std::chrono::milliseconds(100);
+  if (!llvm::errs().is_displayed())
     return;
   constexpr int width = 20;
   int filled = std::clamp(static_cast<int>(share * width), 0, width);

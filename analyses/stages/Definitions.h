@@ -1,0 +1,58 @@
+#pragma once
+
+#include "syntax/Logs.h"
+#include "units/UnitPlan.h"
+
+#include <memory>
+
+namespace slicewise {
+
+/// What a pass manager printed at one time.
+struct Dump {
+  DumpHeader header;
+  /// Of the file that has it, if there is one.
+  std::string path;
+  /// Of its header, from 1.
+  size_t line = 1;
+  /// Its header and its IR.
+  std::string text;
+  /// See LogPiece.
+  std::string_view flaw;
+  /// The first error that the tool reported behind it.
+  std::string complaint;
+};
+
+/// An alias that is too long to be spelled out at each use. It is named after
+/// its content, so that no two dumps disagree on it.
+struct LongAlias {
+  std::string statement;
+  std::vector<std::shared_ptr<const LongAlias>> needs;
+};
+
+/// A function or a global in a form that owes nothing to the rest of its dump:
+/// with its aliases spelled out, without locations, and not indented.
+struct Definition {
+  /// Without "@".
+  std::string name;
+  /// The names of the containers around it, each followed by "::".
+  std::string qualifier;
+  std::string opName;
+  bool hasBody = false;
+  bool isPrivate = false;
+  bool isInContainer = false;
+  /// It has the lines that it has in the dump.
+  std::string text;
+  /// In the dump's text.
+  Span span;
+  /// The same for texts that differ only in the names of values.
+  std::uint64_t hash = 0;
+  /// The other symbols that it names.
+  std::vector<std::string> mentions;
+  std::vector<std::shared_ptr<const LongAlias>> aliases;
+};
+
+/// In the order of the text.
+std::vector<std::shared_ptr<const Definition>>
+definitionsIn(const SyntaxTree &syntax, const UnitPlan &plan);
+
+} // namespace slicewise

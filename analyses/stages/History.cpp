@@ -1,0 +1,165 @@
+#include "stages/History.h"
+
+#include "support/Lines.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace slicewise {
+
+static void
+writeAliases(const std::vector<std::shared_ptr<const LongAlias>> &aliases,
+             llvm::StringSet<> &written, std::string &text) {
+  for (const std::shared_ptr<const LongAlias> &alias : aliases) {
+    if (written.insert(llvm::StringRef(alias->statement).split(' ').first)
+            .second) {
+      writeAliases(alias->needs, written, text);
+      text += alias->statement;
+    }
+  }
+}
+
+std::string Version::preamble() const {
+  // Under a header, it is no error to lack a module.
+  std::string text = "// -----// IR Dump Of A Function //----- //\n";
+  llvm::StringSet<> written;
+  for (const Sighting &part : parts)
+    writeAliases(part.definition->aliases, written, text);
+  return text;
+}
+
+std::string Version::text() const {
+  std::string text = preamble();
+  for (const Sighting &part : llvm::reverse(parts))
+    text += part.definition->text;
+  return text;
+}
+
+std::pair<const Sighting *, size_t> Version::locate(size_t offset) const {
+  offset -= std::min(offset, preamble().size());
+  for (const Sighting &part : llvm::reverse(parts)) {
+    std::string_view text = part.definition->text;
+    if (offset < text.size())
+      return {&part, std::ranges::count(text.substr(0, offset), '\n')};
+    offset -= text.size();
+  }
+  return {&function(), 0};
+}
+
+std::optional<std::string> History::keyOf(const std::string &qualifier,
+                                          const std::string &name) const {
+  auto namesake = hasNamesake.find(name);
+  if (namesake == hasNamesake.end())
+    return name;
+  return namesake->second ? std::optional(qualifier + name) : std::nullopt;
+}
+
+/// They can be told apart if their containers can.
+void History::findNamesakes() {
+  llvm::StringSet<> names;
+  llvm::StringSet<> paths;
+  for (const std::shared_ptr<const Definition> &definition : definitions) {
+    bool hasOwnPath =
+        paths.insert(definition->qualifier + definition->name).second;
+    if (!names.insert(definition->name).second)
+      hasNamesake.try_emplace(definition->name, true).first->second &=
+          hasOwnPath;
+  }
+}
+
+Version History::versionOf(const std::string &key) const {
+  Version version;
+  auto root = latest.find(key);
+  if (root == latest.end())
+    return version;
+  version.parts.push_back(root->second);
+  llvm::StringSet<> seen{root->second.definition->name};
+  llvm::hash_code hash = 1;
+  for (size_t next = 0; next < version.parts.size(); ++next) {
+    const Definition &user = *version.parts[next].definition;
+    hash = llvm::hash_combine(hash, user.hash);
+    for (const std::string &name : user.mentions) {
+      auto named = latest.find(keyOf(user.qualifier, name).value_or(""));
+      // What the function's container was shown without is gone.
+      if (named != latest.end() &&
+          named->second.stage >= root->second.containerStage &&
+          seen.insert(name).second)
+        version.parts.push_back(named->second);
+    }
+  }
+  version.fingerprint = hash;
+  return version;
+}
+
+static std::string_view bodyOf(const Dump &dump) {
+  return std::string_view(dump.text).substr(startOfNextLine(dump.text, 0));
+}
+
+History::Step History::add(const std::shared_ptr<const Dump> &dump,
+                           size_t stage) {
+  std::optional<SyntaxTree> syntax;
+  UnitPlan plan;
+  auto parse = [&] {
+    if (!syntax)
+      plan = UnitPlan(syntax.emplace(dump->text));
+  };
+  if (!previous || bodyOf(*previous) != bodyOf(*dump)) {
+    parse();
+    definitions = definitionsIn(*syntax, plan);
+    findNamesakes();
+  } else if (size_t growth = dump->text.size() - previous->text.size()) {
+    for (std::shared_ptr<const Definition> &definition : definitions) {
+      auto moved = std::make_shared<Definition>(*definition);
+      moved->span = {moved->span.begin + growth, moved->span.end + growth};
+      definition = std::move(moved);
+    }
+  }
+  if (previous && previous->path != dump->path)
+    ordinals.clear();
+  previous = dump;
+
+  Step step;
+  std::vector<std::pair<std::string, Sighting>> shown;
+  llvm::StringSet<> called;
+  for (const std::shared_ptr<const Definition> &definition : definitions) {
+    size_t ordinal = ordinals[definition->name] +=
+        definition->hasBody && definition->opName == "func.func";
+    std::optional<std::string> key =
+        keyOf(definition->qualifier, definition->name);
+    if (!key || (!definition->isInContainer &&
+                 hasNamesake.contains(definition->name))) {
+      if (definition->hasBody)
+        step.ambiguous.push_back(definition->name);
+      continue;
+    }
+    if (definition->hasBody)
+      step.changes.push_back({*key, versionOf(*key)});
+    called.insert_range(definition->mentions);
+    shown.emplace_back(*key, Sighting{definition, dump, stage,
+                                      definition->isInContainer
+                                          ? stage
+                                          : latest.lookup(*key).containerStage,
+                                      ordinal});
+  }
+  for (auto &[key, sighting] : shown)
+    latest[key] = std::move(sighting);
+  for (Change &change : step.changes) {
+    change.after = versionOf(change.name);
+    if (!change.isFirst() &&
+        (!change.before.function().definition->hasBody ||
+         change.before.function().dump->header.title.empty()))
+      change.before = {};
+    if (!change.isChange())
+      continue;
+    const Definition &function = *change.after.function().definition;
+    change.mayBeFittedToCallers =
+        function.isPrivate && called.contains(function.name);
+    parse();
+    change.unit = plan.build(dump->text, plan.unitAt(function.span.begin),
+                             [](std::string_view) { return false; });
+  }
+  return step;
+}
+
+} // namespace slicewise

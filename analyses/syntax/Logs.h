@@ -1,0 +1,42 @@
+#pragma once
+
+// What a pass manager prints: dumps of the IR, each under a header, and between
+// them whatever else went to the terminal.
+
+#include "support/Span.h"
+
+#include <cstdint>
+#include <string>
+
+namespace slicewise {
+
+/// Whether the text starts with the comment that splits a file, or heads a
+/// dump.
+bool startsWithChunkMarker(std::string_view text);
+/// The offset of the next header, or else the size of the text.
+size_t findDumpHeader(std::string_view text, size_t from = 0);
+
+struct DumpHeader {
+  /// From a header's line or its title.
+  static DumpHeader parse(std::string_view line);
+
+  /// "After Canonicalizer (canonicalize)"
+  std::string title;
+  /// "canonicalize", or the class's name if the header has no flag.
+  std::string pass;
+  bool isBefore = false;
+  bool hasFailed = false;
+};
+
+/// The text from one chunk marker of a log to the next.
+struct LogPiece {
+  /// `start` is behind the marker.
+  static LogPiece scan(std::string_view text, size_t start, bool isDump);
+
+  /// Its end that is no IR: diagnostics, reports, the final output, a prompt.
+  Span noise;
+  /// Why a dump cannot be read, in which case all of it is noise. Or empty.
+  std::string_view flaw;
+};
+
+} // namespace slicewise

@@ -1,0 +1,122 @@
+#include "cli/PipelineCommands.h"
+
+#include "cli/Choice.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace slicewise {
+
+static void addRunningOptions(CLI::App &command, RunningOptions &options,
+                              double budget, const std::string &functionHelp) {
+  command.add_option("--function", options.function, functionHelp)
+      ->type_name("NAME");
+  command
+      .add_option(
+          "--arg", options.arguments,
+          "The next argument: an attribute, a type to fill, or @FILE.npy")
+      ->allow_extra_args(false)
+      ->type_name("VALUE");
+  addChoice<RunningOptions::Format>(command, "--format", options.format,
+                                    {"text", "json"},
+                                    "The answer's format (default: text)");
+  command
+      .add_option("--seed", options.seed, "Of the generated data (default: 0)")
+      ->check(CLI::Range(int64_t{0}, int64_t{1} << 52).description(""))
+      ->type_name("N");
+  options.budget = budget;
+  command
+      .add_option("--budget", options.budget,
+                  llvm::formatv("The work allowed for a function, counted in "
+                                "steps (default: {0:F0})",
+                                budget)
+                      .str())
+      ->check([](const std::string &text) {
+        double seconds = 0;
+        return std::string(llvm::to_float(text, seconds) && isBudget(seconds)
+                               ? ""
+                               : budgetRange.data());
+      })
+      ->type_name("SECONDS");
+}
+
+CLI::App &addRun(CLI::App &app, RunOptions &options) {
+  CLI::App &run =
+      *app.add_subcommand("run", "Run a function, and check every step");
+  run.add_option("file", options.path, "A file; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  addRunningOptions(run, options, defaultRunBudget,
+                    "The function to run (default: main, or the only one)");
+  run.add_flag(
+      "--opaque", options.allowsOpaque,
+      "Let seeded data stand in for foreign ops and external functions");
+  run.add_flag("--leaks", options.findsLeaks,
+               "Report the buffers that are neither freed nor returned");
+  return run;
+}
+
+CLI::App &addCompare(CLI::App &app, CompareOptions &options) {
+  CLI::App &compare = *app.add_subcommand(
+      "compare", "Run two versions of a file's functions on the same inputs");
+  compare
+      .add_option("before", options.before,
+                  "The version that is taken to be right")
+      ->required()
+      ->type_name("FILE");
+  compare.add_option("after", options.after, "The version in question")
+      ->required()
+      ->type_name("FILE");
+  addRunningOptions(compare, options, defaultCompareBudget,
+                    "The function to compare (default: all)");
+  return compare;
+}
+
+CLI::App &addBlame(CLI::App &app, BlameOptions &options) {
+  CLI::App &blame =
+      *app.add_subcommand("blame", "Find the pass that broke a function, in a "
+                                   "log or with -- TOOL FILE FLAGS...");
+  blame
+      .add_option("log", options.log,
+                  "A log of dumps, or their folder; - is standard input")
+      ->type_name("PATH");
+  addRunningOptions(blame, options, defaultCompareBudget,
+                    "The function to follow (default: all)");
+  CLI::Option *reproducer =
+      blame
+          .add_option("--reproducer", options.reproducer,
+                      "Write a small lit test on which the pass goes wrong")
+          ->type_name("FILE");
+  blame
+      .add_option("--tool", options.tool,
+                  "What runs the pass of a log for that (default: mlir-opt)")
+      ->type_name("FILE")
+      ->needs(reproducer);
+  CLI::Option *stages =
+      blame
+          .add_flag("--stages", options.listsStages,
+                    "Only list the stages, and which change something")
+          ->excludes(reproducer);
+  blame
+      .add_option("--diff", options.shownStage,
+                  "Only print what this stage changes, without renumbering")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("N")
+      ->excludes(reproducer)
+      ->excludes(stages);
+  return blame;
+}
+
+CLI::App &addReduce(CLI::App &app, ReduceOptions &options) {
+  CLI::App &reduce = *app.add_subcommand(
+      "reduce", "Shrink a file while the test after -- exits with 0 on it");
+  reduce.add_option("file", options.path, "A file; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  reduce
+      .add_option("--output", options.output,
+                  "Keep the best so far in this file")
+      ->type_name("FILE");
+  return reduce;
+}
+
+} // namespace slicewise

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "lint/Check.h"
+#include "pipeline/Sources.h"
+
+namespace slicewise {
+
+struct BlameOptions : RunningOptions {
+  /// One of the two is given.
+  std::string log;
+  std::vector<std::string> command;
+
+  std::string reproducer;
+  std::string tool = "mlir-opt";
+  bool listsStages = false;
+  /// The stage whose change to show.
+  std::optional<size_t> shownStage;
+};
+
+/// `slicewise blame`
+llvm::Expected<ExitStatus> blamePass(const BlameOptions &options,
+                                     Engine &engine);
+
+} // namespace slicewise

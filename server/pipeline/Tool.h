@@ -1,0 +1,18 @@
+#pragma once
+
+#include "blame/Blame.h"
+#include "blame/Logs.h"
+
+namespace slicewise {
+
+/// The first argument of a command that is a file, or else its end.
+std::vector<std::string>::const_iterator
+inputOf(const std::vector<std::string> &command);
+
+/// Runs an `*-opt` with the flags that make it dump, and gives `blame` its
+/// input. Returns what Process::wait does, or -SIGKILL if it did not end.
+llvm::Expected<int> runWithDumps(std::vector<std::string> command, Blame &blame,
+                                 Engine &engine, DumpSink take,
+                                 NoiseSink takeNoise);
+
+} // namespace slicewise

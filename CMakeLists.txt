@@ -8,6 +8,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# CMake also forgets a preset's choice when it finds the compiler under another path.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
 option(SLICEWISE_WERROR "Treat compiler warnings as errors" OFF)
 option(SLICEWISE_FUZZERS "Link the fuzzers with libFuzzer" OFF)
 option(SLICEWISE_TESTS "Define the test targets" ${PROJECT_IS_TOP_LEVEL})

@@ -88,7 +88,7 @@ private:
   RunComparison search() {
     constexpr size_t enoughInputs = 256;
     while (result.inputCount < enoughInputs &&
-           spentAfter <= effort.steps / 16) {
+           spentAfter <= 2 * effort.steps / effort.searchDivisor) {
       std::optional<Sample> sample = sampler.next();
       if (!sample)
         break;

@@ -38,9 +38,8 @@ Sample Sampler::attempt() {
 }
 
 std::optional<Sample> Sampler::next() {
-  // Once the program has run, more inputs are worth only a share of the effort.
   while (effort.attempts > 0 &&
-         spent < effort.steps / (hasFound ? 32 : 2) + 1) {
+         spent < effort.steps / (hasFound ? effort.searchDivisor : 2) + 1) {
     --effort.attempts;
     Sample sample = attempt();
     size_t position = search.learn(sample.run);

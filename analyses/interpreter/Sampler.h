@@ -8,6 +8,9 @@ namespace slicewise::interpreter {
 struct Effort {
   std::int64_t steps;
   unsigned attempts = 1000;
+  /// Once the program has run, more inputs are worth only this part of the
+  /// steps.
+  std::int64_t searchDivisor = 32;
   Budget::Pulse pulse;
 };
 

@@ -17,7 +17,8 @@ void checkConstantSliceOperand(Operation *op, const Facts &facts, Sink &sink) {
                                                   slice->strides),
                  llvm::concat<const OpFoldResult>(
                      literal.offsets, literal.sizes, literal.strides)))
-    if (was != is && sink.isSound(cast<Value>(was).getDefiningOp()))
+    if (isa<Value>(was) && was != is &&
+        sink.isSound(cast<Value>(was).getDefiningOp()))
       constants.insert(cast<Value>(was));
   if (constants.empty())
     return;

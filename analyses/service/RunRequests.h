@@ -25,6 +25,9 @@ struct RunSettings {
   std::uint64_t seed = 0;
   /// In seconds, which stand for steps.
   double budget = 0;
+  /// Once a comparison has an input that runs, it looks for more until it has
+  /// spent this part of the budget.
+  std::int64_t searchDivisor = 32;
 };
 
 inline constexpr double defaultRunBudget = 30;

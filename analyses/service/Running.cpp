@@ -13,6 +13,7 @@ using namespace interpreter;
 
 Effort effortOf(const RunSettings &settings, Progress &progress) {
   return {.steps = static_cast<int64_t>(settings.budget * stepsPerSecond),
+          .searchDivisor = settings.searchDivisor,
           .pulse = [&progress](int64_t) {
             ++progress.steps;
             return !progress.isCancelled;

@@ -23,6 +23,8 @@ struct Side {
     llvm::hash_code kind = 0;
     /// Tokens that define a name.
     llvm::SmallVector<size_t, 2> defined;
+    /// The first of those are results, and the others arguments of its regions.
+    size_t resultCount = 0;
     llvm::SmallVector<size_t, 4> used;
   };
 
@@ -42,6 +44,9 @@ struct Side {
         else if (definition != none)
           entry.used.push_back(definition);
       }
+      entry.resultCount =
+          llvm::lower_bound(entry.defined, tree[node].statement.name) -
+          entry.defined.begin();
       entry.computation = entry.shape;
       for (size_t definition : entry.used)
         entry.computation = llvm::hash_combine(
@@ -118,10 +123,17 @@ private:
     if (node == nodes.end())
       return none;
     isTaken[*node] = true;
-    for (auto [later, earlier] :
-         llvm::zip(entry.defined, before.entries[*node].defined))
-      if (after.syntax.tokens[later].kind == before.syntax.tokens[earlier].kind)
-        namesakes[later] = earlier;
+    auto name = [&](llvm::ArrayRef<size_t> own, llvm::ArrayRef<size_t> others) {
+      for (auto [later, earlier] : llvm::zip(own, others))
+        if (after.syntax.tokens[later].kind ==
+            before.syntax.tokens[earlier].kind)
+          namesakes[later] = earlier;
+    };
+    llvm::ArrayRef<size_t> own = entry.defined;
+    llvm::ArrayRef<size_t> others = before.entries[*node].defined;
+    size_t otherCount = before.entries[*node].resultCount;
+    name(own.take_front(entry.resultCount), others.take_front(otherCount));
+    name(own.drop_front(entry.resultCount), others.drop_front(otherCount));
     return *node;
   }
 

@@ -18,7 +18,7 @@ struct Dump {
   std::string text;
   /// See LogPiece.
   std::string_view flaw;
-  /// The first error that the tool reported behind it.
+  /// The first error that the tool reported next to it.
   std::string complaint;
 };
 

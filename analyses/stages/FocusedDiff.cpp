@@ -13,7 +13,7 @@
 
 namespace slicewise {
 
-/// The first lines of the suspects, and of what they may depend on, nearest
+/// The lines of the first suspect, and of what it may depend on, nearest
 /// first.
 static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
   SyntaxTree syntax(suspects.text);
@@ -21,14 +21,6 @@ static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
   const Statements &tree = resolver.tree;
   std::vector<llvm::SmallVector<size_t>> sources(tree.size());
   for (size_t node = 0; node < tree.size(); ++node) {
-    if (tree[node].parent != Statements::none) {
-      sources[node].push_back(tree[node].parent);
-      // What a region yields is not told from its other statements without
-      // results.
-      if (tree[tree[node].parent].statement.hasResults() &&
-          !tree[node].statement.hasResults())
-        sources[tree[node].parent].push_back(node);
-    }
     std::vector<size_t> own = tree.ownTokens(node);
     bool mayWrite = !tree[node].statement.hasResults() &&
                     llvm::any_of(own, [&](size_t token) {
@@ -44,11 +36,25 @@ static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
       if (mayWrite)
         sources[tree.nodeAt(definition)].push_back(node);
     }
+    if (tree[node].parent != Statements::none) {
+      sources[node].push_back(tree[node].parent);
+      // What a region yields is not told from its other statements without
+      // results.
+      if (tree[tree[node].parent].statement.hasResults() &&
+          !tree[node].statement.hasResults())
+        sources[tree[node].parent].push_back(node);
+    }
   }
   llvm::SetVector<size_t> nodes;
-  for (size_t offset : suspects.offsets)
-    nodes.insert(tree.nodeAt(syntax.tokens.indexAt(offset)));
-  nodes.remove_if([&](size_t node) { return node >= tree.size(); });
+  if (size_t node =
+          suspects.offsets.empty()
+              ? tree.size()
+              : tree.nodeAt(syntax.tokens.indexAt(suspects.offsets[0]));
+      node < tree.size())
+    // Where a function itself is suspect, what matters is how it ends.
+    nodes.insert(tree[node].parent == Statements::none
+                     ? tree.nodeAt(tree[node].statement.tokens.end - 2)
+                     : node);
   LineIndex index(suspects.text);
   llvm::SetVector<size_t> lines;
   for (size_t next = 0; next < nodes.size(); ++next) {
@@ -89,7 +95,7 @@ struct Side {
   /// Returns whether any of the candidates is among the lines.
   template <typename Lines>
   bool show(const std::set<size_t> &candidates, const Lines &order) {
-    constexpr size_t mostLines = 12;
+    constexpr size_t mostLines = 8;
     for (size_t line : order)
       if (shown.size() < mostLines && candidates.contains(line) &&
           keys[line] != "}")
@@ -136,10 +142,12 @@ std::vector<DiffLine> focusedDiff(const Suspects &before,
           *shown < (run.*others).end)
         side->show(side->changed, llvm::seq((run.*own).begin, (run.*own).end));
 
+  constexpr size_t longestLine = 1000;
   std::vector<DiffLine> diff;
   auto add = [&](char mark, bool isShown, std::string_view line) {
     if (isShown)
-      diff.push_back({mark, std::string(line)});
+      diff.push_back({mark, std::string(line.substr(0, longestLine)) +
+                                (line.size() > longestLine ? "..." : "")});
     else if (!diff.empty() && diff.back().mark != '.')
       diff.push_back({'.', ""});
   };

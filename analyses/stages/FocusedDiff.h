@@ -17,8 +17,8 @@ struct Suspects {
   std::vector<size_t> offsets;
 };
 
-/// The changed lines that are nearest to the suspects, by the flow of values.
-/// Values have the names that they had before.
+/// The changed lines that are nearest to the first suspect, by the flow of
+/// values. Values have the names that they had before.
 std::vector<DiffLine> focusedDiff(const Suspects &before,
                                   const Suspects &after);
 

@@ -71,8 +71,6 @@ void History::findNamesakes() {
 Version History::versionOf(const std::string &key) const {
   Version version;
   auto root = latest.find(key);
-  if (root == latest.end())
-    return version;
   version.parts.push_back(root->second);
   llvm::StringSet<> seen{root->second.definition->name};
   llvm::hash_code hash = 1;
@@ -133,8 +131,6 @@ History::Step History::add(const std::shared_ptr<const Dump> &dump,
         step.ambiguous.push_back(definition->name);
       continue;
     }
-    if (definition->hasBody)
-      step.changes.push_back({*key, versionOf(*key)});
     called.insert_range(definition->mentions);
     shown.emplace_back(*key, Sighting{definition, dump, stage,
                                       definition->isInContainer
@@ -142,14 +138,20 @@ History::Step History::add(const std::shared_ptr<const Dump> &dump,
                                           : latest.lookup(*key).containerStage,
                                       ordinal});
   }
+  // A callee that is shown for the first time is no change of its callers.
+  for (const auto &[key, sighting] : shown)
+    latest.try_emplace(key, sighting);
+  for (const auto &[key, sighting] : shown) {
+    const Sighting &earlier = latest.at(key);
+    bool isFirst = earlier.dump == dump || !earlier.definition->hasBody ||
+                   earlier.dump->header.title.empty();
+    if (sighting.definition->hasBody)
+      step.changes.push_back({key, isFirst ? Version() : versionOf(key)});
+  }
   for (auto &[key, sighting] : shown)
     latest[key] = std::move(sighting);
   for (Change &change : step.changes) {
     change.after = versionOf(change.name);
-    if (!change.isFirst() &&
-        (!change.before.function().definition->hasBody ||
-         change.before.function().dump->header.title.empty()))
-      change.before = {};
     if (!change.isChange())
       continue;
     const Definition &function = *change.after.function().definition;

@@ -12,8 +12,6 @@ using llvm::StringRef;
 static constexpr std::string_view keyword = "IR Dump ";
 /// The second is how passes headed their dumps until 2021.
 static constexpr std::string_view leads[] = {"// -----// ", "// *** "};
-/// A coloured diagnostic ends with this, at the start of the next line.
-static constexpr std::string_view colourReset = "\033[0m";
 
 /// mlir-opt goes on reading right behind the marker. So with more dashes or a
 /// title there, it can take the line only as a comment, without splitting.
@@ -31,8 +29,10 @@ size_t findDumpHeader(std::string_view text, size_t from) {
       if (!before.ends_with(lead) || at - lead.size() < from)
         continue;
       before.remove_suffix(lead.size());
-      if (isFirstOnLine(text, before.size()) || before == byteOrderMark ||
-          before.ends_with(colourReset))
+      // A colour code or an unfinished line may precede it, but in a comment or
+      // a string it is only quoted.
+      StringRef prefix = before.substr(startOfLine(text, before.size()));
+      if (!prefix.contains("//") && !prefix.contains('"'))
         return before.size();
     }
   }
@@ -143,8 +143,7 @@ LogPiece LogPiece::scan(std::string_view text, size_t start, bool isDump) {
   for (; at < text.size(); at = startOfNextLine(text, at)) {
     StringRef line =
         StringRef(Span{at, endOfLine(text, at)}.of(text)).rtrim(" \t");
-    size_t header = line.ltrim(" \t").starts_with("\033") ? findDumpHeader(line)
-                                                          : line.size();
+    size_t header = findDumpHeader(line);
     if (startsWithChunkMarker(line.ltrim(" \t")))
       break;
     if (!line.empty())

@@ -111,16 +111,19 @@ void Blame::release() {
 
 /// A log of several inputs has the same passes for each, and another text where
 /// they begin.
-bool Blame::seemsToRestart(const Track &track, size_t stage) const {
+bool Blame::seemsToRestart(const Track &track,
+                           const FunctionVerdict &verdict) const {
   const auto &sightings = track.sightings;
   size_t position =
       llvm::lower_bound(sightings,
-                        std::pair<std::uint32_t, bool>(stage, false)) -
+                        std::pair<std::uint32_t, bool>(verdict.stage, false)) -
       sightings.begin();
   auto titleAt = [&](size_t index) -> const std::string & {
     return headers[sightings[index].first].title;
   };
-  for (size_t period = 2; period <= position; ++period) {
+  // If it agreed across an earlier start, that was the same input.
+  for (size_t period = std::max<size_t>(2, verdict.gaps.empty() ? position : 0);
+       period <= position; ++period) {
     bool repeats = position % period == 0 && sightings.size() % period == 0;
     bool hasSeveralPasses = false;
     for (size_t index = 0; repeats && index < sightings.size(); ++index) {
@@ -137,8 +140,7 @@ bool Blame::seemsToRestart(const Track &track, size_t stage) const {
 FunctionVerdict Blame::conclude(Track &track) const {
   FunctionVerdict verdict =
       track.follower.conclude(track.sightings.back().first);
-  if (verdict.outcome == Judged::Broken &&
-      seemsToRestart(track, verdict.stage)) {
+  if (verdict.outcome == Judged::Broken && seemsToRestart(track, verdict)) {
     verdict.outcome = Judged::Undecided;
     verdict.message +=
         "; but the pipeline seems to start again here, on another input";

@@ -39,7 +39,7 @@ private:
   void addDoubt(const std::string &reason);
   void work(bool waits);
   void release();
-  bool seemsToRestart(const Track &track, size_t stage) const;
+  bool seemsToRestart(const Track &track, const FunctionVerdict &verdict) const;
   FunctionVerdict conclude(Track &track) const;
 
   Engine &engine;

@@ -225,13 +225,26 @@ bool Follower::passOver(const Link &link, const std::string &reason) {
   return true;
 }
 
+/// A pass also counts as failed if the verifier refuses its result, and then
+/// the tool's error is the verifier's.
+static bool hasGivenUp(const Follower::Link &link) {
+  const Dump &dump = *link.change.after.function().dump;
+  llvm::StringRef ours =
+      link.check->fault ? llvm::StringRef(link.check->fault->mlirMessage) : "";
+  return dump.header.hasFailed && !dump.complaint.empty() &&
+         !dump.complaint.starts_with('\'') && !ours.contains(dump.complaint);
+}
+
 void Follower::accuse(const Link &link, FunctionVerdict &accusation) const {
   accusation.stage = link.stage();
   accusation.pass = link.pass;
-  accusation.outcome =
-      link.whyUnnamed.empty() ? Judged::Broken : Judged::Undecided;
-  if (!link.whyUnnamed.empty())
-    accusation.message += "; but " + link.whyUnnamed;
+  std::string doubt =
+      hasGivenUp(link) ? link.pass + " gave up, and may leave any IR then: " +
+                             link.change.after.function().dump->complaint
+                       : link.whyUnnamed;
+  accusation.outcome = doubt.empty() ? Judged::Broken : Judged::Undecided;
+  if (!doubt.empty())
+    accusation.message += "; but " + doubt;
   if (link.change.isFirst()) {
     accusation.message.insert(
         0, link.stage() == 0 ? "already in the first dump: "
@@ -257,7 +270,12 @@ void Follower::convict(const Link &link) {
 }
 
 void Follower::addGap(size_t stage, const std::string &reason) {
-  if (!verdict.gaps.empty() && verdict.gaps.back().reason == reason &&
+  auto isLike = [&](const std::string &other) {
+    constexpr std::string_view lack = "slicewise cannot run ";
+    return other == reason ||
+           (other.starts_with(lack) && reason.starts_with(lack));
+  };
+  if (!verdict.gaps.empty() && isLike(verdict.gaps.back().reason) &&
       verdict.gaps.back().last >= verdict.stage)
     verdict.gaps.back().last = stage;
   else

@@ -22,6 +22,9 @@ static std::string firstErrorIn(llvm::StringRef noise) {
 llvm::Error readDumps(LogStream &log, const std::string &path, DumpSink take,
                       NoiseSink takeNoise) {
   size_t line = 1;
+  // With threads, a failing pass's error comes behind its dump, and else
+  // before.
+  std::string earlierError;
   for (std::string_view piece;; line += std::ranges::count(piece, '\n')) {
     if (llvm::Error error = log.next().moveInto(piece))
       return error;
@@ -30,6 +33,7 @@ llvm::Error readDumps(LogStream &log, const std::string &path, DumpSink take,
     if (findDumpHeader(piece) > 0) {
       if (takeNoise)
         takeNoise(piece);
+      earlierError = firstErrorIn(piece);
       continue;
     }
     size_t headerEnd = endOfLine(piece, 0);
@@ -37,9 +41,10 @@ llvm::Error readDumps(LogStream &log, const std::string &path, DumpSink take,
     std::string_view rest = piece.substr(noise.begin);
     if (takeNoise && flaw.empty())
       takeNoise(rest);
+    std::string complaint = std::exchange(earlierError, firstErrorIn(rest));
     if (!take({DumpHeader::parse(piece.substr(0, headerEnd)), path, line,
                std::string(piece.substr(0, noise.begin)) + "\n", flaw,
-               firstErrorIn(rest)},
+               complaint.empty() ? earlierError : complaint},
               log.share()))
       return llvm::Error::success();
   }

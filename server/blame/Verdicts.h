@@ -16,7 +16,7 @@ struct Exhibit {
   std::string source;
 };
 
-/// Stages that could not be judged, all for one reason.
+/// Stages that could not be judged, all for such a reason as the first.
 struct Gap {
   size_t first = 0;
   size_t last = 0;

@@ -15,6 +15,8 @@ const FunctionComparison *VersionRuns::compare(const Version &before,
       return &result.emplace(
           FunctionComparison{.message = "slicewise cannot run " + op});
   RunSettings own = settings;
+  // There are many stages to compare.
+  own.searchDivisor = 512;
   own.function = after.function().definition->name;
   engine.submit<CompareRequest>(
       [before, after, own] {
@@ -30,9 +32,9 @@ const FunctionComparison *VersionRuns::compare(const Version &before,
 }
 
 bool VersionRuns::isSlow(const FunctionComparison &comparison) const {
-  // Quick runs are repeated on more inputs, but not for so long.
+  // Quick runs are repeated on more inputs, but seldom for so long.
   return static_cast<double>(comparison.tally.steps) >
-         settings.budget * stepsPerSecond / 8;
+         settings.budget * stepsPerSecond / 32;
 }
 
 } // namespace slicewise

@@ -37,7 +37,9 @@ void labelWithDumps(std::vector<Finding> &findings, const UnitPlan &plan) {
     for (; next != findings.end() && next->span.end <= chunk.span.end; ++next) {
       if (chunk.dump.empty())
         continue;
-      const OutlineItem *function = plan.functionAt(next->span.begin);
+      const OutlineItem *function = next->rule == RuleId::UnknownDialect
+                                        ? nullptr
+                                        : plan.functionAt(next->span.begin);
       Sighting previous = function ? latestOf.lookup(function->name) : latest;
       next->dump = {latest.number + 1, previous.number, chunk.dump,
                     header.isBefore ? previous.pass : header.pass,

@@ -52,12 +52,18 @@ static std::string checksFor(const FunctionVerdict &verdict) {
     if (line.mark != '-')
       sides[1].insert(patternOf(line.text));
   std::string checks = "// CHECK-LABEL: @" + printable(verdict.name) + "(\n";
-  for (auto [mark, other, directive] :
-       {std::tuple('+', 0, "CHECK-NOT"), std::tuple('-', 1, "CHECK")})
-    for (const DiffLine &line : verdict.diff)
-      if (std::string pattern = patternOf(line.text);
-          line.mark == mark && !sides[other].contains(pattern))
-        return checks + "// " + directive + ": " + printable(pattern) + "\n";
+  // Where the output is invalid, the tool itself fails.
+  if (verdict.fault == FunctionVerdict::Fault::Error)
+    return checks;
+  for (bool mayBeConstant : {false, true})
+    for (auto [mark, other, directive] :
+         {std::tuple('+', 0, "CHECK-NOT"), std::tuple('-', 1, "CHECK")})
+      for (const DiffLine &line : verdict.diff)
+        if (std::string pattern = patternOf(line.text);
+            line.mark == mark && !line.text.ends_with("...") &&
+            (mayBeConstant || pattern.find(".constant") == std::string::npos) &&
+            !sides[other].contains(pattern))
+          return checks + "// " + directive + ": " + printable(pattern) + "\n";
   return checks;
 }
 

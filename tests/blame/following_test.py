@@ -9,7 +9,8 @@ FOREIGN = "func.func @f(%v0: i32) -> i32 {\n  npu.launch {\n    npu.wait\n  }\n 
 
 
 def caller(callee="g", *before):
-    return "".join(["func.func @f(%x: i32) -> i32 {\n", *before, f"  %r = call @{callee}(%x) : (i32) -> i32\n  return %r : i32\n}}\n"])
+    return "".join(["func.func @f(%x: i32) -> i32 {\n", *before,
+                    f"  %r = call @{callee}(%x) : (i32) -> i32\n  return %r : i32\n}}\n"])
 
 
 def launch(bound):
@@ -55,7 +56,8 @@ class FollowingTest(unittest.TestCase):
         good = [("a", adder(1, 2)), ("b", adder(1, 2).replace("%v", "%w")), ("c", adder(3))]
         self.expect(log_of(*good), ("f", "agrees", 2, "1 change"))
         report = self.expect(log_of(*good, ("d", adder(4)), ("e", adder(5))), ("f", "broken", 3, "result 0 differs"))
-        self.assertEqual([stage["state"] for stage in report["stages"]], ["changed", "unchanged", "changed", "guilty", "changed"])
+        self.assertEqual([stage["state"] for stage in report["stages"]],
+                         ["changed", "unchanged", "changed", "guilty", "changed"])
         self.assertEqual((report["functions"][0]["lastGood"], report["stages"][3]["pass"]), (2, "d"))
 
     def test_a_before_dump_is_the_work_of_the_last_pass_on_that_function(self):
@@ -65,26 +67,33 @@ class FollowingTest(unittest.TestCase):
         self.assertEqual([stage["pass"] for stage in report["stages"]], [None, None, "a", "b", "a"])
 
     def test_a_pass_that_was_not_dumped_is_not_named(self):
-        self.expect(log_of(("a", adder(1))) + log_of(("c", adder(2)), when="Before"), ("f", "undecided", 1, "not dumped"))
+        self.expect(log_of(("a", adder(1))) + log_of(("c", adder(2)), when="Before"),
+                    ("f", "undecided", 1, "not dumped"))
 
     def test_a_caller_is_not_blamed_for_its_callee(self):
         log = log_of(("a", module(adder(1, name="g"), caller())), ("b", adder(2, name="g")),
                      ("c", caller("g", "  %unused = arith.constant 0 : i32\n")))
         self.expect(log, ("g", "broken", 1, "differs"), ("f", "agrees", 2, ""))
 
+    def test_a_callee_that_is_shown_late_is_no_change(self):
+        self.expect(log_of(("a", caller()), ("b", module(adder(1, name="g"), caller()))),
+                    ("f", "agrees", 1, "no dump shows a change"), ("g", "agrees", 1, ""))
+
     def test_a_private_function_may_be_fitted_to_its_callers(self):
-        five = "func.func @f() -> i32 {\n  %x = arith.constant 5 : i32\n  %r = call @g(%x) : (i32) -> i32\n  return %r : i32\n}\n"
+        five = caller("g", "  %x = arith.constant 5 : i32\n").replace("(%x: i32)", "()")
 
         def giving(number):
-            return module(f"func.func private @g(%x: i32) -> i32 {{\n  %r = arith.constant {number} : i32\n  return %r : i32\n}}\n", five)
+            return module(adder(number, name="g", private=True).replace("return %v1", "return %c0"), five)
         first = ("a", module(adder(1, name="g", private=True), five))
         self.expect(log_of(first, ("b", giving(6))), ("g", "undecided", 1, "private"), ("f", "agrees", 1, ""))
         self.expect(log_of(first, ("b", giving(7))), ("g", "broken", 1, "differs"), ("f", "broken", 1, "differs"))
 
     def test_errors_and_proofs_need_no_run(self):
-        self.expect(log_of(("a", launch(8)), ("b", launch(7)), ("c", launch(9))), ("f", "broken", 2, "access-out-of-bounds"))
+        self.expect(log_of(("a", launch(8)), ("b", launch(7)), ("c", launch(9))),
+                    ("f", "broken", 2, "access-out-of-bounds"))
         self.expect(log_of(("a", launch(9)), ("b", launch(10))), ("f", "broken", 0, "already in the first dump"))
-        self.expect(log_of(("a", FOREIGN), ("b", FOREIGN.replace("return %v0", "return %gone"))), ("f", "broken", 1, "%gone"))
+        self.expect(log_of(("a", FOREIGN), ("b", FOREIGN.replace("return %v0", "return %gone"))),
+                    ("f", "broken", 1, "%gone"))
         self.expect(log_of(("a", module(adder(1, name="g"), caller())), ("b", module(caller()))),
                     ("g", "agrees", 0, ""), ("f", "broken", 1, "'g'"))
 
@@ -92,16 +101,21 @@ class FollowingTest(unittest.TestCase):
         def reading(*index):
             return "\n".join(["func.func @f(%m: memref<8xf32>) -> f32 {", *index,
                               "  %x = memref.load %m[%i] : memref<8xf32>", "  return %x : f32", "}", ""])
-        hidden = reading("  %t = arith.constant 9.0 : f32", "  %n = arith.fptosi %t : f32 to i32", "  %i = arith.index_cast %n : i32 to index")
-        self.expect(log_of(("a", hidden), ("fold", reading("  %i = arith.constant 9 : index"))), ("f", "undecided", 0, "may be older"))
+        hidden = reading("  %t = arith.constant 9.0 : f32", "  %n = arith.fptosi %t : f32 to i32",
+                         "  %i = arith.index_cast %n : i32 to index")
+        self.expect(log_of(("a", hidden), ("fold", reading("  %i = arith.constant 9 : index"))),
+                    ("f", "undecided", 0, "may be older"))
 
     def test_it_goes_on_after_what_it_cannot_judge(self):
-        report = self.expect(log_of(("a", adder(1)), ("b", FOREIGN), ("c", adder(0, 1)), ("d", adder(2))), ("f", "broken", 3, "differs"))
+        report = self.expect(log_of(("a", adder(1)), ("b", FOREIGN), ("c", adder(0, 1)), ("d", adder(2))),
+                             ("f", "broken", 3, "differs"))
         self.assertEqual((report["stages"][1]["state"], report["stages"][1]["reason"]),
                          ("not-judged", "@f: slicewise cannot run npu.launch with its regions"))
-        self.expect(log_of(("a", adder(1)), ("b", FOREIGN), ("c", adder(2))), ("f", "undecided", 2, "any of their passes"))
+        self.expect(log_of(("a", adder(1)), ("b", FOREIGN), ("c", adder(2))),
+                    ("f", "undecided", 2, "any of their passes"))
         self.expect(log_of(("a", adder(1)), ("b", FOREIGN)), ("f", "undecided", 0, "cannot run"))
-        self.expect(log_of(("a", adder(1)), ("b", adder(1).replace("addi", "addi_of_tomorrow"))), ("f", "undecided", 0, "cannot read"))
+        self.expect(log_of(("a", adder(1)), ("b", adder(1).replace("addi", "addi_of_tomorrow"))),
+                    ("f", "undecided", 0, "cannot read"))
 
     def test_slow_runs_are_bisected(self):
         stages = [(f"p{number}", counting(number, 1 + (number >= 21))) for number in range(30)]
@@ -109,39 +123,53 @@ class FollowingTest(unittest.TestCase):
         self.assertIn("were not run", report["functions"][0]["remarks"][0])
 
     def test_a_log_of_several_inputs(self):
-        self.expect(log_of(("a", adder(1)), ("b", adder(1)), ("a", adder(2)), ("b", adder(2))), ("f", "undecided", 2, "start again"))
+        self.expect(log_of(("a", adder(1)), ("b", adder(1)), ("a", adder(2)), ("b", adder(2))),
+                    ("f", "undecided", 2, "start again"))
+        cycles = [("ab"[number % 2], adder(number, -number + (number >= 4))) for number in range(6)]
+        self.expect(log_of(*cycles), ("f", "broken", 4, "differs"))
 
     def test_namesakes_in_containers(self):
         def both(term):
-            return module(*(module(adder(each)).replace("module", f"module @{name}") for name, each in (("x", 1), ("y", term))))
+            return module(*(module(adder(each)).replace("module", f"module @{name}")
+                            for name, each in (("x", 1), ("y", term))))
         self.expect(log_of(("a", both(2)), ("b", both(3))), ("x::f", "agrees", 1, ""), ("y::f", "broken", 1, "differs"))
         status, report = blame(log_of(("a", both(2)), ("b", adder(2))))
         self.assertEqual((status, report["stages"][1]["state"]), (3, "not-judged"))
 
     def test_folded_weights_are_no_difference(self):
         def weights(*statements):
-            return "\n".join(["func.func @f() -> tensor<2x2xf32> {", "  %w = arith.constant dense_resource<__elided__> : tensor<2x2xf32>",
+            return "\n".join(["func.func @f() -> tensor<2x2xf32> {",
+                              "  %w = arith.constant dense_resource<__elided__> : tensor<2x2xf32>",
                               *statements, f"  return {'%t' if statements else '%w'} : tensor<2x2xf32>", "}", ""])
         turned = weights("  %e = tensor.empty() : tensor<2x2xf32>",
-                         "  %t = linalg.transpose ins(%w : tensor<2x2xf32>) outs(%e : tensor<2x2xf32>) permutation = [1, 0]")
+                         "  %t = linalg.transpose ins(%w : tensor<2x2xf32>) outs(%e : tensor<2x2xf32>)"
+                         " permutation = [1, 0]")
         self.expect(log_of(("a", turned), ("fold", weights())), ("f", "undecided", 0, "elided constant"))
 
     def test_a_pass_that_fails(self):
-        log = log_of(("a", adder(1))) + "a.mlir:1:1: remark: x\n" + header("b", failed=True) + adder(1) + "\na.mlir:1:1: error: no luck\n"
+        log = log_of(("a", adder(1))) + "a.mlir:1:1: error: no luck\n" + header("b", failed=True) + adder(1)
         self.expect(log, ("f", "undecided", 1, "b failed: no luck"))
+        invalid = log_of(("a", adder(1))) + header("b", failed=True) + adder(1).replace("-> i32", "-> i64")
+        self.expect(invalid + "\nerror: no luck\n", ("f", "undecided", 1, "b gave up"))
+        self.expect(invalid + "\nerror: type of return operand 0 ('i32') doesn't match\n",
+                    ("f", "broken", 1, "return operand"))
 
     def test_the_diff_has_only_what_matters(self):
         def function(first, op):
             names = [f"%{number}" for number in range(first, first + 3)]
-            return "\n".join(["func.func @f(%x: i32, %y: i32) -> (i32, i32) {", *["  %0 = arith.ori %x, %y : i32"][:first],
-                              f"  {names[0]} = arith.{op} %x, %y : i32 loc(\"model.py\":7:1)", f"  {names[1]} = arith.muli {names[0]}, %x : i32",
-                              f"  {names[2]} = arith.xori %x, %y : i32", f"  return {names[1]}, {names[2]} : i32, i32", "}", ""])
+            return "\n".join(["func.func @f(%x: i32, %y: i32) -> (i32, i32) {",
+                              *["  %0 = arith.ori %y, %y : i32"][:first],
+                              f"  {names[0]} = arith.{op} %x, %y : i32 loc(\"model.py\":7:1)",
+                              f"  {names[1]} = arith.muli {names[0]}, %x : i32",
+                              f"  {names[2]} = arith.xori %x, %y : i32", f"  return {names[1]}, {names[2]} : i32, i32",
+                              "}", ""])
         log = log_of(("a", function(1, "addi")), ("b", function(0, "subi")))
         [found] = blame(log)[1]["functions"]
         self.assertEqual([line for line in found["diff"] if line[0] in "+-"],
-                         ["-  %1 = arith.addi %x, %y : i32", "+  %0 = arith.subi %x, %y : i32"])
+                         ["-  %1 = arith.addi %x, %y : i32", "+  %1 = arith.subi %x, %y : i32"])
         [found] = blame(log.replace("return %2", "return %1").replace("return %1, %2", "return %0, %2"))[1]["functions"]
-        self.assertEqual({(note["line"], note["source"]) for note in found["notes"]}, {(4, "model.py:7:1"), (12, "model.py:7:1")})
+        self.assertEqual({(note["line"], note["source"]) for note in found["notes"]},
+                         {(4, "model.py:7:1"), (12, "model.py:7:1")})
 
     def test_the_change_of_one_stage_has_no_renumbering(self):
         _, sides = blame(log_of(("a", adder(1, 2)), ("b", adder(1, 2, 3).replace("%v", "%w"))), "--diff=1")

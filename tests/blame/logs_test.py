@@ -33,12 +33,14 @@ def faults_in(log):
 
 
 def guilty_in(report):
-    return [(found["name"], report["stages"][found["stage"]]["pass"]) for found in report["functions"] if found["outcome"] != "agrees"]
+    return [(found["name"], report["stages"][found["stage"]]["pass"])
+            for found in report["functions"] if found["outcome"] != "agrees"]
 
 
 class LogsTest(ProjectTest):
     def test_each_way_to_dump(self):
-        for flags in ([AFTER], [BEFORE], [AFTER, BEFORE, "--mlir-timing"], [AFTER, "--mlir-print-op-generic", "--mlir-print-debuginfo"],
+        for flags in ([AFTER], [BEFORE], [AFTER, BEFORE, "--mlir-timing"],
+                      [AFTER, "--mlir-print-op-generic", "--mlir-print-debuginfo"],
                       [AFTER, "--mlir-print-ir-after-change", "--mlir-pass-statistics", "--mlir-print-value-users"],
                       [AFTER, "--mlir-print-ir-module-scope", "--mlir-disable-threading", "--dump-pass-pipeline"]):
             with self.subTest(flags):
@@ -48,6 +50,7 @@ class LogsTest(ProjectTest):
 
     def test_as_it_is_saved(self):
         coloured = EXAMPLE.replace("\n// ---", "\n\033[1ma.mlir:1:1: warning: x\n  ^\n\033[0m// ---")
+        coloured = coloured.replace("\033[0m// -----// IR Dump After Canon", "working...// -----// IR Dump After Canon")
         for log in "\ufeff" + EXAMPLE.split("\n", 1)[1], EXAMPLE.replace("\n", "\r\n"), EXAMPLE.rstrip(), coloured:
             self.assertEqual(guilty_in(blame(log)[1]), [("update", "canonicalize")])
             self.assertEqual(faults_in(log), [])
@@ -57,7 +60,8 @@ class LogsTest(ProjectTest):
         for end in range(whole.rindex("func.func") + 14, len(whole) - 4, 29):
             for rest in "", "\nStack dump:\n0.\tProgram arguments: mlir-opt\n":
                 log = whole[:end] + rest
-                self.assertEqual([(found["rule"], "cut off" in found["message"]) for found in faults_in(log)], [("not-analyzed", True)], log)
+                self.assertEqual([(found["rule"], "cut off" in found["message"]) for found in faults_in(log)],
+                                 [("not-analyzed", True)], log)
                 self.assertEqual(blame(log)[0], 3)
 
     def test_a_form_that_cannot_be_read_gets_one_message(self):
@@ -74,9 +78,11 @@ class LogsTest(ProjectTest):
         editor = Editor()
         self.addCleanup(editor.close)
         editor.open(log)
-        self.assertEqual([each["message"] for each in editor.diagnostics() if each["severity"] <= 2], [found["message"]])
+        self.assertEqual([each["message"] for each in editor.diagnostics() if each["severity"] <= 2],
+                         [found["message"]])
         # Without its first dump, the fault is the second one's.
-        editor.change({"range": {**span(0, 0, 0), "end": span(log[:log.index("// -----", 9)].count("\n"), 0, 0)["end"]}, "text": "$ "})
+        editor.change({"range": {**span(0, 0, 0), "end": span(log[:log.index("// -----", 9)].count("\n"), 0, 0)["end"]},
+                       "text": "$ "})
         editor.change({"range": span(0, 0, 2), "text": ""})
         self.assertIn("also in 3 later dumps", editor.diagnostics()[0]["message"])
 
@@ -95,10 +101,12 @@ class LogsTest(ProjectTest):
 
     def test_a_folder_in_the_order_of_its_numbers(self):
         self.write({"a.mlir": SOURCE + LOOP})
-        self.call("mlir-opt", "a.mlir", PIPELINE.replace("(cse,", "(" + "cse," * 11), AFTER, "--mlir-print-ir-tree-dir=tree", check=True)
+        self.call("mlir-opt", "a.mlir", PIPELINE.replace("(cse,", "(" + "cse," * 11), AFTER,
+                  "--mlir-print-ir-tree-dir=tree", check=True)
         report = json.loads(self.call("slicewise", "blame", "tree", "--format=json").stdout)
         self.assertEqual(guilty_in(report), [("update", "canonicalize"), ("f", "cse")])
-        self.assertEqual([Path(path).name for path in self.found("tree", "--select=slice-out-of-bounds", key="file")], ["0_cse.mlir"])
+        self.assertEqual([Path(path).name for path in self.found("tree", "--select=slice-out-of-bounds", key="file")],
+                         ["0_cse.mlir"])
 
     def test_replays_read_the_log(self):
         self.write({"a.log": EXAMPLE})
@@ -124,7 +132,8 @@ class LogsTest(ProjectTest):
     def test_bad_usage(self):
         self.write({"a.mlir": SOURCE, "bad.mlir": "func"})
         for reason, words in {"has no dumps": ["a.mlir"], "cannot read missing": ["missing"], "either a log": [],
-                              "cannot run no-such-opt": ["--", "no-such-opt", "a.mlir"], "has run no pass": ["--", "mlir-opt", "a.mlir"],
+                              "cannot run no-such-opt": ["--", "no-such-opt", "a.mlir"],
+                              "has run no pass": ["--", "mlir-opt", "a.mlir"],
                               "before any pass": ["--", "mlir-opt", "bad.mlir", "--cse"],
                               "one chunk": ["--", "mlir-opt", "a.mlir", "--split-input-file"]}.items():
             done = self.call("slicewise", "blame", *words)

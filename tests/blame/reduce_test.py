@@ -16,7 +16,8 @@ VALID_WITH = 'slicewise check --select=syntax,invalid-op "$0" && grep -q {} "$0"
 
 
 def model(length, middle):
-    lines = [f"%{number + 1} = arith.{('addf', 'mulf')[number % 2]} %{number}, %{number // 2} : {KIND}" for number in range(length)]
+    lines = [f"%{number + 1} = arith.{('addf', 'mulf')[number % 2]} %{number}, %{number // 2} : {KIND}"
+             for number in range(length)]
     lines[length // 3] = middle.format(result=f"%{length // 3 + 1}", operand=f"%{length // 3}")
     return (f"#unused = affine_map<(i) -> (i)>\nfunc.func private @helper() {{\n  return\n}}\n// A model.\n"
             f"func.func @model(%0: {KIND}, %n: index) -> {KIND} {{\n  call @helper() : () -> ()\n  "
@@ -31,9 +32,11 @@ class ReduceTest(ProjectTest):
         return done
 
     def test_a_model_comes_down_to_the_op_that_matters(self):
-        done = self.reduce(model(300, f'{{result}} = math.tanh {{operand}} {{{{note = "x"}}}} : {KIND} loc("m.py":1:1)'),
+        done = self.reduce(model(300,
+                                 f'{{result}} = math.tanh {{operand}} {{{{note = "x"}}}} : {KIND} loc("m.py":1:1)'),
                            VALID_WITH.format("tanh", "func.func"))
-        self.assertRegex(done.stdout, r"^func.func @model\((%\w+): tensor<1x1xf32>\) \{\n  %\w+ = math.tanh \1 : tensor<1x1xf32>\n  return\n\}\n$")
+        self.assertRegex(done.stdout, r"^func.func @model\((%\w+): tensor<1x1xf32>\) \{\n"
+                                      r"  %\w+ = math.tanh \1 : tensor<1x1xf32>\n  return\n\}\n$")
         self.assertLess(int(re.search(r"in (\d+) runs", done.stderr)[1]), 100)
 
     def test_foreign_ops_and_regions(self):
@@ -48,7 +51,8 @@ class ReduceTest(ProjectTest):
   }}}}""")
         small = self.reduce(text, VALID_WITH.format("npu.send", "affine.for")).stdout
         self.assertEqual([finding for finding in check(small) if finding["severity"] == "error"], [])
-        self.assertRegex(small, r"^func.func @model\(.*!npu.tile<4>.*\) \{\n  affine.for %\w = 0 to 1 \{\n    npu.send .*\n  \}\n  return\n\}\n$")
+        self.assertRegex(small, r"^func.func @model\(.*!npu.tile<4>.*\) \{\n"
+                                r"  affine.for %\w = 0 to 1 \{\n    npu.send .*\n  \}\n  return\n\}\n$")
 
     def test_the_result_does_not_depend_on_the_number_of_jobs(self):
         text, test = model(40, f"{{result}} = math.exp {{operand}} : {KIND}"), 'grep -q exp "$0" && grep -q mulf "$0"'
@@ -57,7 +61,7 @@ class ReduceTest(ProjectTest):
     def test_an_interruption_leaves_the_best_so_far(self):
         text = model(40, f"{{result}} = math.exp {{operand}} : {KIND}")
         self.write({"a.mlir": text})
-        test = 'grep -q exp "$0" && { grep -q "A model" "$0" || grep -q "#unused" "$0" || { touch hanging; sleep 100; }; }'
+        test = 'grep -q exp "$0" && { grep -q "#unused" "$0" || { touch hanging; sleep 100; }; }'
         with subprocess.Popen(["slicewise", "reduce", "a.mlir", "-j1", "--output=best.mlir", "--", "sh", "-c", test],
                               cwd=self.root, stderr=subprocess.PIPE, text=True) as process:
             while not (self.root / "hanging").exists() and process.poll() is None:
@@ -68,7 +72,8 @@ class ReduceTest(ProjectTest):
 
     def test_bad_usage(self):
         self.write({"a.mlir": "a.b\n"})
-        for reason, words in {"needs a test": [], "false exits with 1": ["--", "false"], "cannot run no-such-test": ["--", "no-such-test"],
+        for reason, words in {"needs a test": [], "false exits with 1": ["--", "false"],
+                              "cannot run no-such-test": ["--", "no-such-test"],
                               "never changes": ["--output=./a.mlir", "--", "true"]}.items():
             done = self.call("slicewise", "reduce", "a.mlir", *words)
             self.assertEqual((done.returncode, done.stdout), (2, ""))

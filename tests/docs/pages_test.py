@@ -89,9 +89,13 @@ class PagesTest(unittest.TestCase):
                 self.assertEqual(printed, shown)
 
     def test_readme_shows_real_output(self):
-        shown = next(text for language, text in blocks(ROOT / "README.md") if language == "text")
-        output = subprocess.check_output(["slicewise", "check", "--exit-zero", "examples"], cwd=ROOT, text=True)
-        self.assertIn(shown, output)
+        page = blocks(ROOT / "README.md")
+        commands = re.findall(r"(?m)^scripts/run (.*?)(?: +#.*)?$", page[0][1])
+        outputs = [text for language, text in page if language == "text"]
+        self.assertEqual(len(commands), len(outputs))
+        for command, shown in zip(commands, outputs):
+            self.assertIn(shown, subprocess.run(["slicewise", *command.split()], cwd=ROOT, capture_output=True,
+                                                text=True).stdout)
 
 
 unittest.main()

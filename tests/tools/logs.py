@@ -22,13 +22,15 @@ def adder(*terms: int, name: str = "f", private: bool = False) -> str:
     """Adds the terms to its argument, one by one."""
     lines = [f"func.func {'private ' * private}@{name}(%v0: i32) -> i32 {{"]
     for number, term in enumerate(terms):
-        lines += [f"  %c{number} = arith.constant {term} : i32", f"  %v{number + 1} = arith.addi %v{number}, %c{number} : i32"]
+        lines += [f"  %c{number} = arith.constant {term} : i32",
+                  f"  %v{number + 1} = arith.addi %v{number}, %c{number} : i32"]
     return "\n".join([*lines, f"  return %v{len(terms)} : i32", "}", ""])
 
 
 def printed_by_mlir_opt(text: str, *flags: str) -> str:
     """Standard error and standard output, as a terminal has them."""
-    return subprocess.run(["mlir-opt", *flags], input=text, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    return subprocess.run(["mlir-opt", *flags], input=text, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT).stdout
 
 
 def blame(log: str, *flags: str) -> tuple[int, Json]:

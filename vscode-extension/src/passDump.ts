@@ -36,7 +36,11 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
 
   async findGuiltyPass(log: vscode.Uri | undefined): Promise<void> {
     const budget = readBudget();
-    const blame = await this.load(log ?? this.log, budget ? [`--budget=${budget}`] : [], "Looking for the pass that broke it");
+    const blame = await this.load(
+      log ?? this.log,
+      budget ? [`--budget=${budget}`] : [],
+      "Looking for the pass that broke it",
+    );
     if (!blame) {
       return;
     }
@@ -54,7 +58,9 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     const location = { viewId: "slicewise.passes" };
     const sides =
       this.log &&
-      (await runBlame<{ before: string; after: string }>(this.commandLine(), this.log, [`--diff=${number}`], { location }));
+      (await runBlame<{ before: string; after: string }>(this.commandLine(), this.log, [`--diff=${number}`], {
+        location,
+      }));
     if (sides) {
       const name = `stage ${number}`;
       const [before, after] = [this.texts.add(name, sides.before), this.texts.add(name, sides.after)];

@@ -90,6 +90,10 @@ static bool endsInPrettyLocation(StringRef line) {
           !rest.empty() && llvm::isDigit(rest.back()));
 }
 
+static bool hasOpenBracket(StringRef text) {
+  return text.count('{') > text.count('}') || text.count('(') > text.count(')');
+}
+
 namespace {
 
 /// Follows the lines that are not indented, which in printed IR are the aliases
@@ -113,8 +117,7 @@ struct DumpScanner {
       return secondPrint;
     secondPrint.reset();
     hasOp = true;
-    isOpen = line.ends_with("{") || line == "{-#" ||
-             line.count('(') > line.count(')');
+    isOpen = line.ends_with("{") || hasOpenBracket(line);
     if (line.contains("{...}"))
       flaw =
           "it was printed with --mlir-print-skip-regions, and so has no code";
@@ -155,7 +158,10 @@ LogPiece LogPiece::scan(std::string_view text, size_t start, bool isDump) {
       break;
   }
   if (isDump && scanner.flaw.empty() && (noise || at == text.size()) &&
-      (scanner.isOpen || !scanner.hasOp) && written.begin < written.end)
+      written.begin < written.end &&
+      (!scanner.hasOp ||
+       (scanner.isOpen &&
+        hasOpenBracket(Span{start, noise.value_or(at)}.of(text)))))
     scanner.flaw = "it is cut off";
   if (isDump && !scanner.flaw.empty())
     return {written, scanner.flaw};

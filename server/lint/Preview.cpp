@@ -42,9 +42,9 @@ static void writeStepsAsJson(const PreviewResult &preview,
     steps.push_back({{"pattern", step.pattern},
                      {"summary", step.summary},
                      {"outcome", nameOf(step.outcome)},
-                     {"inputs", step.inputCount},
                      {"range", rangeOf(step.span, lines)},
-                     {"diff", step.diff}});
+                     {"diff", step.diff},
+                     {"inputs", step.inputCount}});
   writeJson({{"version", 1},
              {"file", path},
              {"steps", std::move(steps)},

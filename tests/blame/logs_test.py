@@ -121,7 +121,7 @@ class LogsTest(ProjectTest):
         self.assertIn("@update: broken by canonicalize", done.stdout)
         test = self.read("small.mlir")
         self.assertNotIn("@other", test)
-        command = re.match(r"// RUN: (.*)", test)[1].replace("%s", "small.mlir")
+        command = re.match(r"// RU[N]: (.*)", test)[1].replace("%s", "small.mlir")
         self.assertIn("error: CHECK", self.call("sh", "-c", command).stderr)
         self.assertEqual(self.call("sh", "-c", command.replace("canonicalize", "symbol-dce")).returncode, 0)
 

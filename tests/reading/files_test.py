@@ -50,7 +50,7 @@ class FilesTest(unittest.TestCase):
         dump = "".join(f"// -----// IR Dump After {name} //----- //\n{calling}" for name in ["CSE (cse)", "Inliner"])
         errors = [finding["message"] for finding in check(dump) if finding["severity"] == "error"]
         self.assertEqual([error[error.index("(IR"):] for error in errors],
-                         ["(IR Dump After CSE (cse))", "(IR Dump After Inliner)"])
+                         ["(IR Dump After CSE (cse)); also in 1 later dump, up to the one After Inliner"])
 
     def test_bytecode_is_checked_without_fixes(self):
         valid = CLEAN.replace("[7]", "[6]").encode()

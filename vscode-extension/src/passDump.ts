@@ -3,7 +3,6 @@ import * as vscode from "vscode";
 import { runBlame, type Blame, type Stage } from "./blame";
 import type { CommandLine } from "./commandLine";
 import type { FrozenTexts } from "./frozenTexts";
-import { inform } from "./messages";
 import { readBudget } from "./settings";
 
 const marks: Record<Stage["state"], { label: string; icon: vscode.ThemeIcon }> = {
@@ -46,7 +45,6 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     }
     const guilty = blame.stages.find(({ state }) => state === "guilty");
     this.view.message = summaryOf(blame, guilty);
-    inform(this.view.message);
     if (guilty) {
       await this.view.reveal(guilty);
       await this.showChange(guilty);
@@ -84,13 +82,12 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   getTreeItem(stage: Stage): vscode.TreeItem {
     const { label, icon } = marks[stage.state];
     const functions = stage.changes.map((name) => `@${name}`).join(" ");
-    return {
-      label: `${this.stages.indexOf(stage)} ${stage.pass ?? "the input"}`,
-      description: `${label} ${functions}`,
-      iconPath: icon,
-      tooltip: [stage.title, stage.reason].filter(Boolean).join("\n"),
-      command: { title: "Show the Change", command: "slicewise.showStageChange", arguments: [stage] },
-    };
+    const item = new vscode.TreeItem(`${this.stages.indexOf(stage)} ${stage.pass ?? "the input"}`);
+    item.description = `${label} ${functions}`;
+    item.iconPath = icon;
+    item.tooltip = [stage.title, stage.reason].filter(Boolean).join("\n");
+    item.command = { title: "Show the Change", command: "slicewise.showStageChange", arguments: [stage] };
+    return item;
   }
 
   dispose(): void {

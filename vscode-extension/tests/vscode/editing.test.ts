@@ -246,7 +246,7 @@ test("checks .slicewise.json against its schema", async ({ ui }) => {
 });
 
 test("opens a log as a tree of passes, and finds the guilty one", async ({ ui }) => {
-  const rows = ui.page.getByRole("tree", { name: "Passes" }).getByRole("treeitem");
+  const rows = ui.page.getByRole("tree", { name: /Passes/ }).getByRole("treeitem");
   const after = ui.editor.locator(".editor.modified");
   await ui.open("pipeline.log");
   await ui.run("slicewise: Open as Pass Dump");
@@ -258,5 +258,6 @@ test("opens a log as a tree of passes, and finds the guilty one", async ({ ui })
   await expect(rows.filter({ hasText: "guilty" })).toContainText("canonicalize");
   await expect(ui.page.locator(".tab.active")).toContainText("After Canonicalizer");
   await expect(ui.editor.locator(".editor.original")).toContainText("vector.transfer_write");
+  await expect(ui.notification("Looking for the pass")).toBeHidden();
   await ui.photograph("passes");
 });

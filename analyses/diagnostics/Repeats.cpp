@@ -31,7 +31,7 @@ static bool mayBecome(RuleId earlier, RuleId later) {
 void Repeats::mergeDump(std::span<Finding> findings,
                         std::vector<Finding> &kept) {
   size_t number = findings.front().dump.number;
-  auto repeats = [&](const Finding &finding, auto matches) {
+  auto repeats = [&](const Finding &finding, const auto &matches) {
     bool hasMatch = false;
     for (size_t index : byFunction[finding.dump.function]) {
       Lasting &earlier = known[index];

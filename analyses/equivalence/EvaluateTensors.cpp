@@ -121,7 +121,8 @@ Evaluator::Result Evaluator::evaluateLinalg(linalg::LinalgOp op,
 AbstractValue Evaluator::broadcast(const AbstractValue &source,
                                    const Numbers &shape) {
   return {.shape = shape, .elementAt = [&source](const Numbers &place) {
-            Numbers inSource(ArrayRef(place).take_back(source.shape.size()));
+            auto inSource =
+                Numbers(ArrayRef(place).take_back(source.shape.size()));
             for (auto [position, extent] : llvm::zip(inSource, source.shape))
               position = extent == 1 ? 0 : position;
             return source.elementAt(inSource);

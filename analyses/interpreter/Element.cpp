@@ -13,8 +13,18 @@ using namespace mlir;
 namespace slicewise::interpreter {
 
 static constexpr uint64_t internedBit = uint64_t{1} << 63;
-static thread_local std::vector<APInt> wideValues;
-static thread_local DenseMap<APInt, uint64_t> numbersOfWideValues;
+
+namespace {
+struct WideValues {
+  std::vector<APInt> values;
+  DenseMap<APInt, uint64_t> numbers;
+};
+} // namespace
+
+static WideValues &wide() {
+  static thread_local WideValues table;
+  return table;
+}
 
 llvm::RoundingMode currentRounding() {
   switch (std::fegetround()) {
@@ -40,28 +50,27 @@ Element::Element(Type type)
 }
 
 APInt Element::lookUp(uint64_t bits) const {
-  return bits & internedBit ? wideValues[bits & ~internedBit]
+  return bits & internedBit ? wide().values[bits & ~internedBit]
                             : APInt(bitWidth, bits);
 }
 
 uint64_t Element::intern(const APInt &value) {
   // So that the table cannot outgrow the memory within a budget.
   constexpr int64_t stepsPerEntry = 400;
-  Budget::spend(value.getNumWords() * 8);
+  Budget::spend(int64_t{8} * value.getNumWords());
   if (value.isIntN(63))
     return value.getZExtValue();
-  auto [entry, isNew] =
-      numbersOfWideValues.try_emplace(value, wideValues.size());
+  auto [entry, isNew] = wide().numbers.try_emplace(value, wide().values.size());
   if (isNew) {
-    wideValues.push_back(value);
+    wide().values.push_back(value);
     Budget::spend(stepsPerEntry);
   }
   return internedBit | entry->second;
 }
 
 void Element::forgetWideValues() {
-  wideValues.clear();
-  numbersOfWideValues.clear();
+  wide().values.clear();
+  wide().numbers.clear();
 }
 
 double Element::toDouble(uint64_t bits) const {

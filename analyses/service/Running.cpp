@@ -44,7 +44,8 @@ choose(const RunnableText &text, const RunRequest &request) {
                       : "there is no func.func with a body at the cursor");
   }
   StringRef name = request.settings.function;
-  if ((chosen = text.find(name.empty() ? "main" : name)))
+  chosen = text.find(name.empty() ? "main" : name);
+  if (chosen)
     return chosen;
   if (!name.empty())
     return refuse(text.describeMissing(name));

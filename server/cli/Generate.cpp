@@ -98,7 +98,10 @@ std::string manualPage(const CLI::App &program) {
               rule.summary());
   return page + ".SH EXIT STATUS\n" +
          entry("0", "Nothing at or above --fail-on remains.") +
-         entry("1", "Something does.") + entry("2", "The run itself failed.") +
+         entry("1", "Something does; or a function has a fault, differs or is "
+                    "broken.") +
+         entry("2", "The run itself failed.") +
+         entry("3", "compare or blame could not judge everything.") +
          ".SH FILES\n" +
          entry("\\fI.slicewise.json\\fR",
                "The nearest above a file chooses its rules. `slicewise "

@@ -107,6 +107,11 @@ public:
       return ExitClean;
     if (!toolFailure.empty())
       result.doubts.push_back(toolFailure);
+    if (!options.listsStages && result.functions.empty() &&
+        result.doubts.empty())
+      return llvm::createStringError(
+          runs.function.empty() ? "no dump has a function with a body"
+                                : "no dump has a function @" + runs.function);
     (isJson()              ? writeBlameAsJson
      : options.listsStages ? writeStages
                            : writeBlameAsText)(result);
@@ -151,10 +156,6 @@ private:
       return std::ranges::count(result.functions, outcome,
                                 &FunctionVerdict::outcome) > 0;
     };
-    if (result.functions.empty() && result.doubts.empty())
-      return llvm::createStringError(
-          runs.function.empty() ? "no dump has a function with a body"
-                                : "no dump has a function @" + runs.function);
     if (!options.reproducer.empty())
       if (llvm::Error error = writeReproducer(result))
         printError(std::move(error));

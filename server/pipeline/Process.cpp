@@ -94,7 +94,9 @@ llvm::Expected<std::string> ScratchFolder::write(size_t slot,
                               ? fs::createUniqueDirectory("slicewise", root)
                               : std::error_code();
   std::string folder = (root + "/" + llvm::Twine(slot)).str();
-  if (error || (error = fs::create_directory(folder)))
+  if (!error)
+    error = fs::create_directory(folder);
+  if (error)
     return llvm::createStringError("cannot make a temporary folder: " +
                                    error.message());
   std::string path = folder + "/" + name.str();

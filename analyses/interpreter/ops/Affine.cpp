@@ -129,6 +129,7 @@ static Action translate(AffineIfOp op, Translator &in) {
 
 static Action translate(AffineParallelOp op, Translator &in) {
   std::vector<std::pair<Extremum, Extremum>> bounds;
+  bounds.reserve(op.getNumDims());
   for (unsigned dim = 0; dim < op.getNumDims(); ++dim)
     bounds.emplace_back(Extremum(op.getLowerBoundMap(dim),
                                  op.getLowerBoundsOperands(), true, in),

@@ -105,6 +105,9 @@ static llvm::Error checkPieces(const std::string &path, Document &document,
   }
   for (Finding &finding : file.findings)
     repeats.noteDuration(finding);
+  // A report would index the empty lines behind the last finding too.
+  file.text.resize(
+      std::min(file.text.find_last_not_of('\n') + 2, file.text.size()));
   return llvm::Error::success();
 }
 

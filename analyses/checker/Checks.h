@@ -4,6 +4,7 @@
 // headers stay out.
 
 #include "diagnostics/Finding.h"
+#include "lit/Diagnosis.h"
 
 namespace mlir {
 class Operation;
@@ -12,11 +13,16 @@ class Operation;
 namespace slicewise {
 
 class Facts;
+class LitTest;
 class Sink;
 class SourceText;
 
 struct FileFacts {
   const SourceText &source;
+  const LitTest &test;
+  std::span<const ChunkDiagnosis> diagnoses;
+  /// Whether no code was left unread, for a syntax error or a limit.
+  bool isAllRead;
   /// The rules that have run.
   const RuleSet &rules;
   /// The names in suppression comments that have suppressed a finding.

@@ -71,6 +71,9 @@ Suppressions::Suppressions(const SourceText &source)
       continue;
     for (code = std::max(code, line); contentOf(code).starts_with("//");)
       ++code;
+    // A directive of FileCheck's is a comment too.
+    if (!suppression->isFileWide && code > line + 1)
+      byLine.emplace_back(line + 1, comments.size());
     if (suppression->isFileWide) {
       fileWide.push_back(comments.size());
     } else if (!contentOf(code).empty()) {
@@ -79,6 +82,7 @@ Suppressions::Suppressions(const SourceText &source)
     }
     comments.push_back(std::move(*suppression));
   }
+  llvm::sort(byLine);
 }
 
 /// The numbers of the first and the last line of the finding's statement.
@@ -86,6 +90,8 @@ Span Suppressions::linesOf(const Finding &finding) const {
   Span statement{std::min(finding.statement.begin, finding.span.begin),
                  std::max(finding.statement.end, finding.span.end)};
   Span numbers{lines.lineOf(statement.begin), lines.lineOf(statement.end)};
+  if (ruleOf(finding.rule).subject == RuleSubject::File)
+    return numbers;
   // What could not be parsed is known only by a token, which may be on a line
   // that continues the statement.
   const Tokens &tokens = source.tree().tokens;
@@ -131,8 +137,9 @@ Edit Suppressions::editToIgnore(const Finding &finding) const {
   std::string comment =
       "// " + std::string(suppressionKeyword) + ": " + nameOf(finding.rule);
   Span line = lines.spanOfLine(numbers.begin);
-  // A lit test's expectations count lines.
-  if (numbers.begin > 0 &&
+  // A lit test's expectations count lines, but nothing may follow one.
+  if (numbers.begin > 0 && ruleOf(finding.rule).subject != RuleSubject::File &&
+      !StringRef(line.of(text)).contains("expected-") &&
       StringRef(lines.spanOfLine(numbers.begin - 1).of(text))
           .contains("expected-"))
     return {{line.end, line.end}, " " + comment};

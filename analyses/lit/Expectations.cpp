@@ -1,131 +1,147 @@
 #include "lit/Expectations.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
+#include <set>
+
 namespace slicewise {
+
+using llvm::StringRef;
+
+/// Without its line.
+static std::optional<Expectation> expectationAt(std::string_view text,
+                                                size_t at) {
+  StringRef rest = StringRef(Span{at, endOfLine(text, at)}.of(text)).rtrim();
+  Expectation expectation{{at, at + rest.size()}};
+  auto offset = [&] { return static_cast<size_t>(rest.data() - text.data()); };
+  rest = rest.drop_front(expectationKeyword.size());
+  const auto *kind = llvm::find_if(
+      diagnosticKindNames, [&](auto name) { return rest.consume_front(name); });
+  if (kind == std::end(diagnosticKindNames))
+    return std::nullopt;
+  expectation.kind = static_cast<DiagnosticKind>(kind - diagnosticKindNames);
+  expectation.hasRegexes = rest.consume_front("-re");
+  expectation.designator = {offset(), offset()};
+  rest = rest.ltrim(' ');
+  if (rest.starts_with("@")) {
+    StringRef place = rest.drop_front().take_until(
+        [](char c) { return c == ' ' || c == '{'; });
+    bool isDistance = place.size() > 1 && StringRef("+-").contains(place[0]) &&
+                      llvm::all_of(place.drop_front(), llvm::isDigit);
+    if (!isDistance &&
+        !llvm::is_contained({"above", "below", "unknown"}, place))
+      return std::nullopt;
+    expectation.designator = {offset(), offset() + 1 + place.size()};
+    rest = rest.drop_front(1 + place.size()).ltrim(' ');
+  }
+  if (!rest.consume_front("{{") || !rest.consume_back("}}"))
+    return std::nullopt;
+  expectation.text = rest;
+  return expectation;
+}
 
 Expectations::Expectations(const SourceText &source) : lines(source.lines()) {
   std::string_view text = source.text();
-  static const llvm::Regex syntax(
-      R"(^expected-error(-re)? *(@ *([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\})");
   for (size_t at : source.expectationMarks()) {
-    llvm::SmallVector<llvm::StringRef, 5> parts;
-    if (!syntax.match(Span{at, endOfLine(text, at)}.of(text), &parts))
+    if (!expectations.empty() && at < expectations.back().span.end)
       continue;
-
-    auto isExpectation = [&](size_t line) {
-      return line < lines.lineCount() &&
-             llvm::StringRef(lines.spanOfLine(line).of(text))
-                 .contains("expected-");
-    };
-    size_t line = lines.lineOf(at);
-    llvm::StringRef place = parts[3];
-    if (int distance = 0; llvm::to_integer(place.ltrim('+'), distance, 10))
-      line += distance;
-    else if (place == "unknown")
-      line = anyLine;
-    else if (!place.empty())
-      while (isExpectation(line))
-        line += place == "below" ? 1 : -1;
-    byLine.emplace(line, Expectation{parts[4], !parts[1].empty()});
+    if (std::optional<Expectation> expectation = expectationAt(text, at))
+      expectations.emplace_back(*expectation).line = lines.lineOf(at);
+  }
+  // `@above` and `@below` pass over the lines that have an expectation.
+  for (auto first = expectations.begin(); first != expectations.end();) {
+    auto end = first + 1;
+    while (end != expectations.end() && end->line == end[-1].line + 1)
+      ++end;
+    size_t above = std::max<size_t>(first->line, 1) - 1;
+    size_t below = std::min(end[-1].line + 1, lines.lineCount() - 1);
+    for (; first != end; ++first) {
+      StringRef place = StringRef(first->designator.of(text)).ltrim("@+");
+      if (std::int32_t distance = 0; llvm::to_integer(place, distance))
+        first->line = std::min(first->line + distance, lines.lineCount());
+      else if (place == "unknown")
+        first->line = Expectation::anyLine;
+      else if (!place.empty())
+        first->line = place == "above" ? above : below;
+      byLine.emplace(first->line, &*first);
+    }
   }
 }
 
-bool Expectations::Expectation::matches(std::string_view message) const {
+bool Expectation::matches(std::string_view message) const {
   if (!hasRegexes)
     return message.find(text) != std::string_view::npos;
   std::string pattern;
-  for (llvm::StringRef rest = text; !rest.empty();) {
+  for (StringRef rest = text; !rest.empty();) {
     auto [literal, afterOpening] = rest.split("{{");
     auto [regex, afterClosing] = afterOpening.split("}}");
     pattern += llvm::Regex::escape(literal) +
                (regex.empty() ? "" : "(" + regex.str() + ")");
     rest = afterClosing;
   }
-  return pattern.empty() || llvm::Regex(pattern).match(message);
+  return llvm::Regex(pattern).match(message);
 }
 
-bool Expectations::announce(const Finding &finding) const {
-  if (byLine.empty() || finding.severity != Severity::Error)
-    return false;
-  auto expects = [&](size_t first, size_t last, std::string_view message) {
-    return std::any_of(byLine.lower_bound(first), byLine.upper_bound(last),
-                       [&](const auto &entry) {
-                         return message.empty() ||
-                                entry.second.matches(message);
-                       });
+std::span<const Expectation> Expectations::in(Span span) const {
+  auto from = [&](size_t offset) {
+    return llvm::partition_point(expectations, [&](const Expectation &each) {
+      return each.span.begin < offset;
+    });
   };
-  return expects(
-             lines.lineOf(
-                 std::min(finding.statement.begin, finding.span.begin)),
-             lines.lineOf(std::max(finding.statement.end, finding.span.end)),
-             finding.mlirMessage) ||
-         (!finding.mlirMessage.empty() &&
-          expects(anyLine, anyLine, finding.mlirMessage)) ||
-         (!finding.mlirDiagnostics.empty() &&
-          llvm::all_of(finding.mlirDiagnostics, [&](const auto &said) {
-            size_t line = said.place == MlirDiagnostic::Place::Text
-                              ? lines.lineOf(said.lead.end)
-                              : anyLine;
-            return said.isNote || expects(line, line, said.message);
-          }));
+  return {from(span.begin), from(span.end)};
 }
 
-static bool hasExpectation(std::string_view text, size_t lineStart) {
-  return llvm::StringRef(Span{lineStart, endOfLine(text, lineStart)}.of(text))
-      .contains("expected-");
+std::vector<const Expectation *>
+Expectations::about(Span span, std::optional<DiagnosticKind> kind) const {
+  std::vector<const Expectation *> found;
+  for (const auto &[line, expectation] :
+       llvm::make_range(byLine.lower_bound(lines.lineOf(span.begin)),
+                        byLine.upper_bound(lines.lineOf(span.end))))
+    if (expectation->kind == kind.value_or(expectation->kind))
+      found.push_back(expectation);
+  return found;
 }
 
-/// Before the statement, since a type's body may not hold a comment; and before
-/// the expectations there, which may count lines.
-static size_t placeOfComment(std::string_view text, size_t statement) {
-  size_t place = startOfLine(text, statement);
-  while (place > 0) {
-    size_t above = startOfLine(text, place - 1);
-    if (!isLastOnLine(text, above) || !hasExpectation(text, above))
-      break;
-    place = above;
-  }
-  return place;
+bool Expectations::expectsError(size_t line, std::string_view message) const {
+  return llvm::any_of(llvm::make_range(byLine.equal_range(line)),
+                      [&](const auto &entry) {
+                        return entry.second->kind == DiagnosticKind::Error &&
+                               entry.second->matches(message);
+                      });
 }
 
-std::vector<Edit> editsToExpect(const Finding &finding, std::string_view text) {
-  using Place = MlirDiagnostic::Place;
-  std::multimap<size_t, const MlirDiagnostic *> comments;
-  for (const MlirDiagnostic &said : finding.mlirDiagnostics) {
-    if (said.place == Place::OtherFile)
-      return {};
-    comments.emplace(placeOfComment(text, said.lead.begin), &said);
+ExpectationTally Expectations::tally(const ChunkDiagnosis &chunk) const {
+  static_assert(Expectation::anyLine == EmittedDiagnostic::unknownPlace);
+  ExpectationTally tally;
+  std::set<const Expectation *> met;
+  const Expectation *lastMet = nullptr;
+  for (const EmittedDiagnostic &said : chunk.diagnostics) {
+    // Of two equal expectations, MLIR meets only the first.
+    auto candidates = llvm::make_range(byLine.equal_range(said.line));
+    auto match = llvm::find_if(candidates, [&](const auto &entry) {
+      return chunk.span.contains(entry.second->span) &&
+             entry.second->kind == said.kind &&
+             entry.second->matches(said.message);
+    });
+    const Expectation *own =
+        match == candidates.end() ? nullptr : match->second;
+    if (said.kind != DiagnosticKind::Note)
+      lastMet = own;
+    if (own)
+      met.insert(own);
+    else
+      tally.unexpected.emplace_back(&said, lastMet);
   }
-  std::vector<Edit> edits;
-  for (auto comment = comments.begin(); comment != comments.end(); ++comment) {
-    auto [at, said] = *comment;
-    size_t line = startOfLine(text, said->lead.end);
-    std::string target = "below";
-    if (said->place == Place::Unknown) {
-      target = "unknown";
-    } else if (line != startOfLine(text, said->lead.begin) ||
-               hasExpectation(text, line)) {
-      target = "+" + std::to_string(
-                         LineIndex(Span{at, line}.of(text)).lineCount() - 1 +
-                         std::distance(comment, comments.upper_bound(line)));
-    }
-    // A part of the message is enough, and braces in it need no care.
-    llvm::StringRef message =
-        llvm::StringRef(said->message).ltrim().take_until(isLineBreak).rtrim();
-    if (edits.empty() || edits.back().span.begin != at)
-      edits.push_back({{at, at}, ""});
-    edits.back().text +=
-        llvm::Twine(indentationAt(text, said->lead.begin))
-            .concat(said->isNote ? "// expected-note @" : "// expected-error @")
-            .concat(target + " {{" + message.str() + "}}")
-            .concat(lineEndingAt(text, at))
-            .str();
-  }
-  return edits;
+  for (const Expectation &expectation : in(chunk.span))
+    if (!met.contains(&expectation))
+      tally.unmet.push_back(&expectation);
+  return tally;
+}
+
+std::string expectedTextOf(std::string_view message) {
+  return StringRef(message).ltrim().take_until(isLineBreak).rtrim().str();
 }
 
 } // namespace slicewise

@@ -1,37 +1,63 @@
 #pragma once
 
-#include "diagnostics/Finding.h"
+#include "lit/Diagnosis.h"
 #include "syntax/SourceText.h"
 
 #include <map>
 
 namespace slicewise {
 
-/// The `expected-error` comments of a lit test, as mlir-opt reads them with
+/// An `expected-*` comment.
+struct Expectation {
+  static constexpr size_t anyLine = SIZE_MAX;
+
+  bool matches(std::string_view message) const;
+
+  /// From its keyword to its last brace.
+  Span span;
+  /// `@below`. If it has none, empty and behind the keyword.
+  Span designator;
+  /// Between the braces.
+  std::string_view text;
+  DiagnosticKind kind = DiagnosticKind::Error;
+  bool hasRegexes = false;
+  /// Where it expects the diagnostic. `@unknown` has `anyLine`.
+  size_t line = 0;
+};
+
+/// What `--verify-diagnostics` makes of one chunk.
+struct ExpectationTally {
+  bool passes() const { return unmet.empty() && unexpected.empty(); }
+
+  std::vector<const Expectation *> unmet;
+  /// Each with the expectation that the diagnostic before it has met, if any.
+  std::vector<std::pair<const EmittedDiagnostic *, const Expectation *>>
+      unexpected;
+};
+
+/// The `expected-*` comments of a text, as mlir-opt reads them with
 /// `--verify-diagnostics`. The text must outlive them.
 class Expectations {
 public:
   explicit Expectations(const SourceText &source);
 
-  /// Whether the finding is an error that a comment expects on its line, in
-  /// MLIR's words where those are known.
-  bool announce(const Finding &finding) const;
+  /// In the order of the text.
+  std::span<const Expectation> in(Span span) const;
+  std::span<const Expectation> all() const { return expectations; }
+  /// Those of this kind, or of any, that expect something on the span's lines.
+  std::vector<const Expectation *>
+  about(Span span, std::optional<DiagnosticKind> kind = {}) const;
+  /// The errors that are expected on this line, which may be `anyLine`.
+  bool expectsError(size_t line, std::string_view message) const;
+  ExpectationTally tally(const ChunkDiagnosis &chunk) const;
 
 private:
-  struct Expectation {
-    std::string_view text;
-    bool hasRegexes;
-
-    bool matches(std::string_view message) const;
-  };
-  static constexpr size_t anyLine = SIZE_MAX;
-
   const LineIndex &lines;
-  std::multimap<size_t, Expectation> byLine;
+  std::vector<Expectation> expectations;
+  std::multimap<size_t, const Expectation *> byLine;
 };
 
-/// The sorted edits that add the comments with which `--verify-diagnostics`
-/// accepts the finding. Empty if no comment can expect it.
-std::vector<Edit> editsToExpect(const Finding &finding, std::string_view text);
+/// A part of the message that can stand between the braces, and is enough.
+std::string expectedTextOf(std::string_view message);
 
 } // namespace slicewise

@@ -12,6 +12,9 @@ static Finding unusedFinding(const Suppression &suppression,
 }
 
 void checkUnusedIgnore(const FileFacts &facts, std::vector<Finding> &sink) {
+  // What could not be read may hold the finding that a comment is there for.
+  if (!facts.isAllRead)
+    return;
   std::string_view text = facts.source.text();
   Suppressions suppressions(facts.source);
   for (const Suppression &suppression : suppressions.all()) {

@@ -3,6 +3,7 @@
 #include "ide/Inspection.h"
 #include "ide/RenameCheck.h"
 #include "reading/Bytecode.h"
+#include "reading/Diagnose.h"
 #include "service/Comparing.h"
 #include "service/FixAll.h"
 #include "service/Preview.h"
@@ -116,6 +117,11 @@ struct Analyzer::State {
     if (llvm::Error error = checkRename(*context, request.unit, request.edits))
       return error;
     return std::monostate();
+  }
+
+  Diagnosis answer(const DiagnoseRequest &request, const Workbench &) {
+    return diagnose(*context, read(request.unit),
+                    request.allowsUnregisteredDialects);
   }
 
   llvm::Expected<std::string> answer(const DisassembleRequest &request,

@@ -6,6 +6,7 @@
 #include "diagnostics/Depth.h"
 #include "diagnostics/Finding.h"
 #include "diagnostics/Verdict.h"
+#include "lit/Diagnosis.h"
 #include "service/Outcome.h"
 #include "service/RunRequests.h"
 #include "syntax/ValueType.h"
@@ -158,6 +159,13 @@ struct RenameRequest {
   std::vector<Edit> edits;
 };
 
+/// Of a whole chunk.
+struct DiagnoseRequest {
+  using Result = Diagnosis;
+  Unit unit;
+  bool allowsUnregisteredDialects = false;
+};
+
 /// Gives the text of bytecode.
 struct DisassembleRequest {
   using Result = std::string;
@@ -183,15 +191,16 @@ struct LoadDialectsRequest {
   using Result = std::monostate;
 };
 
-using Request = std::variant<CheckRequest, ActionsRequest, FixAllRequest,
-                             PreviewRequest, HoverRequest, ResultTypesRequest,
-                             OpNamesRequest, RenameRequest, DisassembleRequest,
-                             AssembleRequest, LoadDialectsRequest, RunRequest,
-                             CompareRequest, ValueTypesRequest>;
+using Request =
+    std::variant<CheckRequest, ActionsRequest, FixAllRequest, PreviewRequest,
+                 HoverRequest, ResultTypesRequest, OpNamesRequest,
+                 RenameRequest, DisassembleRequest, AssembleRequest,
+                 LoadDialectsRequest, RunRequest, CompareRequest,
+                 ValueTypesRequest, DiagnoseRequest>;
 using Response =
     std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
                  std::string, std::vector<std::string>, std::monostate,
-                 RunResult, CompareResult, std::vector<ValueType>>;
+                 RunResult, CompareResult, std::vector<ValueType>, Diagnosis>;
 /// Takes a part of a result before the whole is known.
 using PartSink = llvm::function_ref<void(const Response &)>;
 

@@ -6,7 +6,7 @@ namespace slicewise {
 
 SourceText::SourceText(std::string text)
     : content(std::move(text)), lineIndex(content),
-      expectations(expectationKeyword, content),
+      expectations(expectationKeyword, content), runs("RUN:", content),
       suppressions(suppressionKeyword, content) {}
 
 static void add(std::optional<Splice> &changes, Splice next) {
@@ -56,6 +56,7 @@ Splice SourceText::apply(Edit edit) {
     content.replace(edit.span.begin, edit.span.size(), edit.text);
   lineIndex.update(content, change);
   expectations.update(content, change);
+  runs.update(content, change);
   suppressions.update(content, change);
   add(unparsed, change);
   return change;

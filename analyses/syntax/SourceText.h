@@ -7,7 +7,7 @@
 
 namespace slicewise {
 
-inline constexpr std::string_view expectationKeyword = "expected-error";
+inline constexpr std::string_view expectationKeyword = "expected-";
 inline constexpr std::string_view suppressionKeyword = "slicewise-ignore";
 
 /// A text with its lines, its syntax tree and the comments that steer its
@@ -31,6 +31,7 @@ public:
   const std::vector<size_t> &expectationMarks() const {
     return expectations.offsets();
   }
+  const std::vector<size_t> &runMarks() const { return runs.offsets(); }
   const std::vector<size_t> &suppressionMarks() const {
     return suppressions.offsets();
   }
@@ -39,6 +40,7 @@ private:
   std::string content;
   LineIndex lineIndex;
   Occurrences expectations;
+  Occurrences runs;
   Occurrences suppressions;
   mutable std::optional<SyntaxTree> syntax;
   /// What the tree does not know of yet.

@@ -5,6 +5,7 @@
 #include "cli/Explain.h"
 #include "cli/Generate.h"
 #include "cli/PipelineCommands.h"
+#include "cli/TestCommands.h"
 #include "lint/Preview.h"
 #include "lsp/Channel.h"
 #include "lsp/Server.h"
@@ -196,6 +197,10 @@ static int runCommand(int argc, char **argv,
   CLI::App &blame = addBlame(app, blameOptions);
   ReduceOptions reduceOptions;
   CLI::App &reduce = addReduce(app, reduceOptions);
+  TestOptions testOptions;
+  CLI::App &test = addTest(app, testOptions);
+  UpdateOptions updateOptions;
+  CLI::App &update = addUpdateChecks(app, updateOptions);
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -237,6 +242,10 @@ static int runCommand(int argc, char **argv,
 
   if (explain)
     return runExplain(ruleName);
+  if (test)
+    return runTests(testOptions);
+  if (update)
+    return runUpdates(updateOptions);
   if (generate) {
     llvm::outs() << generated(artifact, app);
     return ExitClean;

@@ -17,7 +17,8 @@ static Finding ofDump(Finding finding, const std::string &dump) {
 Document::Document(Engine &engine, Policy policy, Detail detail)
     : engine(engine), policy(std::move(policy)),
       results(engine, detail, [this] { noteResult(); }),
-      confirmations(engine, [this] { noteResult(); }), queries(engine),
+      confirmations(engine, [this] { noteResult(); }),
+      diagnoses(engine, [this] { noteResult(); }), queries(engine),
       statements(engine, carried, [this] { noteResult(); }) {}
 
 Document::~Document() { abandonCallbacks(); }
@@ -32,6 +33,7 @@ void Document::abandonCallbacks() {
 
 void Document::edit(Edit change) {
   abandonCallbacks();
+  lazyTest.reset();
   edits.push_back(source.apply(std::move(change)));
 }
 
@@ -50,6 +52,7 @@ UnitResults &Document::upToDate() {
   if (!change && !areRulesOutdated)
     return results;
   confirmations.invalidate();
+  diagnoses.invalidate();
   dropSettledFindings();
   statements.relocate(plan, results);
   std::vector<size_t> sources(plan.size());
@@ -104,16 +107,19 @@ void Document::dropSettledFindings() {
 size_t Document::unitsBelow(Depth depth) {
   if (upToDate().countBelow(Depth::Errors) == 0)
     confirmations.survey(text(), plan, results);
-  return results.countBelow(depth) + confirmations.countBelow(depth);
+  diagnoses.request(litTest(), plan);
+  return results.countBelow(depth) + confirmations.countBelow(depth) +
+         diagnoses.countMissing();
 }
 
 /// Once the units have, it starts on the chunks that must be read whole.
 bool Document::hasReached(Depth depth) {
+  diagnoses.request(litTest(), plan);
   if (results.countBelow(depth) > 0)
     return false;
   confirmations.survey(text(), plan, results);
   confirmations.request(depth);
-  return confirmations.countBelow(depth) == 0;
+  return confirmations.countBelow(depth) + diagnoses.countMissing() == 0;
 }
 
 void Document::start(Depth depth) {
@@ -185,7 +191,8 @@ std::vector<Finding> Document::findings() {
             confirmations.judge(std::move(finding), chunk))
       all.push_back(ofDump(std::move(*judged), chunk.dump));
   }
-  all = policy.apply(std::move(all), source, areComplete);
+  all = policy.apply(std::move(all), litTest(), diagnoses.known(source.lines()),
+                     areComplete);
   if (areComplete)
     carried.restart(all);
   labelWithDumps(all, plan);

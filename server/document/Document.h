@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/Confirmations.h"
+#include "document/Diagnoses.h"
 #include "document/Policy.h"
 #include "document/Queries.h"
 #include "document/StatementChecks.h"
@@ -32,6 +33,10 @@ public:
   const SourceText &sourceText() const { return source; }
   /// Good until the next edit.
   const SyntaxTree &tree() const { return source.tree(); }
+  /// Likewise.
+  const LitTest &litTest() const {
+    return lazyTest ? *lazyTest : lazyTest.emplace(source);
+  }
   void setText(std::string newText) {
     edit({{0, text().size()}, std::move(newText)});
   }
@@ -142,11 +147,13 @@ private:
   Engine &engine;
   Policy policy;
   SourceText source;
+  mutable std::optional<LitTest> lazyTest;
   UnitPlan plan;
   /// The results are for other rules, whatever the text has been through.
   bool areRulesOutdated = true;
   UnitResults results;
   Confirmations confirmations;
+  Diagnoses diagnoses;
   Queries queries;
   /// Since the plan was last brought up to date.
   std::vector<Splice> edits;

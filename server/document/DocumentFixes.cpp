@@ -3,15 +3,17 @@
 #include "diagnostics/NewErrors.h"
 #include "diagnostics/Suppressions.h"
 #include "document/Document.h"
-#include "lit/Expectations.h"
+#include "lit/Announcements.h"
+#include "reading/legacy/OpRenamings.h"
+#include "support/Diff.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace slicewise {
 
-/// Without the removals whose lines the units have changed.
+/// Without the fixes of comments whose lines the units have changed.
 static FixResult merge(const std::vector<FixAllResult> &results,
-                       const std::vector<Edit> &removals) {
+                       const std::vector<Fix> &ofComments) {
   FixResult ofUnits;
   for (const FixAllResult &result : results) {
     llvm::append_range(ofUnits.edits, result.edits);
@@ -22,16 +24,39 @@ static FixResult merge(const std::vector<FixAllResult> &results,
   }
   sortEdits(ofUnits.edits);
   FixResult result = ofUnits;
-  for (const Edit &removal : removals) {
+  auto isOverwritten = [&](const Edit &own) {
     auto next = llvm::partition_point(ofUnits.edits, [&](const Edit &edit) {
-      return edit.span.end <= removal.span.begin;
+      return edit.span.end <= own.span.begin;
     });
-    if (next != ofUnits.edits.end() && next->span.overlaps(removal.span))
+    return next != ofUnits.edits.end() && next->span.overlaps(own.span);
+  };
+  for (const Fix &fix : ofComments) {
+    if (llvm::any_of(fix.edits, isOverwritten))
       continue;
-    result.edits.push_back(removal);
+    llvm::append_range(result.edits, fix.edits);
     ++result.fixCount;
   }
-  sortEdits(result.edits);
+  // Two calls of FileCheck may each have a fix for one place.
+  result.edits = withoutNestedEdits(std::move(result.edits));
+  return result;
+}
+
+/// Takes the directives along where the edits upgrade old syntax.
+static FixResult withUpgradedChecks(FixResult result, const LitTest &old) {
+  if (result.edits.empty() || old.directives().empty())
+    return result;
+  OpRenamings renamings(old.source.tree());
+  if (renamings.isEmpty())
+    return result;
+  SourceText upgraded(applyEdits(old.source.text(), result.edits));
+  UpgradedChecks checks = upgradeChecks(LitTest(upgraded), renamings);
+  OriginMap origins = originsOf(result.edits);
+  for (Note &left : checks.left)
+    result.withheld.push_back(
+        {std::move(left.message), origins.toOrigin(left.span)});
+  if (!checks.edits.empty())
+    result.edits =
+        lineEdits(old.source.text(), applyEdits(upgraded.text(), checks.edits));
   return result;
 }
 
@@ -44,8 +69,8 @@ struct Document::Fixing {
   RuleSet fixed;
   bool unsafeFixes = false;
   Callback<FixResult> done;
-  /// Of unused suppressions, which no unit knows of.
-  std::vector<Edit> removals;
+  /// Of the rules for a file, which no unit knows of.
+  std::vector<Fix> ofComments;
   FixResult result;
   /// Of the chunks that would gain an error.
   std::vector<Note> harms;
@@ -54,7 +79,6 @@ struct Document::Fixing {
 
 std::vector<UnitRequest<FixAllRequest>>
 Document::requestsToFix(const Fixing &fixing) const {
-  Expectations expectations(source);
   Suppressions suppressions(source);
   std::vector<UnitRequest<FixAllRequest>> requests;
   for (size_t unit : results.unitsWithFindings()) {
@@ -67,10 +91,14 @@ Document::requestsToFix(const Fixing &fixing) const {
     bool hasFix = false;
     for (const Finding &inUnit : slot->result.findings) {
       Finding finding = inFile(inUnit, origins);
-      // A test's expected errors are not to be repaired.
-      if (expectations.announce(finding))
+      // What a test expects something of is to stay as it is.
+      if (finding.rule != RuleId::LegacySyntax &&
+          (hasExpectation(litTest(), finding) ||
+           isExpectedError(litTest(), finding))) {
+        request.fixed.erase(finding.rule);
         std::erase_if(request.unsafelyFixed,
                       [](RuleId rule) { return rule != RuleId::LegacySyntax; });
+      }
       // The worker heeds the comments that are in the unit.
       for (Span name : suppressions.namesCovering(finding))
         if (size_t at = origins.fromOrigin(name.begin);
@@ -88,7 +116,7 @@ void Document::gatherFixes(const std::shared_ptr<Fixing> &fixing) {
   queries.ask(requestsToFix(*fixing), [=, this](const auto &ofUnits) {
     if (!ofUnits)
       return fixing->done(ofUnits.error());
-    fixing->result = merge(*ofUnits, fixing->removals);
+    fixing->result = merge(*ofUnits, fixing->ofComments);
     // The chunks that are left have passed the check already.
     if (fixing->harms.empty())
       return checkFixes(fixing);
@@ -193,8 +221,8 @@ void Document::withholdHarmfulFixes(const std::shared_ptr<Fixing> &fixing,
                                        error.message,
                                    place});
         }
-        std::erase_if(fixing->removals, [&](const Edit &removal) {
-          return fixing->withholds(removal.span.begin);
+        std::erase_if(fixing->ofComments, [&](const Fix &fix) {
+          return fixing->withholds(fix.edits.front().span.begin);
         });
         gatherFixes(fixing);
       });
@@ -207,15 +235,20 @@ void Document::fix(RuleSet fixed, bool unsafeFixes, Callback<FixResult> done) {
       if (const Rule *rule = findRule(name.of(text()));
           rule && suppression.isFileWide)
         fixed.erase(rule->id);
+  if (fixed.contains(RuleId::LegacySyntax))
+    done = converting<FixResult>(std::move(done), [this](FixResult result) {
+      return withUpgradedChecks(std::move(result), litTest());
+    });
   auto fixing = std::make_shared<Fixing>(
       Fixing{std::move(fixed), unsafeFixes, std::move(done)});
   analyze(Depth::Rewrites, [=, this](const auto &analyzed) {
     if (!analyzed)
       return fixing->done(analyzed.error());
     for (const Finding &finding : *analyzed)
-      if (finding.rule == RuleId::UnusedIgnore &&
-          fixing->fixed.contains(finding.rule) && !finding.fixes.empty())
-        llvm::append_range(fixing->removals, finding.fixes.front().edits);
+      if (ruleOf(finding.rule).subject == RuleSubject::File &&
+          fixing->fixed.contains(finding.rule) && !finding.fixes.empty() &&
+          (unsafeFixes || finding.fixes.front().safe))
+        fixing->ofComments.push_back(finding.fixes.front());
     gatherFixes(fixing);
   });
 }

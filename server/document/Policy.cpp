@@ -2,7 +2,7 @@
 
 #include "checker/Checks.h"
 #include "diagnostics/Suppressions.h"
-#include "lit/Expectations.h"
+#include "lit/Announcements.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,8 +19,9 @@ static RuleSet judgedRules(const RuleSet &reported) {
 
 RuleSet Policy::analyzed() const {
   RuleSet rules = judgedRules(reported);
-  // These cost nothing, and an upgrade or an unused suppression goes by them.
-  rules.insert({RuleId::Syntax, RuleId::NotAnalyzed, RuleId::LegacySyntax});
+  // These cost nothing, and upgrades, suppressions and expectations go by them.
+  rules.insert({RuleId::Syntax, RuleId::NotAnalyzed, RuleId::LegacySyntax,
+                RuleId::UnknownDialect});
   // An ignored hint must not come back under the name of the most general one.
   if (rules.contains(RuleId::Canonicalize))
     for (const Rule &rule : allRules())
@@ -38,18 +39,21 @@ static void sortByPlace(std::vector<Finding> &findings) {
 }
 
 std::vector<Finding> Policy::apply(std::vector<Finding> findings,
-                                   const SourceText &source,
+                                   const LitTest &test,
+                                   llvm::ArrayRef<ChunkDiagnosis> diagnoses,
                                    bool areComplete) const {
   sortByPlace(findings);
-  Expectations expectations(source);
+  dropAnnouncedErrors(findings, test, diagnoses);
   std::set<std::string> dialectNotes;
   std::erase_if(findings, [&](const Finding &finding) {
-    return finding.rule == RuleId::UnknownDialect
-               ? !dialectNotes.insert(finding.message).second
-               : expectations.announce(finding);
+    return finding.rule == RuleId::UnknownDialect &&
+           !dialectNotes.insert(finding.message).second;
   });
+  for (Finding &finding : findings)
+    if (finding.rule != RuleId::LegacySyntax && hasExpectation(test, finding))
+      finding.fixes.clear();
 
-  Suppressions suppressions(source);
+  Suppressions suppressions(test.source);
   std::set<Span> used;
   auto isSuppressed = [&](const Finding &finding) {
     std::vector<Span> names = suppressions.namesCovering(finding);
@@ -57,20 +61,22 @@ std::vector<Finding> Policy::apply(std::vector<Finding> findings,
     return !names.empty();
   };
   std::erase_if(findings, isSuppressed);
-  // What could not be read may hold the finding that a comment is there for.
-  if (areComplete && llvm::none_of(findings, [](const Finding &finding) {
-        return finding.rule == RuleId::Syntax ||
-               finding.rule == RuleId::NotAnalyzed;
-      })) {
+  if (areComplete) {
+    bool isAllRead = llvm::none_of(findings, [](const Finding &finding) {
+      return finding.rule == RuleId::Syntax ||
+             finding.rule == RuleId::NotAnalyzed;
+    });
     RuleSet judged = judgedRules(reported);
-    std::vector<Finding> ofFile;
-    for (const Rule &rule : allRules())
-      if (CheckOfFile *check = checkOf<CheckOfFile>(rule.id))
-        check({source, judged, used}, ofFile);
-    llvm::copy_if(ofFile, std::back_inserter(findings),
-                  std::not_fn(isSuppressed));
-    if (!ofFile.empty())
-      sortByPlace(findings);
+    for (const Rule &rule : allRules()) {
+      std::vector<Finding> ofRule;
+      if (CheckOfFile *check = checkOf<CheckOfFile>(rule.id);
+          check && judged.contains(rule.id))
+        check({test.source, test, diagnoses, isAllRead, judged, used}, ofRule);
+      llvm::copy_if(ofRule, std::back_inserter(findings),
+                    std::not_fn(isSuppressed));
+      if (!ofRule.empty())
+        sortByPlace(findings);
+    }
   }
 
   std::erase_if(findings, [&](const Finding &finding) {

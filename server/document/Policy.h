@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnostics/Finding.h"
-#include "syntax/SourceText.h"
+#include "lit/LitTest.h"
 
 #include <map>
 
@@ -21,8 +21,9 @@ struct Policy {
   RuleSet analyzed() const;
   /// From all that the analyses found to what is reported, in the order of the
   /// text. A suppression can only be called unused once they are complete.
-  std::vector<Finding> apply(std::vector<Finding> findings,
-                             const SourceText &source, bool areComplete) const;
+  std::vector<Finding> apply(std::vector<Finding> findings, const LitTest &test,
+                             llvm::ArrayRef<ChunkDiagnosis> diagnoses,
+                             bool areComplete) const;
 
   bool operator==(const Policy &) const = default;
 };

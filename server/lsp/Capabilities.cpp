@@ -13,8 +13,8 @@ json::Value capabilitiesFor(const InitializeParams &client) {
       {"textDocumentSync",
        json::Object{{"openClose", true}, {"change", incrementalSync}}},
       {"completionProvider",
-       json::Object{
-           {"triggerCharacters", {".", "%", "^", "@", "!", "#", "<", " "}}}},
+       json::Object{{"triggerCharacters",
+                     {".", "%", "^", "@", "!", "#", "<", "[", " "}}}},
       {"definitionProvider", true},
       {"documentHighlightProvider", true},
       {"documentSymbolProvider", true},

@@ -1,7 +1,7 @@
 #include "lsp/CodeActions.h"
 
 #include "diagnostics/Suppressions.h"
-#include "lit/Expectations.h"
+#include "lit/Announcements.h"
 
 #include "llvm/ADT/STLExtras.h"
 

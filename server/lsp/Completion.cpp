@@ -1,7 +1,9 @@
 #include "lsp/Completion.h"
 
 #include "ide/Completion.h"
+#include "lit/Variables.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/LSP/Protocol.h"
 
 namespace slicewise::lsp {
@@ -62,9 +64,39 @@ struct ListWriter {
 };
 } // namespace
 
+/// Behind `[[` in a directive.
+static std::optional<Completions> variablesAt(const LitTest &test,
+                                              size_t offset) {
+  llvm::StringRef text = test.source.text();
+  size_t begin = offset;
+  while (begin > 0 && (llvm::isAlnum(text[begin - 1]) ||
+                       llvm::is_contained("_$", text[begin - 1])))
+    --begin;
+  llvm::StringRef before = text.take_front(begin);
+  before.consume_back("#");
+  const Directive *own =
+      before.ends_with("[[") ? test.directiveAt(offset) : nullptr;
+  if (!own)
+    return std::nullopt;
+  Completions found{.typed = {begin, offset}};
+  llvm::StringSet<> seen;
+  for (const CheckFile &file : test.checkFiles())
+    if (llvm::is_contained(file.call.prefixes, own->prefix.of(text)))
+      for (const std::string &name : variablesBefore(file, text, begin))
+        if (seen.insert(name).second)
+          found.suggestions.push_back({name});
+  return found;
+}
+
 void completeAt(OpenFile &file, const PlaceParams &params, OpCatalog &ops,
                 const Answer &answer) {
-  Completions found = completionsAt(file.resolver(), file.offsetOf(params));
+  size_t offset = file.offsetOf(params);
+  std::optional<Completions> variables =
+      variablesAt(file.document().litTest(), offset);
+  Completions found =
+      variables ? *variables : completionsAt(file.resolver(), offset);
+  if (params.triggerCharacter == "[" && !variables)
+    found = {.typed = found.typed};
   // A list after each space would be in the way, and take the next Enter.
   if (params.triggerCharacter == " ") {
     found.suggestions.clear();

@@ -1,5 +1,7 @@
 #include "lsp/Navigation.h"
 
+#include "lit/Variables.h"
+
 namespace slicewise::lsp {
 
 namespace {
@@ -16,7 +18,11 @@ static std::vector<Mention> mentionsAt(OpenFile &file,
   const Resolver &names = file.resolver();
   size_t definition = names.definitionOf(names.nameAt(offset));
   std::vector<Mention> mentions;
-  if (definition != Resolver::none)
+  if (definition == Resolver::none)
+    for (const VariableMention &mention :
+         variableAt(file.document().litTest(), offset))
+      mentions.push_back({mention.name, mention.isDefinition});
+  else
     for (size_t token : names.occurrencesOf(definition))
       mentions.push_back({names.spanOf(token), token == definition});
   return mentions;

@@ -12,7 +12,7 @@ using llvm::StringRef;
 static std::vector<StringRef> typesFor(const InitializeParams &client) {
   std::vector<StringRef> types;
   for (StringRef type : {"variable", "parameter", "function", "type", "macro",
-                         "keyword", "namespace"})
+                         "keyword", "namespace", "string", "regexp"})
     if (llvm::is_contained(client.tokenTypes, type))
       types.push_back(type);
   return types;
@@ -93,36 +93,67 @@ public:
   TokenWalk(OpenFile &file, const PlaceParams &params)
       : file(file), params(params), legend(typesFor(file.client)) {
     const Tokens &tokens = file.document().tree().tokens;
-    rest = params.range ? tokens.rangeOf(file.spanOf(*params.range))
-                        : TokenRange{0, tokens.size()};
+    Span place = params.range ? file.spanOf(*params.range)
+                              : Span{0, tokens.text().size()};
+    rest = tokens.rangeOf(place);
+    directives = llvm::ArrayRef(file.document().litTest().directives())
+                     .drop_while([&](const Directive *directive) {
+                       return directive->pattern.end <= place.begin;
+                     })
+                     .take_while([&](const Directive *directive) {
+                       return directive->keyword.begin < place.end;
+                     });
   }
 
   std::optional<std::string> operator()() {
     constexpr size_t tokensPerStep = 4096;
     const Resolver &names = file.resolver();
     for (size_t end = std::min(rest.end, rest.begin + tokensPerStep);
-         rest.begin < end; ++rest.begin)
-      add(names, rest.begin);
-    return rest.empty() ? std::optional(result()) : std::nullopt;
+         rest.begin < end; ++rest.begin) {
+      addDirectivesBefore(names.tokens[rest.begin].begin);
+      size_t definition = names.definitionOf(rest.begin);
+      add(names.tokens.span(rest.begin),
+          semanticTypeOf(names, rest.begin, definition),
+          definition == rest.begin);
+    }
+    if (!rest.empty())
+      return std::nullopt;
+    addDirectivesBefore(SIZE_MAX);
+    return result();
   }
 
 private:
-  void add(const Resolver &names, size_t token) {
-    size_t definition = names.definitionOf(token);
-    StringRef name = semanticTypeOf(names, token, definition);
+  void addDirectivesBefore(size_t offset) {
+    using Piece = PatternPiece::Kind;
+    for (; !directives.empty() && directives.front()->keyword.begin < offset;
+         directives = directives.drop_front()) {
+      const Directive &directive = *directives.front();
+      if (!file.document().litTest().isInComment(directive))
+        continue;
+      add(directive.keyword, "keyword");
+      for (const PatternPiece &piece : directive.pieces) {
+        if (piece.isVariable())
+          add(piece.name, "variable", piece.kind == Piece::Definition);
+        else if (piece.span.size() > 0)
+          add(piece.span, piece.kind == Piece::Literal ? "string" : "regexp");
+      }
+    }
+  }
+
+  void add(Span span, StringRef name, bool isDeclaration = false) {
     auto type = llvm::find(legend, name);
     if (type == legend.end() && name == "parameter")
       type = llvm::find(legend, "variable");
     if (type == legend.end())
       return;
-    Position start = file.positionOf(names.tokens[token].begin);
+    Position start = file.positionOf(span.begin);
     for (size_t number :
          {start.line - previous.line,
           start.column - (start.line == previous.line ? previous.column : 0),
-          file.positionOf(names.tokens[token].end).column - start.column,
+          file.positionOf(span.end).column - start.column,
           static_cast<size_t>(type - legend.begin()),
           static_cast<size_t>(file.client.supportsDeclarationModifier &&
-                              definition == token)})
+                              isDeclaration)})
       data.push_back(static_cast<std::uint32_t>(number));
     previous = start;
   }
@@ -143,6 +174,8 @@ private:
   PlaceParams params;
   std::vector<StringRef> legend;
   TokenRange rest;
+  /// Those that FileCheck runs, so that a dead one keeps a comment's colour.
+  llvm::ArrayRef<const Directive *> directives;
   Position previous;
   std::vector<std::uint32_t> data;
 };

@@ -79,7 +79,7 @@ class PagesTest(unittest.TestCase):
 
     def test_sessions_at_a_terminal(self):
         """A page shows `a.mlir`, and then commands with all that they print."""
-        for name in "running", "comparing":
+        for name in "running", "comparing", "lit":
             with self.subTest(name), tempfile.TemporaryDirectory() as folder:
                 (_, source), (_, shown), *_ = blocks(ROOT / "docs" / f"{name}.md")
                 Path(folder, "a.mlir").write_text(source)

@@ -7,7 +7,9 @@
 #include "diagnostics/Suppressions.h"
 #include "ide/Completion.h"
 #include "ide/DocumentSymbols.h"
-#include "lit/Expectations.h"
+#include "lit/Announcements.h"
+#include "lit/Misspellings.h"
+#include "lit/Variables.h"
 #include "syntax/Nesting.h"
 #include "units/AffectedStatements.h"
 #include "units/BackwardSlice.h"
@@ -17,7 +19,11 @@ using namespace slicewise;
 
 static void readComments(const SourceText &source, Span place) {
   Finding finding{RuleId::Syntax, Severity::Error, "", place, place};
-  Expectations(source).announce(finding);
+  LitTest test(source);
+  isExpectedError(test, finding);
+  findDeadDirectives(test);
+  findDeadExpectations(test);
+  variableAt(test, place.begin);
   Suppressions suppressions(source);
   suppressions.namesCovering(finding);
   applyEdits(source.text(), {suppressions.editToIgnore(finding)});

@@ -11,7 +11,8 @@ USUAL_CAPABILITIES = {"textDocument": {
     "publishDiagnostics": {"relatedInformation": True, "versionSupport": True, "tagSupport": {"valueSet": [1, 2]}},
     "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "isPreferredSupport": True},
     "hover": {"contentFormat": ["markdown", "plaintext"]},
-    "semanticTokens": {"tokenTypes": ["namespace", "type", "parameter", "variable", "function", "macro", "keyword"],
+    "semanticTokens": {"tokenTypes": ["namespace", "type", "parameter", "variable", "function", "macro", "keyword",
+                                      "string", "regexp"],
                        "tokenModifiers": ["declaration"]},
 }}
 

@@ -1,6 +1,6 @@
-import { execFile } from "node:child_process";
 import * as vscode from "vscode";
 import type { CommandLine } from "./commandLine";
+import { runProgram } from "./programs";
 
 export interface Stage {
   pass: string | null;
@@ -32,22 +32,11 @@ export async function runBlame<Result>(
     (document) => document.uri.toString() === log.toString() && (document.isDirty || log.scheme !== "file"),
   );
   const words = ["blame", "--format=json", ...args, ...flags, unsaved ? "-" : log.fsPath];
-  return vscode.window.withProgress(
-    progress,
-    (_progress, cancellation) =>
-      new Promise<Result | undefined>((resolve, reject) => {
-        const child = execFile(program, words, { maxBuffer: Infinity }, (error, stdout, stderr) => {
-          if (cancellation.isCancellationRequested) {
-            resolve(undefined);
-          } else if (stdout.endsWith("}\n")) {
-            resolve(JSON.parse(stdout) as Result);
-          } else {
-            reject(new Error(stderr.trim() || error?.message));
-          }
-        });
-        cancellation.onCancellationRequested(() => child.kill());
-        // It may end before it has read all.
-        child.stdin?.on("error", () => undefined).end(unsaved?.getText());
-      }),
+  const ending = await vscode.window.withProgress(progress, (_progress, cancellation) =>
+    runProgram({ program, args: words }, cancellation, { input: unsaved?.getText() }),
   );
+  if (ending && !ending.stdout.endsWith("}\n")) {
+    throw new Error(ending.stderr.trim() || ending.failure);
+  }
+  return ending && (JSON.parse(ending.stdout) as Result);
 }

@@ -33,7 +33,7 @@ export function commonCommandLine(extensionPath: string, log: vscode.LogOutputCh
   return { program: findProgram(extensionPath, log), args };
 }
 
-function findProgram(extensionPath: string, log: vscode.LogOutputChannel): string {
+export function findProgram(extensionPath: string, log: vscode.LogOutputChannel): string {
   const setting = "slicewise.server.path";
   const written = readText(setting);
   const chosen = written && resolvePath(written, setting, log);
@@ -55,7 +55,7 @@ function findProgram(extensionPath: string, log: vscode.LogOutputChannel): strin
  * VS Code hides an untrusted workspace's own values of these settings. A relative path in the user's settings would
  * still let that workspace supply the file, so it gives nothing.
  */
-function resolvePath(written: string, setting: string, log: vscode.LogOutputChannel): string | undefined {
+export function resolvePath(written: string, setting: string, log: vscode.LogOutputChannel): string | undefined {
   const file = written.replace(/^\$\{workspaceFolder\}/, ".").replace(/^~(?=\/)/, homedir);
   if (path.isAbsolute(file)) {
     return file;

@@ -2,9 +2,12 @@ import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { registerBytecodeEditor } from "./bytecode";
 import type { Stage } from "./blame";
+import { writeCheckLines } from "./checkLines";
 import { commonCommandLine } from "./commandLine";
 import { Comparisons } from "./comparisons";
 import { FrozenTexts } from "./frozenTexts";
+import { registerLitTests } from "./litTests";
+import { LitTools } from "./litTools";
 import { reportFailure } from "./messages";
 import { PassDump } from "./passDump";
 import { Previews } from "./preview";
@@ -25,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new Runs(server, marks, runOutput);
   const comparisons = new Comparisons(server, marks, runOutput, texts);
   const passes = new PassDump(() => commonCommandLine(context.extensionPath, log), texts);
+  const litTools = new LitTools(context.extensionPath, log);
 
   context.subscriptions.push(
     log,
@@ -34,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
     runOutput,
     passes,
     registerBytecodeEditor(server),
+    registerLitTests(litTools),
     vscode.commands.registerCommand("slicewise.restartServer", () => {
       server.restart();
     }),
@@ -50,6 +55,9 @@ export function activate(context: vscode.ExtensionContext): void {
       runs.run(document, lens?.range?.start ?? selection.active),
     ),
     editorCommand("slicewise.compareWith", ({ document }) => comparisons.compare(document)),
+    editorCommand("slicewise.writeCheckLines", ({ document, selection }) =>
+      writeCheckLines(litTools, document, selection.active.line),
+    ),
     command("slicewise.openPassDump", (origin) => passes.open(uriOf(origin))),
     command("slicewise.findGuiltyPass", (origin) => passes.findGuiltyPass(uriOf(origin))),
     command("slicewise.showStageChange", (stage) => passes.showChange(stage as Stage)),

@@ -57,6 +57,9 @@ describe("the MLIR grammar", () => {
     ["keywords", "scf.for %i = %a to %b step %c, total", "keyword.control", ["to", "step"]],
     ["escapes", String.raw`"a\"\0A\q"`, "constant.character.escape", [String.raw`\"`, String.raw`\0A`]],
     ["directives", "// slicewise-ignore: syntax", "keyword.other.directive", ["slicewise-ignore:"]],
+    ["checks", "// A-NEXT: x\n// CHECK: y\n// COM: CHECK: z", "keyword.other.directive", ["A-NEXT:", "CHECK:"]],
+    ["their variables", "// CHECK: %[[A:[a-z]+]] = f [[[$B]]] %c", "variable", ["A", "$B"]],
+    ["their regexes", "// CHECK: %[[A:.*]] {{x|y}}\n// {{no}}", "string.regexp", [":.*", "{{x|y}}"]],
     ["no code in comments or strings", '"// %a" %b // %c', "variable", ["%b"]],
     ["code after an unclosed string", '"open\n%a', "variable", ["%a"]],
   ];

@@ -102,6 +102,16 @@ constexpr Row rows[] = {
 
 } // namespace
 
+bool isStillAnOp(llvm::StringRef oldName) {
+  return oldName.starts_with("gpu.") ||
+         oldName.starts_with("vector.transfer_") ||
+         llvm::is_contained({"bufferization.to_tensor", "linalg.copy",
+                             "linalg.fill", "linalg.generic", "linalg.yield",
+                             "memref.dim", "memref.expand_shape",
+                             "tensor.expand_shape", "vector.extract"},
+                            oldName);
+}
+
 const Spelling *findSpelling(llvm::StringRef oldName) {
   static const llvm::StringMap<Spelling> spellings = [] {
     llvm::StringMap<Spelling> byName;

@@ -14,4 +14,8 @@ struct Spelling {
 /// standard dialect go without `std.`.
 const Spelling *findSpelling(llvm::StringRef oldName);
 
+/// Whether MLIR 22 has an op of that old name too, so that only some of its
+/// forms are old.
+bool isStillAnOp(llvm::StringRef oldName);
+
 } // namespace slicewise

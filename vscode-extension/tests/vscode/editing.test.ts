@@ -52,12 +52,19 @@ func.func @endless() {
 }
 `;
 
+const litTest = (check: string) => `// RUN: mlir-opt %s --canonicalize | FileCheck %s
+
+${check}${casts.split("\n\n")[1] ?? ""}`;
+
 const test = sharedWindow(async (server) => {
   const files = {
     "quick-fix.mlir": kernel,
     "fix-all.mlir": kernel,
     "on-save.mlir": kernel,
     "tiles.mlir": tiles,
+    "test/unchecked.mlir": litTest(""),
+    "test/stale.mlir": litTest("// CHECK-LABEL: func.func @same(\n// CHECK: %[[SUM:.*]] = arith.addi\n"),
+    "test/lit.cfg": "import lit.formats\nconfig.name, config.test_format = 'mine', lit.formats.ShTest()\n",
     "casts.mlir": casts,
     "sums.mlir": sums,
     "pipeline.log": fs.readFileSync(path.join(root, "examples/pipeline.log")),
@@ -260,4 +267,30 @@ test("opens a log as a tree of passes, and finds the guilty one", async ({ ui })
   await expect(ui.editor.locator(".editor.original")).toContainText("vector.transfer_write");
   await expect(ui.notification("Looking for the pass")).toBeHidden();
   await ui.photograph("passes");
+});
+
+test("writes CHECK lines, and shows a failed one beside the output", async ({ ui, server }) => {
+  await ui.open("test/unchecked.mlir");
+  await ui.goTo(4, 3);
+  await ui.run("slicewise: Write CHECK Lines");
+  await expect(ui.text).toContainText("return %[[X]] : i32");
+  await ui.run("Test: Run Tests in Current File");
+  await expect(ui.editor.locator(".testing-run-glyph.codicon-testing-passed-icon")).toBeVisible();
+
+  await ui.open("test/stale.mlir");
+  await ui.run("Test: Run Tests in Current File");
+  const peek = ui.editor.locator(".test-output-peek");
+  await expect(peek.locator(".editor.original")).toContainText("%[[SUM:.*]] = arith.addi");
+  await expect(peek.locator(".editor.modified")).toContainText("return %arg0 : i32");
+  await ui.run("Testing: Focus on Test Explorer View");
+  const rows = ui.page.locator(".test-explorer .monaco-list-row");
+  await expect(rows.filter({ hasText: "stale.mlir" })).toHaveAttribute("aria-label", /Failed/);
+  await ui.photograph("lit");
+
+  server.setWorkspaceSettings({ "slicewise.lit.path": "lit" });
+  await expect(async () => {
+    await ui.run("Test: Rerun Last Run");
+    await expect(ui.page.locator(".xterm-rows").last()).toContainText("Total Discovered Tests", { timeout: 5000 });
+  }).toPass();
+  await expect(peek.locator(".editor.modified")).toContainText("return %arg0 : i32");
 });

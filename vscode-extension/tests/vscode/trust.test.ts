@@ -6,6 +6,7 @@ import { sharedWindow } from "./workbench";
 
 const test = sharedWindow(async (server) => {
   server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
+  server.write("test.mlir", "// RUN: touch %S/test.ran | FileCheck %s\n");
   server.write("own-server", `#!/bin/sh\ntouch "$0.ran"\nexec "${slicewise}" "$@"\n`, 0o755);
   const plugin = path.join(server.workspace, "toy.so");
   fs.copyFileSync(path.join(buildFolder, "tests/libtoy-plugin.so"), plugin);
@@ -30,6 +31,10 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
   await ui.hover(2, 12, "the dialect 'toy' is not loaded");
   await expect(ui.errors).toHaveCount(0);
   expect(hasRunOwnServer()).toBe(false);
+  await ui.open("test.mlir");
+  await ui.run("slicewise: Write CHECK Lines");
+  await expect(ui.notification("only in a trusted workspace")).toBeVisible();
+  expect(fs.existsSync(path.join(server.workspace, "test.ran"))).toBe(false);
   await ui.openLog();
   await expect(ui.page.locator(".output-view")).toContainText("Ignoring own-server in slicewise.server.path");
 

@@ -1,0 +1,25 @@
+#pragma once
+
+// What a test's `expected-*` comments mean for the other findings.
+
+#include "diagnostics/Finding.h"
+#include "lit/LitTest.h"
+
+namespace slicewise {
+
+/// Leaves out the errors that the test is there to provoke.
+void dropAnnouncedErrors(std::vector<Finding> &findings, const LitTest &test,
+                         llvm::ArrayRef<ChunkDiagnosis> diagnoses);
+
+/// On its lines, and in MLIR's words where those are known.
+bool isExpectedError(const LitTest &test, const Finding &error);
+
+/// Whether the test expects anything of the finding's statement, which then has
+/// to stay as it is.
+bool hasExpectation(const LitTest &test, const Finding &finding);
+
+/// The sorted edits that add the comments with which `--verify-diagnostics`
+/// accepts the finding. Empty if no comment can expect it.
+std::vector<Edit> editsToExpect(const Finding &finding, std::string_view text);
+
+} // namespace slicewise

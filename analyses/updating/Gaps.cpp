@@ -1,0 +1,192 @@
+#include "updating/Gaps.h"
+
+#include "updating/CheckLines.h"
+#include "updating/PatternWriter.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+namespace {
+
+/// A directive, or a group of DAGs, and the output that it has matched.
+struct Anchor {
+  /// Lines of the test, both included.
+  size_t firstLine = 0;
+  size_t lastLine = 0;
+  DirectiveKind kind = DirectiveKind::Plain;
+  Span span;
+};
+
+struct NewLine {
+  /// Where it would stand best, and the range in which it must.
+  size_t place = 0;
+  Span bounds;
+  std::string text;
+};
+
+class GapFiller {
+public:
+  GapFiller(const LitTest &test, const FileCheckCall &call,
+            const Listing &output, const Matches &matches)
+      : test(test), testLines(test.source.lines()), output(output),
+        outputLines(output.source.lines()), writer(output, sorted(matches)) {
+    for (const Directive &directive : directivesIn(test.source.text(), call))
+      kinds[testLines.lineOf(directive.keyword.begin)] = directive.kind;
+    std::vector<Matches::Match> found = matches.found;
+    std::ranges::stable_sort(found, {}, &Matches::Match::line);
+    for (auto [line, span] : found) {
+      DirectiveKind kind = kinds[line];
+      if (anchors.empty() ||
+          (anchors.back().lastLine != line &&
+           (kind != DirectiveKind::Dag || anchors.back().kind != kind)))
+        anchors.push_back({line, line, kind, span});
+      Anchor &anchor = anchors.back();
+      anchor.lastLine = line;
+      anchor.span = {std::min(anchor.span.begin, span.begin),
+                     std::max(anchor.span.end, span.end)};
+    }
+  }
+
+  std::multimap<size_t, std::string> fill(llvm::ArrayRef<Target> targets) {
+    std::map<size_t, const Target *> wanted;
+    for (const Target &target : targets) {
+      for (size_t line : output.aliasLinesOf(*target.printed))
+        wanted.try_emplace(line, &target);
+      for (size_t line = outputLines.lineOf(target.printed->span.begin);
+           line <= outputLines.lineOf(target.printed->span.end); ++line)
+        wanted[line] = &target;
+    }
+    for (auto [line, target] : wanted)
+      cover(line, *target);
+    // They must keep the order of the output, wherever their functions stand.
+    size_t limit = SIZE_MAX;
+    for (NewLine &line : llvm::reverse(added))
+      limit = line.place = std::max(
+          std::min({line.place, line.bounds.end, limit}), line.bounds.begin);
+    std::multimap<size_t, std::string> lines;
+    for (NewLine &line : added)
+      lines.emplace(line.place, std::move(line.text));
+    return lines;
+  }
+
+private:
+  static std::vector<Matches::Capture> sorted(const Matches &matches) {
+    std::vector<Matches::Capture> captures = matches.captures;
+    std::ranges::stable_sort(captures, {}, &Matches::Capture::span);
+    return captures;
+  }
+
+  void cover(size_t line, const Target &target) {
+    const Tokens &tokens = output.resolver.tokens;
+    Span span = outputLines.spanOfLine(line);
+    for (; passed < anchors.size() && anchors[passed].span.begin < span.end;
+         ++passed) {
+      const Anchor &anchor = anchors[passed];
+      if (anchor.kind == DirectiveKind::Label)
+        writer.passLabel(anchor.span.end);
+      reached = anchor.span.end;
+      mayUseNext = anchor.kind != DirectiveKind::Dag;
+    }
+    bool isHeader = span.contains(target.printed->span.begin);
+    if (isHeader)
+      writer.enter(*target.printed,
+                   target.written->span.of(test.source.text()));
+    bool isMatched = reached > span.begin;
+    if (isHeader && !isMatched) {
+      size_t symbol = *output.resolver.syntax.symbolOf(
+          output.resolver.tree[target.printed->node].statement);
+      Span label{
+          span.begin,
+          tokens[symbol + (tokens.isOneOf(symbol + 1, "(") ? 1 : 0)].end};
+      if (tokens.isOneOf(symbol + 2, ")"))
+        label = span;
+      writer.passLabel(label.end);
+      add(target, DirectiveKind::Label, label, writer.labelOf(label));
+    }
+    // Of a line that is matched in part, only a header's rest is worth having.
+    if ((isMatched && (!isHeader || !mayUseNext)) || reached >= span.end)
+      return;
+    size_t first = tokens.indexAt(std::max(reached, span.begin));
+    first += tokens[first].begin < reached ? 1 : 0;
+    if (tokens[first].begin >= span.end)
+      return;
+    Span rest{tokens[first].begin, span.end};
+    bool isNext = mayUseNext && outputLines.lineOf(reached) + 1 == line &&
+                  target.printed->span.contains(reached - 1);
+    add(target,
+        isHeader ? DirectiveKind::Same
+        : isNext ? DirectiveKind::Next
+                 : DirectiveKind::Plain,
+        rest, writer.patternOf(rest));
+  }
+
+  void add(const Target &target, DirectiveKind kind, Span span,
+           const std::string &pattern) {
+    const Anchor *before = passed > 0 ? &anchors[passed - 1] : nullptr;
+    Span bounds{before ? before->lastLine + 1 : 0,
+                passed < anchors.size() ? anchors[passed].firstLine
+                                        : testLines.lineCount()};
+    bool continues = before && target.printed->span.overlaps(before->span);
+    size_t neighbour = continues ? testLines.spanOfLine(before->lastLine).begin
+                                 : target.written->span.begin;
+    size_t outer =
+        indentationAt(output.source.text(), target.printed->span.begin).size();
+    size_t own = indentationAt(output.source.text(), span.begin).size();
+    size_t depth = kind == DirectiveKind::Same ? 2
+                   : own > outer               ? (own - outer) / 2
+                                               : 0;
+    added.push_back({!continues        ? above(*target.written)
+                     : target.isShared ? belowOtherCalls(bounds.begin)
+                                       : bounds.begin,
+                     bounds,
+                     checkLine(indentationAt(test.source.text(), neighbour),
+                               target.prefix, kind, depth, pattern)});
+    reached = span.end;
+    mayUseNext = true;
+  }
+
+  size_t belowOtherCalls(size_t line) const {
+    while (line < testLines.lineCount() && !kinds.contains(line) &&
+           test.directiveAt(testLines.spanOfLine(line).end))
+      ++line;
+    return line;
+  }
+
+  /// Also above the comments that speak of the line below them.
+  size_t above(const Listing::Function &function) const {
+    size_t line = testLines.lineOf(function.span.begin);
+    for (; line > 0; --line) {
+      llvm::StringRef comment =
+          testLines.spanOfLine(line - 1).of(test.source.text());
+      if (!comment.ltrim().starts_with("//") ||
+          (!comment.contains(expectationKeyword) &&
+           !comment.contains(suppressionKeyword)))
+        break;
+    }
+    return line;
+  }
+
+  const LitTest &test;
+  const LineIndex &testLines;
+  const Listing &output;
+  const LineIndex &outputLines;
+  PatternWriter writer;
+  /// Of the call's directives, by line.
+  std::map<size_t, DirectiveKind> kinds;
+  std::vector<Anchor> anchors;
+  /// How many anchors lie behind, and where the last match has ended.
+  size_t passed = 0;
+  size_t reached = 0;
+  bool mayUseNext = false;
+  std::vector<NewLine> added;
+};
+
+} // namespace
+
+std::multimap<size_t, std::string>
+fillGaps(const LitTest &test, const FileCheckCall &call, const Listing &output,
+         const Matches &matches, llvm::ArrayRef<Target> targets) {
+  return GapFiller(test, call, output, matches).fill(targets);
+}
+
+} // namespace slicewise

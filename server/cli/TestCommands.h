@@ -1,0 +1,12 @@
+#pragma once
+
+#include "testing/UpdateCommand.h"
+
+#include <CLI/CLI.hpp>
+
+namespace slicewise {
+
+CLI::App &addTest(CLI::App &app, TestOptions &options);
+CLI::App &addUpdateChecks(CLI::App &app, UpdateOptions &options);
+
+} // namespace slicewise

@@ -1,0 +1,69 @@
+#include "document/Diagnoses.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace slicewise {
+
+void Diagnoses::invalidate() {
+  isRequested = false;
+  placements.clear();
+  std::erase_if(slots, [](const auto &entry) { return !*entry.second; });
+  missing = 0;
+}
+
+void Diagnoses::request(const LitTest &test, const UnitPlan &plan) {
+  if (std::exchange(isRequested, true))
+    return;
+  auto previous = std::exchange(slots, {});
+  const std::optional<VerifyingRun> &run = test.commands.verifying;
+  if (!run || plan.size() == 0)
+    return;
+  std::vector<Span> spans;
+  for (const Chunk &chunk : plan.allChunks())
+    spans.push_back(chunk.span);
+  if (!run->splitsInput)
+    spans = {{spans.front().begin, spans.back().end}};
+  for (Span span : spans) {
+    // Where passes run, only an error can come before them.
+    if (llvm::none_of(test.expectations.in(span), [&](const Expectation &each) {
+          return !run->mayRunPasses || each.kind == DiagnosticKind::Error;
+        }))
+      continue;
+    DiagnoseRequest request{
+        Unit::whole(std::string(span.of(test.source.text()))),
+        run->allowsUnregisteredDialects};
+    std::pair key(UnitResults::hashOf(request.unit),
+                  request.allowsUnregisteredDialects);
+    Slot &slot = slots.try_emplace(key, previous[key]).first->second;
+    if (!slot) {
+      slot = std::make_shared<std::optional<Diagnosis>>();
+      ++missing;
+      // A slot lives only while this holds it, so `this` is good with it.
+      engine.submit<DiagnoseRequest>(
+          [request = std::move(request)] { return request; },
+          [this, &result = *slot](Outcome<Diagnosis> outcome) {
+            result = outcome ? std::move(*outcome) : Diagnosis();
+            if (--missing == 0)
+              onResult();
+          },
+          {Priority::Edit, slot});
+    }
+    placements.emplace_back(span, slot);
+  }
+}
+
+std::vector<ChunkDiagnosis> Diagnoses::known(const LineIndex &lines) const {
+  std::vector<ChunkDiagnosis> all;
+  for (const auto &[span, slot] : placements) {
+    if (!*slot || !(*slot)->isCertain)
+      continue;
+    all.push_back({span, (*slot)->diagnostics});
+    for (EmittedDiagnostic &said : all.back().diagnostics)
+      if (said.isInText())
+        said.line = std::min(said.line + lines.lineOf(span.begin),
+                             lines.lineCount() - 1);
+  }
+  return all;
+}
+
+} // namespace slicewise

@@ -1,0 +1,73 @@
+import { availableParallelism } from "node:os";
+import * as vscode from "vscode";
+import { readResult, type Failure } from "./litOutput";
+import type { LitTools } from "./litTools";
+import { LitTree } from "./litTree";
+import { messageOf } from "./messages";
+import { runProgram } from "./programs";
+
+function testsIn(item: vscode.TestItem, excluded: readonly vscode.TestItem[]): vscode.TestItem[] {
+  if (excluded.includes(item)) {
+    return [];
+  }
+  return item.children.size === 0 ? [item] : [...item.children].flatMap(([, child]) => testsIn(child, excluded));
+}
+
+function messageFor({ line, message, mismatch }: Failure, uri: vscode.Uri): vscode.TestMessage {
+  const shown = mismatch
+    ? vscode.TestMessage.diff(message, mismatch.expected, mismatch.actual)
+    : new vscode.TestMessage(message);
+  shown.location = new vscode.Location(uri, new vscode.Position(line, 0));
+  return shown;
+}
+
+/** The lit tests of the Test Explorer. One runs only when the user asks for it. */
+export function registerLitTests(tools: LitTools): vscode.Disposable {
+  const controller = vscode.tests.createTestController("slicewise.lit", "MLIR lit tests");
+  controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, async (request, cancellation) => {
+    const run = controller.createTestRun(request);
+    const roots = request.include ?? [...controller.items].map(([, item]) => item);
+    const queue = roots.flatMap((item) => testsIn(item, request.exclude ?? []));
+    for (const test of queue) {
+      run.enqueued(test);
+    }
+    const work = async () => {
+      for (let test; !cancellation.isCancellationRequested && (test = queue.shift());) {
+        try {
+          await runTest(tools, test, run);
+        } catch (error) {
+          run.errored(test, new vscode.TestMessage(messageOf(error)));
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: availableParallelism() }, work));
+    run.end();
+  });
+  return vscode.Disposable.from(controller, new LitTree(controller));
+}
+
+async function runTest(tools: LitTools, test: vscode.TestItem, run: vscode.TestRun): Promise<void> {
+  const uri = vscode.Uri.parse(test.id);
+  const commandLine = tools.toTest(uri.fsPath);
+  run.started(test);
+  const begin = Date.now();
+  const env = { FILECHECK_OPTS: "--dump-input-context=30", ...process.env };
+  const ending = await runProgram(commandLine, run.token, { env });
+  if (!ending) {
+    return;
+  }
+  const duration = Date.now() - begin;
+  const output = ending.stdout + ending.stderr;
+  run.appendOutput(output.replace(/\r?\n/g, "\r\n"), undefined, test);
+  const { code, failures } = readResult(output, uri.fsPath);
+  const whole = new vscode.TestMessage(output.trim() || ending.failure);
+  if (["PASS", "XFAIL", "FLAKYPASS"].includes(code)) {
+    run.passed(test, duration);
+  } else if (code === "UNSUPPORTED") {
+    run.skipped(test);
+  } else if (code === "FAIL" || code === "XPASS") {
+    run.failed(test, failures.length > 0 ? failures.map((failure) => messageFor(failure, uri)) : whole, duration);
+  } else {
+    run.errored(test, whole, duration);
+  }
+}

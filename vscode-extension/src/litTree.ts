@@ -1,0 +1,75 @@
+import { createReadStream } from "node:fs";
+import * as path from "node:path";
+import { text } from "node:stream/consumers";
+import * as vscode from "vscode";
+
+const pattern = "**/*.mlir";
+/** RUN lines stand at the top, and a model may have gigabytes below. */
+const searchedBytes = 1 << 16;
+
+/** Keeps an item for each lit test, under items for its folders. It only reads files. */
+export class LitTree implements vscode.Disposable {
+  private watcher: vscode.FileSystemWatcher | undefined;
+  private readonly subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => void this.update(uri)),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => void this.update(uri)),
+  );
+
+  constructor(private readonly controller: vscode.TestController) {
+    // The whole workspace is searched only when the Test Explorer is opened.
+    controller.resolveHandler = controller.refreshHandler = () => this.discover();
+    for (const { uri } of vscode.workspace.textDocuments) {
+      void this.update(uri);
+    }
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    this.watcher?.dispose();
+  }
+
+  private async discover(): Promise<void> {
+    if (!this.watcher) {
+      this.watcher = vscode.workspace.createFileSystemWatcher(pattern);
+      for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
+        event((uri) => this.update(uri));
+      }
+    }
+    for (const uri of await vscode.workspace.findFiles(pattern)) {
+      await this.update(uri);
+    }
+  }
+
+  private async update(uri: vscode.Uri): Promise<void> {
+    if (uri.scheme !== "file" || !uri.path.endsWith(".mlir")) {
+      return;
+    }
+    const head = await text(createReadStream(uri.fsPath, { end: searchedBytes })).catch(() => "");
+    const line = head.split("\n").findIndex((each) => /\/\/.*RUN:/.test(each));
+    const names = vscode.workspace.getWorkspaceFolder(uri)
+      ? vscode.workspace.asRelativePath(uri).split("/")
+      : [path.basename(uri.fsPath)];
+    this.place(this.controller.items, names, uri, line);
+  }
+
+  /** A negative line takes the test away, and the folders that it leaves empty. */
+  private place(
+    items: vscode.TestItemCollection,
+    [name = "", ...rest]: string[],
+    file: vscode.Uri,
+    line: number,
+  ): void {
+    const uri = vscode.Uri.joinPath(file, ...rest.map(() => ".."));
+    const item = items.get(uri.toString()) ?? this.controller.createTestItem(uri.toString(), name, uri);
+    if (rest.length > 0) {
+      this.place(item.children, rest, file, line);
+    } else if (line >= 0) {
+      item.range = new vscode.Range(line, 0, line, 0);
+    }
+    if (rest.length > 0 ? item.children.size === 0 : line < 0) {
+      items.delete(item.id);
+    } else if (!items.get(item.id)) {
+      items.add(item);
+    }
+  }
+}

@@ -91,6 +91,7 @@ private:
     if (isHeader)
       writer.enter(*target.printed,
                    target.written->span.of(test.source.text()));
+    // Of a line that is matched in part, the rest is seldom worth having.
     bool isMatched = reached > span.begin;
     if (isHeader && !isMatched) {
       size_t symbol = *output.resolver.syntax.symbolOf(
@@ -103,8 +104,8 @@ private:
       writer.passLabel(label.end);
       add(target, DirectiveKind::Label, label, writer.labelOf(label));
     }
-    // Of a line that is matched in part, only a header's rest is worth having.
-    if ((isMatched && (!isHeader || !mayUseNext)) || reached >= span.end)
+    if (reached >= span.end ||
+        (isMatched && !(mayUseNext && (isHeader || mayMatchEarly(line + 1)))))
       return;
     size_t first = tokens.indexAt(std::max(reached, span.begin));
     first += tokens[first].begin < reached ? 1 : 0;
@@ -114,10 +115,21 @@ private:
     bool isNext = mayUseNext && outputLines.lineOf(reached) + 1 == line &&
                   target.printed->span.contains(reached - 1);
     add(target,
-        isHeader ? DirectiveKind::Same
-        : isNext ? DirectiveKind::Next
-                 : DirectiveKind::Plain,
+        isHeader || isMatched ? DirectiveKind::Same
+        : isNext              ? DirectiveKind::Next
+                              : DirectiveKind::Plain,
         rest, writer.patternOf(rest));
+  }
+
+  /// Whether its pattern, such as `}`, would match the rest of the line above.
+  bool mayMatchEarly(size_t line) const {
+    llvm::StringRef text = output.source.text();
+    return line < outputLines.lineCount() &&
+           (passed == anchors.size() ||
+            anchors[passed].span.begin >= outputLines.spanOfLine(line).end) &&
+           text.slice(reached, endOfLine(text, reached))
+               .contains(llvm::StringRef(outputLines.spanOfLine(line).of(text))
+                             .trim());
   }
 
   void add(const Target &target, DirectiveKind kind, Span span,
@@ -135,10 +147,12 @@ private:
     size_t depth = kind == DirectiveKind::Same ? 2
                    : own > outer               ? (own - outer) / 2
                                                : 0;
-    added.push_back({!continues        ? above(*target.written)
-                     : target.isShared ? belowOtherCalls(bounds.begin)
-                                       : bounds.begin,
-                     bounds,
+    // An alias goes directly above what follows it in the output.
+    size_t place = span.end <= target.printed->span.begin ? SIZE_MAX
+                   : !continues      ? above(*target.written)
+                   : target.isShared ? belowOtherCalls(bounds.begin)
+                                     : bounds.begin;
+    added.push_back({place, bounds,
                      checkLine(indentationAt(test.source.text(), neighbour),
                                target.prefix, kind, depth, pattern)});
     reached = span.end;

@@ -130,7 +130,7 @@ std::string PatternWriter::variableFor(size_t token, bool isWholeResult) {
        !(isAlias ? globalNames : localNames).insert(name).second; ++number)
     name = stem + "_" + std::to_string(number);
   uses[definition] = sigil + "[[" + name + "]]";
-  return sigil + "[[" + name + (isWholeResult ? ":.*]]" : ":[^ ,:#]+]]");
+  return sigil + "[[" + name + (isWholeResult ? ":[^ ]+]]" : ":[^ ,:#]+]]");
 }
 
 std::string PatternWriter::patternOf(Span span) {

@@ -19,9 +19,9 @@ constexpr std::string_view anything = "{{.*}}";
 class Updater {
 public:
   Updater(std::string_view text, llvm::ArrayRef<CheckedOutput> outputs,
-          const UpdateScope &scope)
+          const UpdateScope &scope, bool sharesPrefixes)
       : original(std::string(text)), draft(text), outputs(outputs),
-        scope(scope) {
+        scope(scope), sharesPrefixes(sharesPrefixes) {
     for (const CheckedOutput &output : outputs)
       printed.emplace_back(output.text);
   }
@@ -117,7 +117,7 @@ private:
   }
 
   /// Of the prefixes whose calls all get the same, it has the one with the most
-  /// calls.
+  /// calls, or the fewest.
   llvm::Expected<Target> targetFor(size_t function, size_t run) const {
     auto textIn = [&](size_t other) {
       const Listing::Function *own = outputOf(function, other);
@@ -125,7 +125,7 @@ private:
     };
     Target target{&draft.listing().functions[function],
                   outputOf(function, run)};
-    size_t mostCalls = 0;
+    size_t bestCount = 0;
     for (const std::string &prefix : outputs[run].call.prefixes) {
       size_t calls = 0;
       bool agree = true;
@@ -135,13 +135,14 @@ private:
         ++calls;
         agree &= other == run || textIn(other) == textIn(run);
       }
-      if (agree && calls > mostCalls) {
+      if (agree && (bestCount == 0 ||
+                    (sharesPrefixes ? calls > bestCount : calls < bestCount))) {
         target.prefix = prefix;
         target.isShared = calls > 1;
-        mostCalls = calls;
+        bestCount = calls;
       }
     }
-    if (mostCalls > 0)
+    if (bestCount > 0)
       return target;
     return llvm::createStringError(
         "RUN lines print @" + original.functions[function].name +
@@ -290,6 +291,7 @@ private:
   Draft draft;
   llvm::ArrayRef<CheckedOutput> outputs;
   const UpdateScope &scope;
+  bool sharesPrefixes;
   std::deque<Listing> printed;
   /// Indices of functions.
   std::set<size_t> chosen;
@@ -301,7 +303,13 @@ private:
 llvm::Expected<UpdatedTest> updateChecks(std::string_view text,
                                          llvm::ArrayRef<CheckedOutput> outputs,
                                          const UpdateScope &scope) {
-  return Updater(text, outputs, scope).run();
+  llvm::Expected<UpdatedTest> shared =
+      Updater(text, outputs, scope, /*sharesPrefixes=*/true).run();
+  if (shared || outputs.size() == 1)
+    return shared;
+  // Shared lines cannot stand between the author's lines for a single call.
+  llvm::consumeError(shared.takeError());
+  return Updater(text, outputs, scope, /*sharesPrefixes=*/false).run();
 }
 
 } // namespace slicewise

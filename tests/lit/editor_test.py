@@ -49,9 +49,9 @@ class InTheEditor(unittest.TestCase):
         place = {"start": {"line": 3, "character": 0}, "end": {"line": 5, "character": 0}}
         data = self.editor.ask("semanticTokens/range", range=place)["data"]
         self.assertEqual(data[::5], [3] + [0] * 6)
-        self.assertEqual([(types[kind], length, is_new) for length, kind, is_new in zip(data[2::5], data[3::5], data[4::5])],
-                         [("keyword", 2, 0), ("string", 1, 0), ("variable", 3, 1), ("string", 15, 0), ("variable", 1, 0),
-                          ("string", 2, 0), ("regexp", 6, 0)])
+        self.assertEqual(list(zip([types[kind] for kind in data[3::5]], data[2::5], data[4::5])),
+                         [("keyword", 2, 0), ("string", 1, 0), ("variable", 3, 1), ("string", 15, 0),
+                          ("variable", 1, 0), ("string", 2, 0), ("regexp", 6, 0)])
 
     def test_a_use_leads_to_the_definition_before_it(self):
         self.assertEqual([each["range"] for each in self.editor.ask("definition", 11, 25)], [span(10, 18, 19)])

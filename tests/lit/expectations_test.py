@@ -86,7 +86,8 @@ class Expectations(unittest.TestCase):
             statement, words = rng.choice([(NARROW, "cast"), (RETYPED, "different"), ("%y = arith.negf %x : f32", "a")])
             comments = [f"// expected-{rng.choice(['error'] * 5 + ['note'])}{rng.choice(['', '-re'])}"
                         f"{rng.choice([' @below', '@below', ' @+1', ' @+2', ' @above', ''])} "
-                        f"{{{{{rng.choice([words] * 4 + ['', 'no', '{{.+}}'])}}}}}" for _ in range(rng.choice([1, 1, 2]))]
+                        f"{{{{{rng.choice([words] * 4 + ['', 'no', '{{.+}}'])}}}}}"
+                        for _ in range(rng.choice([1, 1, 2]))]
             note = ["// expected-note @above {{prior use}}"] * (statement == RETYPED and rng.random() < 0.7)
             chunks.append(function(*note, *comments, statement))
         text = spelt(HEAD) + "// -----\n".join(chunks)

@@ -32,7 +32,11 @@ static bool mayHideFileCheck(const ShellCommand &command) {
                       }) ||
          (!command.feedsPipe &&
           (isScript(command.program()) ||
-           llvm::any_of(command.invocation(), isOpenEnded)));
+           isOpenEnded(command.invocation().front()) ||
+           // A variable of the shell's cannot add a command.
+           llvm::any_of(command.invocation(), [](const Word &word) {
+             return isOpenEnded(word) && word.text.starts_with('%');
+           })));
 }
 
 static bool mayVerify(const ShellCommand &command) {

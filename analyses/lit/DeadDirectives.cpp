@@ -10,6 +10,9 @@ namespace {
 using llvm::StringRef;
 using Cause = DeadDirective::Cause;
 
+/// One slip makes another word of a shorter one.
+constexpr size_t shortestWithTypos = 5;
+
 /// The start of a comment, taken apart as if it were a directive.
 struct Head {
   explicit Head(StringRef comment)
@@ -154,7 +157,9 @@ private:
       if (digitsOf(meant) != digitsOf(letters))
         return;
       unsigned typos = typosBetween(letters, meant);
-      unsigned mostTypos = meant.size() < 5 ? 0 : meant.size() < 8 ? 1 : 2;
+      unsigned mostTypos = meant.size() < shortestWithTypos ? 0
+                           : meant.size() < 8               ? 1
+                                                            : 2;
       if (typos <= mostTypos && typos < nearest.second)
         nearest = {keyword, typos};
     };
@@ -165,6 +170,30 @@ private:
         consider(prefix + std::string(countSuffix) + count.str());
     }
     return nearest;
+  }
+
+  /// As in "Check: ..." and "CHECKS: ...".
+  static bool mayBeWord(const Head &head, StringRef meant) {
+    if (head.word == meant || looksLikePattern(head.pattern))
+      return false;
+    return splitAtSuffix(meant).second.empty()
+               ? !isUpperCase(head.word) || head.word.starts_with(meant)
+               : !isUpperCase(head.word) && !head.word.contains('-');
+  }
+
+  /// As `GPU` is beside `CPU`. A typo is seldom written again and again.
+  bool mayBePrefix(const Head &head, StringRef meant) const {
+    std::string written = lettersOf(head.word);
+    if (std::ranges::is_permutation(written, lettersOf(meant)))
+      return false;
+    auto [prefix, suffix] = splitAtSuffix(head.word);
+    auto [meantPrefix, meantSuffix] = splitAtSuffix(meant);
+    bool isRepeated = useCounts.lookup(prefix) > 2;
+    if (suffix.empty() && !meantSuffix.empty())
+      return offPrefixes.contains(prefix) ||
+             (isRepeated && written.size() != lettersOf(meant).size());
+    return isRepeated || meantPrefix.size() < shortestWithTypos ||
+           typosBetween(lettersOf(prefix), lettersOf(meantPrefix)) > 1;
   }
 
   std::optional<DeadDirective> judge(const Head &head) const {
@@ -195,18 +224,7 @@ private:
     if (!suffix.empty() && prefix != splitAtSuffix(prefix).first &&
         isEnabled(prefix))
       return DeadDirective{Cause::TwoSuffixes, dead.keyword};
-    // A word that is written again and again is a prefix of its own.
-    constexpr size_t mostRepeatedTypos = 2;
-    bool isTypo =
-        !meant.empty() &&
-        (typos == 0 || useCounts.lookup(prefix) <= mostRepeatedTypos ||
-         lettersOf(head.word).size() == lettersOf(meant).size()) &&
-        (hasSuffix ? isUpperCase(head.word) || head.word.contains('-') ||
-                         looksLikePattern(head.pattern)
-         : isUpperCase(head.word) && !StringRef(head.word).starts_with(meant)
-             ? true
-             : head.word == meant || looksLikePattern(head.pattern));
-    if (isTypo)
+    if (!meant.empty() && !mayBeWord(head, meant) && !mayBePrefix(head, meant))
       return DeadDirective{Cause::Misspelt, dead.keyword, {}, dead.correction};
     dead.correction.clear();
     if (head.word.ends_with("-COUNT") && isEnabled(head.word.rsplit('-').first))

@@ -27,15 +27,13 @@ public:
 
   void read() {
     for (StringRef rest = directive.pattern.of(text); !rest.empty();) {
-      size_t block = rest.find("[[");
-      // Further brackets before a block are literal.
-      while (block != StringRef::npos && rest.substr(block).starts_with("[[["))
-        ++block;
-      size_t size = std::min({block, rest.find("{{"), rest.size()});
+      size_t size = 0;
+      while (size < rest.size() && !startsSyntax(rest.drop_front(size)))
+        ++size;
       if (size > 0)
         add(Piece::Literal, rest.take_front(size));
       else
-        size = block == 0 ? readBlock(rest) : readRegex(rest);
+        size = rest.front() == '[' ? readBlock(rest) : readRegex(rest);
       if (size == 0) {
         directive.isWellFormed = false;
         return;
@@ -45,6 +43,12 @@ public:
   }
 
 private:
+  /// Further brackets before a block are literal.
+  static bool startsSyntax(StringRef rest) {
+    return rest.starts_with("{{") ||
+           (rest.starts_with("[[") && !rest.starts_with("[[["));
+  }
+
   Span spanOf(StringRef part) const {
     size_t begin = part.data() - text.data();
     return {begin, begin + part.size()};

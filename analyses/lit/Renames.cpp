@@ -117,9 +117,7 @@ static bool standsAsOp(const PatternWord &word, const Directive &directive) {
          !word.after.ltrim().starts_with("=");
 }
 
-UpgradedChecks upgradeChecks(
-    const LitTest &test,
-    llvm::function_ref<std::optional<OpRenaming>(StringRef)> renamingOf) {
+UpgradedChecks upgradeChecks(const LitTest &test, RenamingOf renamingOf) {
   StringRef text = test.source.text();
   UpgradedChecks upgraded;
   for (const Directive *directive : test.directives()) {
@@ -127,7 +125,7 @@ UpgradedChecks upgradeChecks(
       continue;
     std::string reason;
     for (const PatternWord &word : wordsOf(*directive, text)) {
-      std::optional<OpRenaming> renaming = renamingOf(word.text);
+      std::optional<OpRenaming> renaming = renamingOf(word.text, word.after);
       if (!renaming ||
           (word.isInRegex ? !word.text.contains('_') && !renaming->isInCode
                           : !standsAsOp(word, *directive)))

@@ -32,9 +32,10 @@ struct UpgradedChecks {
   std::vector<Note> left;
 };
 
-UpgradedChecks upgradeChecks(
-    const LitTest &test,
-    llvm::function_ref<std::optional<OpRenaming>(llvm::StringRef oldName)>
-        renamingOf);
+/// From a word, and the rest of its pattern. Nothing if it is no old op.
+using RenamingOf = llvm::function_ref<std::optional<OpRenaming>(
+    llvm::StringRef word, llvm::StringRef rest)>;
+
+UpgradedChecks upgradeChecks(const LitTest &test, RenamingOf renamingOf);
 
 } // namespace slicewise

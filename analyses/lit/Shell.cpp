@@ -17,10 +17,16 @@ static bool togglesQuote(char c, char open) {
 static ShellCommand::Word wordAt(StringRef line, size_t begin) {
   std::string text;
   char quote = 0;
+  // Of the parentheses in it, as a pass pipeline has them.
+  size_t depth = 0;
   size_t at = begin;
   for (; at < line.size(); ++at) {
     char c = line[at];
     if (!quote && (llvm::isSpace(c) || operators.contains(c)))
+      break;
+    if (!quote && c == '(')
+      ++depth;
+    else if (!quote && c == ')' && depth-- == 0)
       break;
     if (togglesQuote(c, quote))
       quote = quote ? 0 : c;
@@ -52,7 +58,8 @@ std::vector<ShellCommand> commandsIn(std::string_view whole) {
     ShellCommand &command = commands.back();
     StringRef sign = line.substr(at).take_while(
         [](char c) { return operators.contains(c); });
-    if (llvm::isSpace(line[at])) {
+    // What a subshell groups makes no difference here.
+    if (llvm::isSpace(line[at]) || StringRef("()").contains(line[at])) {
       ++at;
     } else if (!sign.empty()) {
       at += sign.size();

@@ -53,10 +53,14 @@ Diagnosis diagnose(MLIRContext &context, const ParsedUnit &chunk,
   context.allowUnregisteredDialects(allowsUnregisteredDialects);
   llvm::scope_exit restore([&] { context.allowUnregisteredDialects(); });
   forgetResourceNames(context);
+  // MLIR counts lines by their line feeds alone.
+  std::string text = chunk.unit().text;
+  for (size_t at = 0; at < text.size(); ++at)
+    if (text[at] == '\r' && text[at + 1] != '\n')
+      text[at] = '\n';
   FallbackAsmResourceMap resources;
   (void)parseSourceString<ModuleOp>(
-      chunk.unit().text,
-      ParserConfig(&context, /*verifyAfterParse=*/true, &resources),
+      text, ParserConfig(&context, /*verifyAfterParse=*/true, &resources),
       bufferName);
   return diagnosis;
 }

@@ -35,6 +35,7 @@ WITHOUT_FIX = {
     "CHECK-DAG-SAME: a": "only one suffix",
     "CHECK-COUNT: a": "needs a count",
     "TILE-8: %[[A]]": "enables the prefix 'TILE-8'",
+    "TILE-4-DAG-NEXT: a": "only one suffix",
     "OTHER-LABEL: @f": "enables the prefix 'OTHER'",
     "CHECK-OTHER: a": "enables the prefix 'CHECK-OTHER'",
     "expected-error {{a}} because of b": "nothing may follow",
@@ -90,6 +91,11 @@ class DeadChecks(unittest.TestCase):
         self.assertEqual(findings("// RUN; my-opt %s -verify-diagnostics -p | FileCheck %s\n" + body), [
             (2, "warning", "2 directives never run: no RUN line enables the prefix 'A'")])
 
+    def test_a_prefix_is_no_typo_of_a_similar_one(self):
+        text = "// RUN; my-opt %s | FileCheck %s -check-prefix=CPU\n// CPU: a\n// GPU-LABEL: b\n// GPU: c\n"
+        self.assertEqual(findings(text),
+                         [(3, "warning", "2 directives never run: no RUN line enables the prefix 'GPU'")])
+
     def test_commands_that_cannot_be_seen(self):
         body = "\n// CHEKC: a\n// A-NEXT: %[[X]]\n// expected-eror {{a}}\n"
         self.assertEqual(len(findings("// RUN; %my-opt %s -libs=%libs | FileCheck %s" + body)), 3)
@@ -100,6 +106,10 @@ class DeadChecks(unittest.TestCase):
                     "RUN; my-opt %s | \\", "RUN; my-opt %s\n// -----// IR Dump After CSE (cse) //----- //"]:
             with self.subTest(run):
                 self.assertEqual(findings(f"// {run}{body}"), [])
+
+    def test_subshells_and_variables_hide_nothing(self):
+        text = "// RUN; [[ $NO_GPU == 1 ]] || (a-opt %s -p=a(b) | FileCheck %s)\n// CHEKC: a\n"
+        self.assertEqual([line for line, _, _ in findings(text)], [2])
 
     def test_both_branches_of_a_condition_count(self):
         text = ("// RUN; %if gpu %{ a-opt %s | FileCheck %s -check-prefix=A %} %else %{ b-opt %s | FileCheck %s %}\n"

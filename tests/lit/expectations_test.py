@@ -34,6 +34,8 @@ class Expectations(unittest.TestCase):
                 [(_, level, message)] = findings(HEAD + body)
                 self.assertIn(cause, message)
                 self.assertEqual(level, "warning")
+                for ending in "\r\n", "\r":
+                    self.assertEqual(findings((HEAD + body).replace("\n", ending)), findings(HEAD + body))
                 self.assertFalse(verifies(body))
                 self.assertTrue(verifies(repaired(HEAD + body)))
                 self.assertEqual(product.check(repaired(HEAD + body)), [])

@@ -184,5 +184,12 @@ func @f(%t: tensor<4xf32>) -> tensor<2xf32> {
                   if "upgraded by hand" in line]
         self.assertEqual(listed, ["15", "16", "17", "18"])
 
+    def test_upgrade_does_not_guess_what_a_pass_has_made_of_an_op(self):
+        old = "// CHECK: %0 = dim %1\nfunc @f(%t: tensor<?xf32>, %i: index) {\n  %n = dim %t, %i : tensor<?xf32>\n"
+        self.write({"a.mlir": old + "  return\n}\n", "b.mlir": old + "  // CHECK: memref<?xf32>\n  return\n}\n"})
+        self.assertEqual(self.call("slicewise", "upgrade", ".").stderr.count("by hand"), 1)
+        self.assertEqual([self.read(name).splitlines()[0] for name in ("a.mlir", "b.mlir")],
+                         ["// CHECK: %0 = tensor.dim %1", "// CHECK: %0 = dim %1"])
+
 
 unittest.main()

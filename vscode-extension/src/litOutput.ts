@@ -52,5 +52,6 @@ export function readResult(output: string, testPath: string): Result {
   });
   const causes = failures.filter(({ message }) => !message.startsWith("this RUN line "));
   const code = /^(X?PASS|X?FAIL|FLAKYPASS|UNSUPPORTED|UNRESOLVED|TIMEOUT): /m.exec(output)?.[1] ?? "";
-  return { code, failures: causes.length > 0 ? causes : failures };
+  const explained = failures.map(({ line, message }) => ({ line, message: `${message}\n\n${output.trim()}` }));
+  return { code, failures: causes.length > 0 ? causes : explained };
 }

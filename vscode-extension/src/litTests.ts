@@ -46,9 +46,19 @@ export function registerLitTests(tools: LitTools): vscode.Disposable {
   return vscode.Disposable.from(controller, new LitTree(controller));
 }
 
+/** VS Code starts a run while it is still saving, and of two saves at once, one gives up. */
+async function saved(test: vscode.TestItem): Promise<void> {
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === test.id);
+  const mostTries = vscode.workspace.getConfiguration("testing").get("saveBeforeTest") ? 3 : 0;
+  for (let tries = 0; tries < mostTries && document?.isDirty; tries++) {
+    await document.save();
+  }
+}
+
 async function runTest(tools: LitTools, test: vscode.TestItem, run: vscode.TestRun): Promise<void> {
   const uri = vscode.Uri.parse(test.id);
   const commandLine = tools.toTest(uri.fsPath);
+  await saved(test);
   run.started(test);
   const begin = Date.now();
   const env = { FILECHECK_OPTS: "--dump-input-context=30", ...process.env };

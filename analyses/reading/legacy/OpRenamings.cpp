@@ -10,6 +10,8 @@ namespace slicewise {
 OpRenamings::OpRenamings(const SyntaxTree &old) {
   std::vector<Edit> edits = upgradeOldSyntax(old).edits;
   hasOldSyntax = !edits.empty();
+  llvm::StringRef text = old.tokens.text();
+  hasTensorsAndBuffers = text.contains("tensor<") && text.contains("memref<");
   const Statements &tree = old.statements();
   for (size_t node = 0; node < tree.size(); ++node) {
     const Statement &statement = tree[node].statement;
@@ -42,14 +44,25 @@ OpRenamings::OpRenamings(const SyntaxTree &old) {
   }
 }
 
-std::optional<OpRenaming> OpRenamings::operator()(llvm::StringRef name) const {
-  const Spelling *spelling =
-      findSpelling(name.substr(name.starts_with("std.") ? 4 : 0));
-  if (auto known = inCode.find(name); known != inCode.end())
-    return known->second;
-  if (!spelling || isStillAnOp(name))
-    return std::nullopt;
-  return OpRenaming{spelling->name};
+std::optional<OpRenaming> OpRenamings::operator()(llvm::StringRef name,
+                                                  llvm::StringRef rest) const {
+  auto known = inCode.find(name);
+  bool isInCode = known != inCode.end();
+  llvm::StringRef bare = name.substr(name.starts_with("std.") ? 4 : 0);
+  if (bare == "constant" && !rest.starts_with(" @") && !rest.starts_with(" ["))
+    return OpRenaming{"arith.constant", /*changesOperands=*/false, isInCode};
+  const Spelling *spelling = findSpelling(bare);
+  if (!isInCode)
+    return !spelling || isStillAnOp(name)
+               ? std::nullopt
+               : std::optional(OpRenaming{spelling->name});
+  OpRenaming renaming = known->second;
+  // A directive is about the output, where the op may have other operands.
+  if (spelling && spelling->name.empty() && renaming.name != name &&
+      renaming.name != "tensor.empty" &&
+      (hasTensorsAndBuffers || isStillAnOp(name) || bare == "constant"))
+    renaming.name.clear();
+  return renaming;
 }
 
 } // namespace slicewise

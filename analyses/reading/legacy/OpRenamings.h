@@ -14,10 +14,12 @@ public:
 
   /// Whether the text has no old syntax.
   bool isEmpty() const { return !hasOldSyntax; }
-  std::optional<OpRenaming> operator()(llvm::StringRef oldName) const;
+  std::optional<OpRenaming> operator()(llvm::StringRef oldName,
+                                       llvm::StringRef rest) const;
 
 private:
   bool hasOldSyntax = false;
+  bool hasTensorsAndBuffers = false;
   llvm::StringMap<OpRenaming> inCode;
 };
 

@@ -64,7 +64,7 @@ const test = sharedWindow(async (server) => {
     "tiles.mlir": tiles,
     "test/unchecked.mlir": litTest(""),
     "test/stale.mlir": litTest("// CHECK-LABEL: func.func @same(\n// CHECK: %[[SUM:.*]] = arith.addi\n"),
-    "test/lit.cfg": "import lit.formats\nconfig.name, config.test_format = 'mine', lit.formats.ShTest()\n",
+    "test/lit.cfg": "import lit.formats\nconfig.suffixes, config.test_format = ['.mlir'], lit.formats.ShTest()\n",
     "casts.mlir": casts,
     "sums.mlir": sums,
     "pipeline.log": fs.readFileSync(path.join(root, "examples/pipeline.log")),
@@ -88,6 +88,7 @@ const test = sharedWindow(async (server) => {
   server.write("committed/double.mlir", server.read("committed/double.mlir").replace("addi", "muli"));
   server.setUserSettings({
     "slicewise.run.budget": 1000,
+    "testing.automaticallyOpenTestResults": "neverOpen",
     "[mlir]": { "editor.codeActionsOnSave": { "source.fixAll.slicewise": "explicit" } },
   });
   fs.symlinkSync(slicewise, path.join(server.binFolder, "slicewise"));
@@ -270,27 +271,26 @@ test("opens a log as a tree of passes, and finds the guilty one", async ({ ui })
 });
 
 test("writes CHECK lines, and shows a failed one beside the output", async ({ ui, server }) => {
+  const runButton = ui.editor.locator(".testing-run-glyph");
   await ui.open("test/unchecked.mlir");
   await ui.goTo(4, 3);
   await ui.run("slicewise: Write CHECK Lines");
   await expect(ui.text).toContainText("return %[[X]] : i32");
-  await ui.run("Test: Run Tests in Current File");
-  await expect(ui.editor.locator(".testing-run-glyph.codicon-testing-passed-icon")).toBeVisible();
+  await runButton.click();
+  await expect(runButton).toHaveClass(/passed/);
 
+  server.write("build/bin/llvm-lit", '#!/bin/sh\necho >"$0.ran"\nexec lit "$@"\n', 0o755);
   await ui.open("test/stale.mlir");
-  await ui.run("Test: Run Tests in Current File");
+  await expect(runButton).not.toHaveClass(/passed/);
+  await runButton.click();
+  await expect(runButton).toHaveClass(/failed/);
+  await ui.run("Testing: Focus on Test Explorer View");
+  await ui.editor.locator(".test-error-content-widget .inner").click();
   const peek = ui.editor.locator(".test-output-peek");
   await expect(peek.locator(".editor.original")).toContainText("%[[SUM:.*]] = arith.addi");
   await expect(peek.locator(".editor.modified")).toContainText("return %arg0 : i32");
-  await ui.run("Testing: Focus on Test Explorer View");
+  expect(server.read("build/bin/llvm-lit.ran")).toBe("\n");
   const rows = ui.page.locator(".test-explorer .monaco-list-row");
   await expect(rows.filter({ hasText: "stale.mlir" })).toHaveAttribute("aria-label", /Failed/);
   await ui.photograph("lit");
-
-  server.setWorkspaceSettings({ "slicewise.lit.path": "lit" });
-  await expect(async () => {
-    await ui.run("Test: Rerun Last Run");
-    await expect(ui.page.locator(".xterm-rows").last()).toContainText("Total Discovered Tests", { timeout: 5000 });
-  }).toPass();
-  await expect(peek.locator(".editor.modified")).toContainText("return %arg0 : i32");
 });

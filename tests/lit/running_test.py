@@ -148,8 +148,9 @@ class Running(ProjectTest):
                     "c.mlir": spelt("// RUN; false\n// XFAIL; *\n")})
         (self.root / "tools/my-opt").chmod(0o755)
         done = self.call("slicewise", "test", "--path=tools", "a.mlir", "b.mlir", "c.mlir")
-        self.assertEqual((done.returncode, done.stdout), (1, "PASS: a.mlir\nFAIL: b.mlir\nwhy\n"
-                         "b.mlir:2:1: error: this RUN line exits with 1\nXFAIL: c.mlir\n"))
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(done.stdout, spelt("PASS: a.mlir\nFAIL: b.mlir\nwhy\n"
+                                            "b.mlir:2:1: error: this RUN line exits with 1\nXFAIL; c.mlir\n"))
 
     def test_linting_executes_nothing(self):
         self.write({"a.mlir": spelt("// RUN; touch %S/ran | FileCheck %s\n// CHEKC: a\n")})

@@ -77,10 +77,11 @@ std::optional<FileCheckCall> FileCheckCall::read(const ShellCommand &command) {
     } else if (std::optional<bool *> setting = switchOf(call, flag.name)) {
       if (*setting)
         **setting = flag.isOn();
-    } else if ((!flag.value && ++index == words.size()) ||
-               !takeValue(call, flag.name,
-                          flag.value.value_or(words[index].text))) {
-      return std::nullopt;
+    } else {
+      index += flag.value ? 0 : 1;
+      if (index == words.size() ||
+          !takeValue(call, flag.name, flag.value.value_or(words[index].text)))
+        return std::nullopt;
     }
   }
   if (call.prefixes.empty())

@@ -77,9 +77,8 @@ static llvm::Error updateFile(const std::string &path,
                                       : llvm::Error::success())
     return error;
   for (const std::string &name : test->missing)
-    llvm::errs() << printable(path + ": @" + name +
-                              " is not in the output, so it has no new checks")
-                 << "\n";
+    llvm::errs() << printable(path) << ": @" << printable(name)
+                 << " is not in the output, so it has no new checks\n";
   llvm::errs() << printable(path) << ": the checks of "
                << countOf(test->functionCount, "function")
                << (isChanged ? " were written.\n" : " are up to date.\n");

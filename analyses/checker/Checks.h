@@ -30,6 +30,7 @@ struct FileFacts {
 };
 
 using CheckOfOp = void(mlir::Operation *op, const Facts &facts, Sink &sink);
+using CheckOfFlow = CheckOfOp;
 using CheckOfRewrite = CheckOfOp;
 using CheckOfUnit = void(const Facts &facts, Sink &sink);
 using CheckOfFile = void(const FileFacts &facts, std::vector<Finding> &sink);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "diagnostics/Depth.h"
-#include "facts/Model.h"
+#include "facts/Contents.h"
+#include "facts/Lifetimes.h"
 #include "reading/ParsedUnit.h"
 #include "reading/StandIns.h"
 
@@ -10,8 +11,13 @@ namespace slicewise {
 /// What a rule may know of a unit. It is the same for every rule.
 class Facts {
 public:
-  Facts(const ParsedUnit &parsed, Depth depth)
-      : parsed(parsed), map(parsed.map()), model(parsed), depth(depth) {}
+  /// The summaries must outlive it.
+  Facts(const ParsedUnit &parsed, Depth depth,
+        llvm::ArrayRef<CalleeSummary> callees)
+      : parsed(parsed), map(parsed.map()), model(parsed),
+        calls(model, map, callees), buffers(parsed, model, calls),
+        lifetimes(model, buffers), contents(model, map, calls, buffers),
+        depth(depth) {}
 
   /// What MLIR's verifier says against the op, or null.
   const Problem *rejectionOf(mlir::Operation *op) const {
@@ -32,8 +38,12 @@ public:
 
   const ParsedUnit &parsed;
   const SourceMap &map;
-  /// It remembers what it was asked, which changes no answer.
+  // These remember what they were asked, which changes no answer.
   mutable Model model;
+  mutable Calls calls;
+  mutable Buffers buffers;
+  mutable Lifetimes lifetimes;
+  mutable Contents contents;
   const Depth depth;
 };
 

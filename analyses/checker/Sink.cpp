@@ -15,7 +15,9 @@ Report &Sink::report(Operation *op, Severity severity, Span span,
   Report &added = reports.emplace_back();
   added.finding = {currentRule, severity, std::move(message), span,
                    facts.map.headSpan(op)};
-  if (severity <= Severity::Warning)
+  // A fault of the flow is none of the statement, which may still be rewritten.
+  if (severity <= Severity::Warning &&
+      ruleOf(currentRule).subject != RuleSubject::Flow)
     faulty.insert(op);
   if (const Problem *rejection = facts.rejectionOf(op);
       rejection && severity == Severity::Error) {
@@ -45,10 +47,23 @@ DryRunResult Sink::attempt(const Scope &scope, const Rewrite &rewrite,
   return result;
 }
 
+bool Sink::wantsRepair(const Report &report, Operation *op) const {
+  return facts.depth >= Depth::Rewrites &&
+         wishes.rules.contains(report.finding.rule) && isInFocus(op);
+}
+
+void Sink::offerEdits(Report &report, std::string title, Operation *op,
+                      std::vector<Edit> edits) {
+  if (!wantsRepair(report, op))
+    return;
+  sortEdits(edits);
+  report.proposals.push_back(
+      {.title = std::move(title), .edits = std::move(edits), .writes = {op}});
+}
+
 void Sink::offerRepair(Report &report, std::string title, const Scope &scope,
                        const Rewrite &rewrite) {
-  if (facts.depth < Depth::Rewrites ||
-      !wishes.rules.contains(report.finding.rule) || !isInFocus(scope.root))
+  if (!wantsRepair(report, scope.root))
     return;
   if (std::optional<Proposal> proposal =
           attempt(scope, rewrite, Purpose::Repair).proposal) {

@@ -51,6 +51,7 @@ public:
         dryRun(facts.map) {}
 
   void turnTo(RuleId rule) { currentRule = rule; }
+  RuleId rule() const { return currentRule; }
   bool isInFocus(mlir::Operation *op) const {
     return !wishes.focus || wishes.focus(op);
   }
@@ -65,6 +66,10 @@ public:
   /// Adds the repair if its result verifies.
   void offerRepair(Report &report, std::string title, const Scope &scope,
                    const Rewrite &rewrite);
+  /// A repair that only moves or renames what the op's statement has, and which
+  /// a window is too small for.
+  void offerEdits(Report &report, std::string title, mlir::Operation *op,
+                  std::vector<Edit> edits);
   /// Reports a hint on the op if one of the rewrites applies.
   void suggest(mlir::Operation *op, const Suggestion &suggestion);
   /// A hazardous op is kept out of later windows, so that it is reported once.
@@ -74,6 +79,13 @@ public:
   /// Whether a rule has already explained why MLIR rejects the op.
   bool hasError(mlir::Operation *op) const { return inError.contains(op); }
   bool hasFault(mlir::Operation *op) const { return faulty.contains(op); }
+  /// Says that the running rule has reported what is wrong with the value.
+  void markExplained(mlir::Value cause) {
+    explained.insert({static_cast<unsigned>(currentRule), cause});
+  }
+  bool hasExplained(mlir::Value cause) const {
+    return explained.contains({static_cast<unsigned>(currentRule), cause});
+  }
   /// Whether a rewrite may rely on the op and edit it.
   bool isSound(mlir::Operation *op) const {
     return facts.isWellFormed(op) && !hasFault(op);
@@ -102,9 +114,12 @@ public:
   mlir::Operation *lastCanonicalOp = nullptr;
 
 private:
+  bool wantsRepair(const Report &report, mlir::Operation *op) const;
+
   const Facts &facts;
   DryRun dryRun;
   RuleId currentRule{};
+  llvm::DenseSet<std::pair<unsigned, mlir::Value>> explained;
   llvm::DenseSet<mlir::Operation *> inError;
   llvm::DenseSet<mlir::Operation *> faulty;
   llvm::DenseSet<mlir::Operation *> hazardous;

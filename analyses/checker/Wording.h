@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checker/Sink.h"
-#include "facts/Footprint.h"
+#include "facts/Need.h"
 #include "support/Plural.h"
 
 namespace slicewise {
@@ -20,13 +20,35 @@ struct Witness {
   std::vector<Note> notes;
 };
 
-/// Names the iteration of the loops around `op` that the sums depend on.
+/// Names the iteration of the loops around `op`, and in its callee, that the
+/// sums depend on, and the flags that they depend on.
 Witness describeWitness(mlir::Operation *op, const Proof &proof,
-                        llvm::ArrayRef<Linear> sums, const Facts &facts);
+                        llvm::ArrayRef<Linear> sums, const Facts &facts,
+                        llvm::ArrayRef<Loop> ofCallee = {});
+Witness describeWitness(mlir::Operation *op, const Proof &proof,
+                        const Formula &fault, const Facts &facts);
+
+/// "element [2, ?]"
+std::string describeElement(llvm::ArrayRef<Linear> indices, const Proof &proof,
+                            const Variables &variables);
+/// The number at the witness, or "?".
+std::string describeNumber(const Linear &sum, const Proof &proof,
+                           const Variables &variables);
+
+/// "reads [16, 24) of dimension 0, which has 20 elements", or as much of that
+/// as does not depend on unknowns.
+std::string describeOverrun(const Overrun &overrun, const Proof &proof,
+                            bool namesBase, const Variables &variables);
+/// "needs equal extents, but dimension 0 of %a has 3 and …"
+std::string describeMismatch(const Mismatch &mismatch, const Proof &proof,
+                             const Variables &variables);
 
 /// Reports that the op leaves its base in this access.
 Report &reportOverrun(const Footprint &footprint, const DimAccess &access,
                       const Proof &proof, Span span, const Facts &facts,
                       Sink &sink);
+
+/// Info for a load of a vector, whose extra lanes may go unused.
+Severity severityOf(const Footprint &footprint);
 
 } // namespace slicewise

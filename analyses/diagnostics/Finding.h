@@ -8,6 +8,9 @@ namespace slicewise {
 struct Note {
   std::string message;
   Span span;
+  /// If not zero, `span` is in the header of a callee, and the note belongs at
+  /// this one of the statements that its summary speaks of, counted from 1.
+  size_t calleeSite = 0;
 };
 
 struct Fix {

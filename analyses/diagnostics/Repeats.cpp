@@ -23,7 +23,7 @@ static bool mayBecome(RuleId earlier, RuleId later) {
     return false;
   auto isOfBounds = [](RuleId rule) {
     return rule == RuleId::SliceOutOfBounds ||
-           rule == RuleId::AccessOutOfBounds;
+           rule == RuleId::AccessOutOfBounds || rule == RuleId::VectorOverrun;
   };
   return earlier == later || (isOfBounds(earlier) && isOfBounds(later));
 }

@@ -31,6 +31,9 @@ using RuleSet = std::set<RuleId>;
 enum class RuleSubject : std::uint8_t {
   /// Each op, valid or not.
   Op,
+  /// Each valid op that has no fault of its own, with all of its function in
+  /// sight.
+  Flow,
   /// A function or the rest of a chunk, as IR and as text.
   Unit,
   /// Each valid op, by a dry run.

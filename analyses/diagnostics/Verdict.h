@@ -25,10 +25,29 @@ struct CoveredRange {
   bool operator==(const CoveredRange &) const = default;
 };
 
+/// Why a verdict is unknown.
+enum class Obstacle : std::uint8_t {
+  /// It depends on an argument of the function.
+  Argument,
+  /// It depends on a value that is not followed.
+  OpaqueValue,
+  /// It has a product or a quotient of unknown values, or may wrap around.
+  Nonlinear,
+  /// A guard that cannot be read, or an early exit, may prevent the fault.
+  Guard,
+  SolverLimit,
+};
+
 struct SliceVerdict {
   Span statement;
   Verdict verdict = Verdict::Unknown;
   std::vector<CoveredRange> dimensions;
+  // Of an unknown verdict.
+  Obstacle obstacle = Obstacle::SolverLimit;
+  /// The first dimension that is not decided.
+  unsigned dim = 0;
+  /// The definition of the value that it depends on, if any.
+  Span cause;
 };
 
 } // namespace slicewise

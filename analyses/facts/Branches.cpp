@@ -2,6 +2,7 @@
 
 #include "reading/StandIns.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -64,6 +65,43 @@ SmallVector<Operation *> Branches::jumpsIn(Region *region) {
     if (!block.empty())
       jumps.push_back(&block.back());
   return jumps;
+}
+
+const Branches::Cycles &Branches::cyclesIn(Region *region) {
+  auto [entry, isNew] = cycles.try_emplace(region);
+  Cycles &found = entry->second;
+  if (!isNew || !hasAllEdges(region))
+    return found;
+  found.isReducible = true;
+  for (Block *block :
+       llvm::ReversePostOrderTraversal<Block *>(&region->front())) {
+    found.positions.try_emplace(block, found.positions.size());
+    for (Block *next : block->getSuccessors())
+      found.isReducible &=
+          !found.positions.contains(next) || dominance.dominates(next, block);
+  }
+  found.loops = std::make_unique<CFGLoopInfo>(dominance.getDomTree(region));
+  return found;
+}
+
+const CFGLoop *Branches::cycleOf(Block *block) {
+  Region *region = block->getParent();
+  return region->hasOneBlock() || !isReducible(region)
+             ? nullptr
+             : cyclesIn(region).loops->getLoopFor(block);
+}
+
+bool Branches::isAhead(Block *earlier, Block *later) {
+  const auto &positions = cyclesIn(earlier->getParent()).positions;
+  return positions.lookup(earlier) < positions.lookup(later);
+}
+
+SmallVector<Block *, 2> Branches::entriesOf(Block *block) {
+  SmallVector<Block *, 2> entries(block->getPredecessors());
+  if (const CFGLoop *cycle = cycleOf(block);
+      cycle && cycle->getHeader() == block)
+    llvm::erase_if(entries, [&](Block *each) { return cycle->contains(each); });
+  return entries;
 }
 
 } // namespace slicewise

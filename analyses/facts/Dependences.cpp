@@ -58,10 +58,11 @@ void Dependences::addCausesOfValue(Value value,
   if (!model.isRegionArgument(value))
     return causes.push_back(value.getDefiningOp());
   Block *block = value.getParentBlock();
+  causes.push_back(block);
   if (!block->isEntryBlock())
     return llvm::append_range(causes, model.branches.jumpsTo(block));
-  causes.push_back(block);
-  if (llvm::none_of(model.pathTo(block).loops,
+  if (isa<scf::WhileOp>(block->getParentOp()) ||
+      llvm::none_of(model.pathTo(block).loops,
                     [&](const Loop &loop) { return loop.variable == value; }))
     causes.push_back(block->getParentOp());
 }

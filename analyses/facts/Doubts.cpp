@@ -18,8 +18,6 @@ constexpr size_t mostVariables = 1024;
 
 bool isShaped(Value value) { return isa<ShapedType>(value.getType()); }
 
-Block *bodyOf(const Loop &loop) { return &loop.op->getRegion(0).front(); }
-
 /// Loops count from zero and by one, which relates them to nothing.
 bool isZeroOrOne(Value value) {
   std::optional<int64_t> number = constantOf(value);
@@ -38,13 +36,13 @@ public:
   Doubts run() {
     SmallVector<Cause> guards, assumptions;
     for (const Guard &guard : path.conditions)
-      if (guard.cause && !opaqueValuesIn(guard.holds).empty())
+      if (guard.cause && !opaqueValuesIn(guard.holds, guard.isOfLoop).empty())
         guards.push_back(guard.cause);
     for (const Loop &loop : path.loops)
-      if (!opaqueValuesIn(atMost(0, loop.step)).empty())
-        guards.push_back(bodyOf(loop));
+      if (loop.body && !opaqueValuesIn(atMost(0, loop.step)).empty())
+        guards.push_back(loop.body);
     for (const Guard &guard : path.assumptions)
-      if (!opaqueValuesIn(guard.holds).empty())
+      if (guard.cause && !opaqueValuesIn(guard.holds).empty())
         assumptions.push_back(guard.cause);
     // That the op is not empty is a guard too. A fixed size that the fault is
     // about is taken not to be zero, wherever it comes from.
@@ -70,13 +68,15 @@ public:
 private:
   /// The values behind the unknowns that may not be free to be anything; null
   /// for one that stands for no value.
-  SmallVector<Value> opaqueValuesIn(const Formula &formula) {
+  SmallVector<Value> opaqueValuesIn(const Formula &formula,
+                                    bool isOfLoop = false) {
     llvm::SetVector<Variable> variables;
     SmallVector<Value> values;
     if (!model.variables.collect(formula, variables, mostVariables))
       values.emplace_back();
     for (Variable variable : variables) {
-      if (model.variables.kindOf(variable) != Variables::Kind::Unknown)
+      if (model.variables.kindOf(variable) != Variables::Kind::Unknown ||
+          (isOfLoop && isExtentInFault(variable)))
         continue;
       Value origin = model.originOf(variable);
       // The extents of what the op works on are its inputs.
@@ -86,6 +86,14 @@ private:
         values.push_back(origin);
     }
     return values;
+  }
+
+  /// A loop up to the very number that the fault is about hides nothing.
+  bool isExtentInFault(Variable unknown) const {
+    return faultVariables.contains(unknown) &&
+           llvm::none_of(path.loops, [&](const Loop &loop) {
+             return model.variables.dependsOn(loop.value, unknown);
+           });
   }
 
   /// A fault is about a shape, and not about contents or where a tile is from.
@@ -205,10 +213,10 @@ private:
   }
 
   bool dependsOnIteration(const Closure &closure, const Loop &loop) const {
-    return !closure.isComplete || closure.causes.contains(bodyOf(loop)) ||
+    return !closure.isComplete || closure.causes.contains(loop.body) ||
            llvm::any_of(closure.causes, [&](Cause cause) {
              auto *op = dyn_cast<Operation *>(cause);
-             return op && loop.op->isProperAncestor(op) &&
+             return op && op->getBlock() && loop.contains(op) &&
                     dependences.readsState(op);
            });
   }
@@ -235,12 +243,12 @@ private:
         !llvm::is_contained(path.assertions, exit.op) && mayPrecede(exit.op);
     if (isUnread)
       llvm::append_range(earlier, decidersOf(exit, /*withLoops=*/false));
-    if (path.loops.empty() || !path.loops.front().op->isAncestor(exit.op))
+    if (path.loops.empty() || !path.loops.front().contains(exit.op))
       return;
     Closure closure = closureOfGuards(decidersOf(exit, /*withLoops=*/true));
     bool meetsFault = closure.meets(involved());
     for (const Loop &loop : path.loops) {
-      if (!loop.op->isAncestor(exit.op) ||
+      if (!loop.contains(exit.op) ||
           !(meetsFault || dependsOnIteration(closure, loop)))
         continue;
       doubts.isFatal |= isUnread;

@@ -2,23 +2,21 @@
 
 #include "facts/Known.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
 namespace slicewise {
 
 Formula DimAccess::isOutside() const {
+  if (isCutAtEnd || !slack)
+    return lessThan(first, 0);
+  Linear end = extent.size + *slack;
   std::vector<Formula> faults{lessThan(size, 0), lessThan(first, 0),
-                              atMost(extent.size, first)};
+                              atMost(end, first)};
   if (last != first)
-    faults.push_back(
-        allOf({atMost(1, size),
-               anyOf({lessThan(last, 0), atMost(extent.size, last)})}));
+    faults.push_back(allOf(
+        {atMost(1, size), anyOf({lessThan(last, 0), atMost(end, last)})}));
   return anyOf(std::move(faults));
 }
 
@@ -40,88 +38,56 @@ Footprint Footprint::of(const Slice &slice, Model &model) {
   return footprint;
 }
 
-static std::optional<Footprint>
-footprintOfTransfer(VectorTransferOpInterface transfer, Model &model) {
-  if (transfer.getMask() || isa<vector::MaskOp>(transfer->getParentOp()))
-    return std::nullopt;
-  Footprint footprint{transfer,
-                      transfer.getBase(),
-                      isa<vector::TransferWriteOp>(transfer),
-                      {},
-                      {}};
-  for (auto [vectorDim, expr] :
-       llvm::enumerate(transfer.getPermutationMap().getResults())) {
-    auto dim = dyn_cast<AffineDimExpr>(expr);
-    if (!dim || !transfer.isDimInBounds(vectorDim))
-      continue;
-    // A scalable dimension is at least this long.
-    int64_t size = transfer.getVectorType().getDimSize(vectorDim);
-    Value index = transfer.getIndices()[dim.getPosition()];
-    Linear first = model.indexOf(index);
+Footprint Footprint::ofWhole(Operation *op, Value base, bool writes,
+                             Model &model) {
+  Footprint footprint{op, base, writes, {}, {}, Kind::Whole};
+  for (unsigned dim = 0; dim < cast<ShapedType>(base.getType()).getRank();
+       ++dim) {
+    Extent extent = model.extentOf(base, dim);
     footprint.accesses.push_back(
-        {dim.getPosition(),
-         first,
-         first + (size - 1),
-         size,
-         model.extentOf(footprint.base, dim.getPosition()),
-         {index}});
+        {dim, 0, extent.size - 1, extent.size, extent, {}});
+    footprint.sizes.push_back(extent.size);
   }
   return footprint;
 }
 
-static Footprint footprintOfAffineAccess(Operation *op, Value base,
-                                         AffineMap map, ValueRange operands,
-                                         Model &model) {
-  Footprint footprint{op, base, isa<affine::AffineStoreOp>(op), {}, {}};
-  for (auto [dim, index] : llvm::enumerate(model.resultsOf(map, operands))) {
-    AffineExpr expr = map.getResult(dim);
-    DimAccess access{dim, index, index, 1, model.extentOf(base, dim), {}};
-    for (auto [position, operand] : llvm::enumerate(operands))
-      if (position < map.getNumDims()
-              ? expr.isFunctionOfDim(position)
-              : expr.isFunctionOfSymbol(position - map.getNumDims()))
-        access.start.push_back(operand);
-    footprint.accesses.push_back(std::move(access));
+/// In bytes.
+static std::optional<Footprint> footprintInPool(memref::ViewOp view,
+                                                Model &model) {
+  constexpr unsigned bitsPerByte = 8;
+  Type element = view.getType().getElementType();
+  std::optional<Linear> size = Linear(1);
+  if (auto vector = dyn_cast<VectorType>(element)) {
+    size = vector.getNumElements();
+    element = vector.getElementType();
   }
+  // The size of any other type depends on the target.
+  if (!element.isIntOrFloat() ||
+      element.getIntOrFloatBitWidth() % bitsPerByte != 0)
+    return std::nullopt;
+  size = scaled(*size, Integer(element.getIntOrFloatBitWidth() / bitsPerByte));
+  Footprint footprint{view, view.getSource(), false, {}, {}};
+  for (unsigned dim = 0; dim < view.getType().getRank(); ++dim) {
+    Linear extent =
+        footprint.sizes.emplace_back(model.extentOf(view, dim).size);
+    size = size ? productOf(*size, extent) : std::nullopt;
+  }
+  Linear first = model.indexOf(view.getByteShift());
+  footprint.accesses.push_back({0,
+                                first,
+                                first + size.value_or(1) - 1,
+                                size.value_or(1),
+                                model.extentOf(footprint.base, 0),
+                                {view.getByteShift()},
+                                view.getSizes(),
+                                1,
+                                size.has_value()});
   return footprint;
 }
 
-std::optional<Footprint> Footprint::ofAccess(Operation *op, Model &model) {
-  auto ofElement = [&](Value base, ValueRange indices, bool writes) {
-    Footprint footprint{op, base, writes, {}, {}};
-    for (auto [dim, value] : llvm::enumerate(indices)) {
-      Linear index = model.indexOf(value);
-      footprint.accesses.push_back(
-          {dim, index, index, 1, model.extentOf(base, dim), {value}});
-    }
-    return footprint;
-  };
-  return TypeSwitch<Operation *, std::optional<Footprint>>(op)
-      .Case<memref::LoadOp, memref::StoreOp, memref::AtomicRMWOp,
-            memref::GenericAtomicRMWOp>([&](auto access) {
-        return ofElement(access.getMemref(), access.getIndices(),
-                         !isa<memref::LoadOp>(op));
-      })
-      .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto access) {
-        return footprintOfAffineAccess(op, access.getMemRef(),
-                                       access.getAffineMap(),
-                                       access.getMapOperands(), model);
-      })
-      .Case([&](tensor::ExtractOp read) {
-        return ofElement(read.getTensor(), read.getIndices(), false);
-      })
-      .Case([&](tensor::InsertOp write) {
-        return ofElement(write.getDest(), write.getIndices(), true);
-      })
-      .Case<vector::TransferReadOp, vector::TransferWriteOp>(
-          [&](VectorTransferOpInterface transfer) {
-            return footprintOfTransfer(transfer, model);
-          })
-      .Default([](Operation *) { return std::nullopt; });
-}
-
-std::optional<Footprint> Footprint::ofReinterpretation(Operation *op,
-                                                       Model &model) {
+std::optional<Footprint> Footprint::ofView(Operation *op, Model &model) {
+  if (auto inPool = dyn_cast<memref::ViewOp>(op))
+    return footprintInPool(inPool, model);
   auto view = dyn_cast<memref::ReinterpretCastOp>(op);
   if (!view)
     return std::nullopt;
@@ -178,15 +144,17 @@ Proof Footprint::prove(const DimAccess &access, Model &model) const {
 }
 
 std::pair<Proof, const DimAccess *> Footprint::prove(Model &model) const {
-  Verdict verdict = Verdict::Inside;
+  std::pair<Proof, const DimAccess *> worst{{Verdict::Inside}, nullptr};
   for (const DimAccess &access : accesses) {
     Proof proof = prove(access, model);
     if (proof.verdict == Verdict::Outside)
       return {std::move(proof), &access};
-    if (proof.verdict == Verdict::Unknown || !access.isLastKnown)
-      verdict = Verdict::Unknown;
+    if (proof.verdict == Verdict::Inside && !access.isLastKnown)
+      proof = {.obstacle = Obstacle::Nonlinear};
+    if (proof.verdict == Verdict::Unknown && !worst.second)
+      worst = {std::move(proof), &access};
   }
-  return {Proof{verdict}, nullptr};
+  return worst;
 }
 
 } // namespace slicewise

@@ -19,21 +19,39 @@ struct DimAccess {
   llvm::SmallVector<mlir::Value, 2> length{};
   Linear stride = 1;
   bool isLastKnown = true;
+  /// As a transfer is that does not claim to be in bounds.
+  bool isCutAtEnd = false;
+  /// How many elements of the next rows a vector may run into. Missing if that
+  /// is not known.
+  std::optional<Linear> slack = Linear();
 
   Formula isOutside() const;
 };
 
 /// The elements of a value that an op touches.
 struct Footprint {
-  static Footprint of(const Slice &slice, Model &model);
-  /// Of a load, a store, an extract, an insert or a transfer that claims to be
-  /// in bounds.
-  static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
-  /// Of a memref.reinterpret_cast, in the allocation behind it.
-  static std::optional<Footprint> ofReinterpretation(mlir::Operation *op,
-                                                     Model &model);
+  enum class Kind : std::uint8_t {
+    /// A slice or a view, which touches no memory itself.
+    Slice,
+    /// A load, a store, an extract, an insert or a transfer.
+    Access,
+    /// vector.load, vector.store and their kin, which have no in_bounds.
+    Vector,
+    /// An operand of a copy or of a structured op.
+    Whole,
+  };
 
-  /// With the first access that is outside, if one is.
+  static Footprint of(const Slice &slice, Model &model);
+  /// Of an op of the kind `Access` or `Vector`.
+  static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
+  /// Of a memref.reinterpret_cast, in the allocation behind it, or of a
+  /// memref.view in its pool.
+  static std::optional<Footprint> ofView(mlir::Operation *op, Model &model);
+  /// The value must be ranked.
+  static Footprint ofWhole(mlir::Operation *op, mlir::Value base, bool writes,
+                           Model &model);
+
+  /// With the first access that is outside or, failing that, undecided.
   std::pair<Proof, const DimAccess *> prove(Model &model) const;
   Proof prove(const DimAccess &access, Model &model) const;
   ProofGoal accuse(const DimAccess &access, const Variables &variables) const;
@@ -44,6 +62,9 @@ struct Footprint {
   llvm::SmallVector<DimAccess, 2> accesses;
   /// It touches nothing if one of these is zero.
   llvm::SmallVector<Linear> sizes;
+  Kind kind = Kind::Slice;
+  /// It may leave out any of these elements, as under an unknown mask.
+  bool isUpperBound = false;
 };
 
 } // namespace slicewise

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/OpDefinition.h"
 
 namespace slicewise {
 
@@ -10,6 +10,25 @@ namespace slicewise {
 /// The three sizes of the grid and the three of a block, if the op is a
 /// gpu.launch; otherwise none.
 llvm::SmallVector<mlir::Value> launchSizesOf(mlir::Operation *op);
+
+/// Dimensions count x, y and z of the grid, and then those of a block.
+inline constexpr unsigned firstThreadDim = 3;
+
+/// The six sizes of a launch or a function, of which any may be null.
+llvm::SmallVector<mlir::OpFoldResult> gridOf(mlir::Operation *kernel);
+bool knowsGrid(mlir::Operation *kernel);
+/// A value that names each of the six ids in it, or null.
+llvm::SmallVector<mlir::Value> threadIdsIn(mlir::Operation *kernel);
+
+/// What an op such as gpu.thread_id asks for.
+struct GridQuery {
+  enum class Kind : std::uint8_t { Id, Size, GlobalId };
+
+  static std::optional<GridQuery> of(mlir::Operation *op);
+
+  Kind kind;
+  unsigned dim;
+};
 
 /// Whether the memory space is the one that the threads of a block share.
 bool isSharedMemory(mlir::Attribute memorySpace);

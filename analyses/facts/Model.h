@@ -3,6 +3,7 @@
 #include "facts/Branches.h"
 #include "facts/Dependences.h"
 #include "facts/Exits.h"
+#include "facts/PathCondition.h"
 #include "reading/Verification.h"
 #include "solver/Variables.h"
 
@@ -12,6 +13,8 @@
 #include <unordered_map>
 
 namespace slicewise {
+
+struct CountedLoop;
 
 struct Extent {
   Linear size;
@@ -23,41 +26,6 @@ struct Extent {
 struct Layout {
   std::optional<Linear> offset;
   llvm::SmallVector<std::optional<Linear>> strides;
-};
-
-/// One induction variable.
-struct Loop {
-  mlir::Operation *op;
-  mlir::Value variable;
-  /// Counts the trips from zero.
-  Variable trip;
-  Linear value;
-  Linear step;
-  /// Missing if the step is unknown. Then `trip` is only exact when it is zero.
-  std::optional<Linear> lastTrip;
-};
-
-struct Guard {
-  Formula holds;
-  /// What it depends on. Null if that is all in other guards.
-  Cause cause;
-};
-
-/// When an op runs.
-struct PathCondition {
-  /// The conditions and the assumptions.
-  Formula holds() const;
-
-  /// From the outside in.
-  std::vector<Loop> loops;
-  /// Of those loops and of the branches. Where code cannot be read, there is an
-  /// unknown that may be false.
-  std::vector<Guard> conditions;
-  /// What assertions have made sure of for the whole function.
-  std::vector<Guard> assumptions;
-  /// Those that are among the conditions or the assumptions.
-  llvm::SmallVector<mlir::Operation *, 0> assertions;
-  bool hasUnreadableCondition = false;
 };
 
 /// What is known of a unit's integers, shapes and control flow, as exact
@@ -138,13 +106,26 @@ private:
   bool isDynamicSharedMemory(mlir::Value shaped) const;
   bool keepsShape(mlir::Value yielded, mlir::Value argument);
 
+  // ModelLoops.cpp
+  bool enterLoop(mlir::Region &region, PathCondition &path);
+  bool enterPoints(mlir::Operation *op, PathCondition &path);
+  void enterThreads(mlir::Operation *op, PathCondition &path);
+  bool enterCountedLoop(const CountedLoop &counted, PathCondition &path);
+  std::optional<Linear> distanceOf(const CountedLoop &counted);
+  void passTest(const CountedLoop &counted, PathCondition &path);
+  void leave(const CountedLoop &counted, PathCondition &path);
+  void addLoop(Loop loop, const Linear &low, const Linear &high,
+               PathCondition &path);
+  void addTrips(Loop loop, const Linear &first, Cause cause,
+                PathCondition &path);
+  std::optional<Linear> computeCounter(mlir::BlockArgument argument);
+  std::optional<Linear> computePosition(mlir::Operation *op);
+
   // ModelPaths.cpp
   void enterRegion(mlir::Region &region, PathCondition &path);
   void enterBlock(mlir::Block *block, PathCondition &path);
-  bool enterLoop(mlir::Operation *op, PathCondition &path);
+  void enterEdge(mlir::Block *block, PathCondition &path);
   std::optional<Formula> hasIterations(mlir::Operation *op);
-  void addLoop(mlir::Operation *op, mlir::Value variable, const Linear &low,
-               const Linear &high, const Linear &step, PathCondition &path);
   void addCondition(mlir::Value flag, bool holds, PathCondition &path);
   void addUnreadableCondition(Cause cause, PathCondition &path);
 

@@ -71,9 +71,10 @@ bool Model::isReadable(Operation *op) const {
 
 Linear Model::unknownFor(Value value, Interval range) {
   Block *block = value.getParentBlock();
-  Linear unknown = variables.addUnknown(std::move(range),
-                                        !block->isEntryBlock() ||
-                                            !isFunction(block->getParentOp()));
+  Operation *owner = block->getParentOp();
+  bool isFixed = block->isEntryBlock() && isFunction(owner) &&
+                 (isRegionArgument(value) || !knowsGrid(owner));
+  Linear unknown = variables.addUnknown(std::move(range), !isFixed);
   origins[unknown.terms.front().first] = value;
   return unknown;
 }
@@ -127,18 +128,13 @@ Linear Model::indexOf(OpFoldResult entry) {
 std::optional<Linear> Model::computeIndex(Value value) {
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     Block *block = argument.getOwner();
-    if (!block->isEntryBlock())
-      return std::nullopt;
     // A launch gives its body six ids, and then its six sizes.
     if (SmallVector<Value> sizes = launchSizesOf(block->getParentOp());
-        isReadable(block->getParentOp()) &&
+        block->isEntryBlock() && isReadable(block->getParentOp()) &&
         argument.getArgNumber() >= sizes.size() &&
         argument.getArgNumber() < 2 * sizes.size())
       return indexOf(sizes[argument.getArgNumber() - sizes.size()]);
-    for (const Loop &loop : pathTo(block).loops)
-      if (loop.variable == value)
-        return loop.value;
-    return std::nullopt;
+    return computeCounter(argument);
   }
   Operation *op = value.getDefiningOp();
   if (!isReadable(op))
@@ -161,7 +157,7 @@ std::optional<Linear> Model::computeIndex(Value value) {
       llvm::all_of(op->getOperandTypes(),
                    [](Type type) { return type.isIntOrIndex(); }))
     return computeArithmetic(op);
-  return std::nullopt;
+  return op->getNumOperands() == 0 ? computePosition(op) : std::nullopt;
 }
 
 /// The two dialects have the same operations under slightly different names.

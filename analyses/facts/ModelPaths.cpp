@@ -1,5 +1,6 @@
 #include "facts/Model.h"
 
+#include "facts/CountedLoops.h"
 #include "facts/Gpu.h"
 #include "reading/StandIns.h"
 
@@ -9,19 +10,13 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
 namespace slicewise {
-
-Formula PathCondition::holds() const {
-  std::vector<Formula> parts;
-  for (const Guard &guard : llvm::concat<const Guard>(conditions, assumptions))
-    parts.push_back(guard.holds);
-  return allOf(std::move(parts));
-}
 
 bool Model::isFunction(Operation *op) const {
   return isa<FunctionOpInterface, ModuleOp>(op) ||
@@ -76,67 +71,6 @@ void Model::addCondition(Value flag, bool holds, PathCondition &path) {
   path.conditions.push_back({holds ? condition : negated(condition), flag});
 }
 
-void Model::addLoop(Operation *op, Value variable, const Linear &low,
-                    const Linear &high, const Linear &step,
-                    PathCondition &path) {
-  bool hasKnownStep = step.terms.empty() && step.constant > 0;
-  Integer stride = hasKnownStep ? step.constant : Integer(1);
-  Block *body = variable.getParentBlock();
-  // If the last step wraps around, the loop goes on from below.
-  if (step != 1 && !fits(high - 1 + step, variable.getType()) &&
-      !(hasKnownStep &&
-        fits(low + scaled(variables.ceilDiv(high - low, stride), stride),
-             variable.getType())))
-    return addUnreadableCondition(body, path);
-  Variable trip = variables.addChoice(high - low, stride);
-  Loop loop{op,   variable,    trip, low + scaled(Linear::of(trip), stride),
-            step, std::nullopt};
-  if (hasKnownStep)
-    loop.lastTrip = variables.floorDiv(high - low - 1, stride);
-  path.conditions.push_back(
-      {allOf({atMost(0, Linear::of(trip)), lessThan(loop.value, high)}), body});
-  path.loops.push_back(std::move(loop));
-}
-
-/// Returns false if the op is no loop whose trips are known.
-bool Model::enterLoop(Operation *op, PathCondition &path) {
-  if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
-    addLoop(op, loop.getInductionVar(),
-            variables.maxOf(resultsOf(loop.getLowerBoundMap(),
-                                      loop.getLowerBoundOperands())),
-            variables.minOf(resultsOf(loop.getUpperBoundMap(),
-                                      loop.getUpperBoundOperands())),
-            loop.getStepAsInt(), path);
-    return true;
-  }
-  if (auto loop = dyn_cast<affine::AffineParallelOp>(op)) {
-    for (auto [dim, variable] : llvm::enumerate(loop.getIVs()))
-      addLoop(op, variable,
-              variables.maxOf(resultsOf(loop.getLowerBoundMap(dim),
-                                        loop.getLowerBoundsOperands())),
-              variables.minOf(resultsOf(loop.getUpperBoundMap(dim),
-                                        loop.getUpperBoundsOperands())),
-              loop.getSteps()[dim], path);
-    return true;
-  }
-  if (!isa<scf::ForOp, scf::ForallOp, scf::ParallelOp>(op))
-    return false;
-  auto loop = cast<LoopLikeOpInterface>(op);
-  if (auto counted = dyn_cast<scf::ForOp>(op);
-      counted && counted.getUnsignedCmp() &&
-      !variables.surely(allOf({atMost(0, indexOf(counted.getLowerBound())),
-                               atMost(0, indexOf(counted.getUpperBound()))})))
-    return false;
-  SmallVector<Value> inductionVariables = *loop.getLoopInductionVars();
-  SmallVector<OpFoldResult> lows = *loop.getLoopLowerBounds();
-  SmallVector<OpFoldResult> highs = *loop.getLoopUpperBounds();
-  SmallVector<OpFoldResult> steps = *loop.getLoopSteps();
-  for (auto [variable, low, high, step] :
-       llvm::zip(inductionVariables, lows, highs, steps))
-    addLoop(op, variable, indexOf(low), indexOf(high), indexOf(step), path);
-  return true;
-}
-
 /// For an op that runs its body once for each point of a space, whether that
 /// has any.
 std::optional<Formula> Model::hasIterations(Operation *op) {
@@ -149,8 +83,6 @@ std::optional<Formula> Model::hasIterations(Operation *op) {
   };
   if (isa<linalg::LinalgOp>(op)) {
     llvm::for_each(op->getOperands(), addExtentsOf);
-  } else if (isa<tensor::GenerateOp>(op)) {
-    addExtentsOf(op->getResult(0));
   } else if (auto pad = dyn_cast<tensor::PadOp>(op)) {
     addExtentsOf(pad.getResult());
     std::vector<Formula> pads;
@@ -159,10 +91,7 @@ std::optional<Formula> Model::hasIterations(Operation *op) {
         pads.push_back(atMost(1, indexOf(amount)));
     parts.push_back(anyOf(std::move(pads)));
   } else {
-    for (Value size : launchSizesOf(op))
-      parts.push_back(atMost(1, indexOf(size)));
-    if (parts.empty())
-      return std::nullopt;
+    return std::nullopt;
   }
   return allOf(std::move(parts));
 }
@@ -194,8 +123,9 @@ void Model::enterRegion(Region &region, PathCondition &path) {
         {isFirst ? negated(anyOf(cases)) : cases[region.getRegionNumber() - 1],
          entry});
   }
-  if (isa<scf::ExecuteRegionOp, scf::InParallelOp, memref::AllocaScopeOp>(op) ||
-      enterLoop(op, path))
+  if (isa<scf::ExecuteRegionOp, scf::InParallelOp, memref::AllocaScopeOp,
+          vector::MaskOp>(op) ||
+      enterLoop(region, path))
     return;
   // The iterations of these are not followed, but whether there is one is.
   if (isa<scf::WhileOp>(op) && (isFirst || conditionOfBody(op))) {
@@ -218,14 +148,33 @@ void Model::enterBlock(Block *block, PathCondition &path) {
   // Each block has a copy, so a long chain of branches would cost its square.
   constexpr size_t mostConditions = 64;
   if (const PathCondition &first = pathTo(&region->front());
-      path.conditions.size() > first.conditions.size() + mostConditions) {
+      path.conditions.size() + path.assumptions.size() >
+      first.conditions.size() + first.assumptions.size() + mostConditions) {
     path = first;
     return addUnreadableCondition(region, path);
+  }
+  enterEdge(block, path);
+  if (std::optional<CountedLoop> counted = CountedLoop::at(block, *this))
+    enterCountedLoop(*counted, path);
+}
+
+/// From the end of the block's dominator.
+void Model::enterEdge(Block *block, PathCondition &path) {
+  Region *region = block->getParent();
+  Block *dominator = branches.dominatorOf(block);
+  if (!path.loops.empty() && path.loops.back().cycle &&
+      path.loops.back().op->getBlock() == dominator) {
+    if (std::optional<CountedLoop> counted =
+            CountedLoop::at(path.loops.back().body, *this)) {
+      if (counted->cycle->contains(block))
+        return passTest(*counted, path);
+      return leave(*counted, path);
+    }
   }
   if (branches.alwaysFollowsDominator(block))
     return;
   bool hasAllEdges = branches.hasAllEdges(region);
-  if (hasAllEdges && block->getSinglePredecessor() == dominator &&
+  if (hasAllEdges && branches.entriesOf(block) == ArrayRef(dominator) &&
       isa<cf::CondBranchOp>(dominator->back()) &&
       isReadable(&dominator->back()))
     addCondition(dominator->back().getOperand(0),
@@ -253,6 +202,9 @@ const PathCondition &Model::pathTo(Block *block) {
     } else if (!isFunction(each->getParentOp())) {
       path = pathTo(each->getParentOp());
       enterRegion(*each->getParent(), path);
+    } else if (isReadable(each->getParentOp()) &&
+               knowsGrid(each->getParentOp())) {
+      enterThreads(each->getParentOp(), path);
     }
     paths.try_emplace(each, std::move(path));
   }

@@ -1,3 +1,4 @@
+#include "facts/CountedLoops.h"
 #include "facts/Gpu.h"
 #include "facts/Known.h"
 #include "facts/Model.h"
@@ -47,7 +48,14 @@ Value Model::sameShapeSource(Value shaped) {
     return {};
 
   Value source;
-  if (auto forall = dyn_cast<scf::ForallOp>(op)) {
+  auto argument = dyn_cast<BlockArgument>(shaped);
+  if (argument &&
+      (isa<scf::WhileOp>(op) || !argument.getOwner()->isEntryBlock())) {
+    std::optional<Recurrence> carried = Recurrence::of(argument, *this);
+    source = carried && keepsShape(carried->next, argument)
+                 ? carried->initial
+                 : forwardedTo(argument, *this);
+  } else if (auto forall = dyn_cast<scf::ForallOp>(op)) {
     source =
         forall
             .getOutputs()[result ? result.getResultNumber()
@@ -57,11 +65,11 @@ Value Model::sameShapeSource(Value shaped) {
     if (isa<scf::WhileOp>(op) ||
         loop.getRegionIterArgs().size() != loop.getYieldedValues().size())
       return {};
-    for (auto [init, argument, yielded, final] :
+    for (auto [init, carried, yielded, final] :
          llvm::zip(loop.getInits(), loop.getRegionIterArgs(),
                    loop.getYieldedValues(), op->getResults()))
-      if ((shaped == argument || shaped == final) &&
-          keepsShape(yielded, argument))
+      if ((shaped == carried || shaped == final) &&
+          keepsShape(yielded, carried))
         source = init;
   } else if (!result) {
     return {};
@@ -120,6 +128,21 @@ Extent Model::extentOf(Value shaped, unsigned dim) {
   if (!extent)
     extent = {unknownFor(shaped, {Integer(0), {}}), shaped};
   return extents.try_emplace({shaped, dim}, std::move(*extent)).first->second;
+}
+
+/// Of a short list of integers, such as a shape.
+static std::optional<Linear> elementOf(Value list, unsigned position,
+                                       Model &model) {
+  Operation *op = list.getDefiningOp();
+  DenseIntElementsAttr numbers;
+  if (!model.isReadable(op))
+    return std::nullopt;
+  if (isa<tensor::FromElementsOp>(op))
+    return model.indexOf(op->getOperand(position));
+  if (!op->hasTrait<OpTrait::ConstantLike>() ||
+      !matchPattern(list, m_Constant(&numbers)))
+    return std::nullopt;
+  return numbers.getValues<APInt>()[position].trySExtValue();
 }
 
 std::optional<Extent> Model::computeExtent(Value shaped, unsigned dim) {
@@ -187,8 +210,20 @@ std::optional<Extent> Model::computeExtent(Value shaped, unsigned dim) {
           .Case<tensor::ExpandShapeOp, memref::ExpandShapeOp>([&](auto expand) {
             return indexOf(expand.getMixedOutputShape()[dim]);
           })
+          .Case([&](tensor::ReshapeOp reshape) {
+            return elementOf(reshape.getShape(), dim, *this);
+          })
           .Case<tensor::CollapseShapeOp, memref::CollapseShapeOp>(collapsed)
-          .Default([](Operation *) { return std::nullopt; });
+          .Default([&](Operation *) -> Size {
+            // Its other operands are no indices, or come later.
+            return op->getName().getStringRef() ==
+                               "bufferization.alloc_tensor" &&
+                           op->getNumOperands() > 0 &&
+                           llvm::all_of(op->getOperandTypes(),
+                                        llvm::IsaPred<IndexType>)
+                       ? dynamicSize(op->getOperands())
+                       : std::nullopt;
+          });
   return size ? std::optional(Extent{std::move(*size), shaped}) : std::nullopt;
 }
 

@@ -6,15 +6,18 @@
 namespace slicewise {
 namespace {
 
+constexpr size_t mostVariables = 256;
+
+Proof unknownFor(Obstacle obstacle) { return {.obstacle = obstacle}; }
+
 class Prover {
 public:
   Prover(const ProofGoal &goal, const PathCondition &path, const Doubts &doubts,
-         Variables &variables)
-      : goal(goal), path(path), doubts(doubts), variables(variables) {
-    std::vector<Formula> given;
+         Model &model)
+      : goal(goal), path(path), doubts(doubts), model(model),
+        variables(model.variables) {
     for (const Guard &guard : path.conditions)
       duties.push_back(guard.holds);
-    given.reserve(path.assumptions.size());
     for (const Guard &guard : path.assumptions)
       given.push_back(guard.holds);
     // A size that is the same in every iteration is taken not to be zero.
@@ -23,13 +26,11 @@ public:
           !variables.surely(isNotEmpty))
         (variables.varies(size) ? duties : given)
             .push_back(std::move(isNotEmpty));
-    assumed = allOf(std::move(given));
-    runs = allOf({allOf(duties), assumed});
+    runs = allOf({allOf(duties), allOf(given)});
     std::vector<Formula> firstTrips;
     for (Variable trip : doubts.shortLoops)
       firstTrips.push_back(equals(Linear::of(trip), 0));
     blamed = allOf({goal.fault, allOf(std::move(firstTrips))});
-    duties.push_back(blamed);
     for (const Loop &loop : path.loops)
       choices.push_back(loop.trip);
     choices.append(goal.choices);
@@ -57,7 +58,11 @@ public:
     if (isAlwaysWrong)
       return proofAt(pinsAt(earliest(wrong, example.point)));
     if (choices.empty() || exact.size() > 1)
-      return {};
+      return unknownFor(Obstacle::Argument);
+    if (!doubts.hasUnreadableGuard)
+      takeUnrelatedCodeToRun();
+    duties.push_back(blamed);
+    assumed = allOf(given);
     if (isWitness(pinsAt(example.point))) {
       Formula first = pinsAt(earliest(wrong, example.point));
       return proofAt(isWitness(first) ? first : pinsAt(example.point));
@@ -66,6 +71,52 @@ public:
   }
 
 private:
+  /// The choices that the formula has. With `byUnknowns`, also the trips of the
+  /// loops in which one of its unknowns is computed anew.
+  llvm::SetVector<Variable> choicesIn(const Formula &formula,
+                                      bool byUnknowns) const {
+    llvm::SetVector<Variable> all, found;
+    if (!variables.collect(formula, all, mostVariables))
+      return {choices.begin(), choices.end()};
+    for (Variable variable : all) {
+      if (llvm::is_contained(choices, variable))
+        found.insert(variable);
+      mlir::Value origin = model.originOf(variable);
+      if (byUnknowns && origin && variables.varies(Linear::of(variable)))
+        for (const Loop &loop : path.loops)
+          if (loop.contains(origin.getParentBlock()))
+            found.insert(loop.trip);
+    }
+    return found;
+  }
+
+  /// A witness need choose only the trips that the fault depends on, and those
+  /// that share a condition with them. Any other condition is given, as is that
+  /// the chosen loops are not empty.
+  void takeUnrelatedCodeToRun() {
+    llvm::SetVector<Variable> chosen = choicesIn(blamed, /*byUnknowns=*/false);
+    chosen.insert_range(goal.choices);
+    auto isChosen = [&](Variable choice) { return chosen.contains(choice); };
+    std::vector<std::pair<Formula, llvm::SetVector<Variable>>> open;
+    for (const Formula &duty : std::exchange(duties, {}))
+      open.emplace_back(duty, choicesIn(duty, /*byUnknowns=*/true));
+    auto becomesDuty = [&](const auto &condition) {
+      if (llvm::none_of(condition.second, isChosen))
+        return false;
+      chosen.insert_range(condition.second);
+      duties.push_back(condition.first);
+      return true;
+    };
+    while (std::erase_if(open, becomesDuty) > 0)
+      continue;
+    llvm::append_range(given, llvm::make_first_range(open));
+    for (const Loop &loop : path.loops)
+      if (isChosen(loop.trip) &&
+          llvm::none_of(choicesIn(loop.runs(), /*byUnknowns=*/true), isChosen))
+        given.push_back(loop.runs());
+    llvm::erase_if(choices, std::not_fn(isChosen));
+  }
+
   Formula pinsAt(const Point &point) const {
     std::vector<Formula> pins;
     for (Variable choice : choices)
@@ -127,6 +178,8 @@ private:
          ++lasts) {
       std::vector<Formula> pins;
       for (const Loop &loop : path.loops) {
+        if (!llvm::is_contained(choices, loop.trip))
+          continue;
         size_t position = llvm::find(tried, loop.trip) - tried.begin();
         Linear trip = position == tried.size()
                           ? Linear(example.lookup(loop.trip))
@@ -135,18 +188,22 @@ private:
                               lasts >> position & 1 ? *loop.lastTrip : trip));
       }
       if (Formula all = allOf(std::move(pins)); isWitness(all))
-        return proofAt(all);
+        if (Proof proof = proofAt(all); proof.verdict == Verdict::Outside)
+          return proof;
     }
-    return {};
+    return unknownFor(Obstacle::Argument);
   }
 
   const ProofGoal &goal;
   const PathCondition &path;
   const Doubts &doubts;
+  const Model &model;
   Variables &variables;
   llvm::SmallVector<Variable> choices;
   /// What must hold at a witness, whatever the unknowns are.
   std::vector<Formula> duties;
+  /// What may be taken to hold there, and the same as one formula.
+  std::vector<Formula> given;
   Formula assumed;
   Formula runs;
   /// The fault, in a trip that no exit can prevent.
@@ -164,9 +221,43 @@ valuesAmong(llvm::ArrayRef<mlir::OpFoldResult> entries) {
   return values;
 }
 
+void addValuesBehind(const Formula &formula, const Model &model,
+                     llvm::SmallVectorImpl<mlir::Value> &values) {
+  llvm::SetVector<Variable> found;
+  model.variables.collect(formula, found, mostVariables);
+  for (Variable variable : found)
+    if (mlir::Value origin = model.originOf(variable))
+      values.push_back(origin);
+}
+
+/// Names the unknown that is most to blame: one of the fault before one of the
+/// path, and one that is not followed before an argument.
+static void explain(Proof &proof, const Formula &fault,
+                    const PathCondition &path, const Model &model) {
+  for (const Formula &formula : {fault, path.holds()}) {
+    llvm::SetVector<Variable> found;
+    model.variables.collect(formula, found, mostVariables);
+    for (Variable variable : found) {
+      if (model.variables.kindOf(variable) != Variables::Kind::Unknown)
+        continue;
+      mlir::Value origin = model.originOf(variable);
+      if (!origin || !model.isInput(origin)) {
+        proof.obstacle = origin             ? Obstacle::OpaqueValue
+                         : formula == fault ? Obstacle::Nonlinear
+                                            : Obstacle::Guard;
+        proof.unknown = origin;
+        return;
+      }
+      proof.unknown = proof.unknown ? proof.unknown : origin;
+    }
+    if (proof.unknown)
+      return;
+  }
+  proof.obstacle = Obstacle::SolverLimit;
+}
+
 /// Whether more of the function could tell more about the unknowns.
 static bool restsOnOpaqueValue(const Formula &formula, const Model &model) {
-  constexpr size_t mostVariables = 256;
   llvm::SetVector<Variable> found;
   return !model.variables.collect(formula, found, mostVariables) ||
          llvm::any_of(found, [&](Variable variable) {
@@ -180,10 +271,15 @@ Proof prove(const ProofGoal &goal, Model &model) {
   if (model.variables.surely(negated(goal.fault)))
     return {Verdict::Inside};
   PathCondition path = model.pathTo(goal.op);
-  Proof proof = Prover(goal, path, Doubts(), model.variables).run();
-  if (model.isAbridged && proof.verdict == Verdict::Unknown &&
-      restsOnOpaqueValue(allOf({goal.fault, path.holds()}), model))
-    model.lackingContext.insert(goal.op);
+  path.append(goal.inCallee);
+  Proof proof = Prover(goal, path, Doubts(), model).run();
+  if (proof.verdict == Verdict::Unknown) {
+    if (proof.obstacle == Obstacle::Argument)
+      explain(proof, goal.fault, path, model);
+    if (model.isAbridged &&
+        restsOnOpaqueValue(allOf({goal.fault, path.holds()}), model))
+      model.lackingContext.insert(goal.op);
+  }
   if (proof.verdict != Verdict::Outside)
     return proof;
   Doubts doubts = doubtsAbout(goal, path, model);
@@ -193,9 +289,10 @@ Proof prove(const ProofGoal &goal, Model &model) {
     model.lackingContext.insert(goal.op);
   // Further choices may stand for later trips.
   if (doubts.isFatal || (!doubts.shortLoops.empty() && !goal.choices.empty()))
-    return {};
-  proof = Prover(goal, path, doubts, model.variables).run();
-  return proof.verdict == Verdict::Outside ? proof : Proof();
+    return unknownFor(Obstacle::Guard);
+  proof = Prover(goal, path, doubts, model).run();
+  return proof.verdict == Verdict::Outside ? proof
+                                           : unknownFor(Obstacle::Guard);
 }
 
 std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,

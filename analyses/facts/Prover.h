@@ -15,6 +15,8 @@ struct ProofGoal {
   Formula fault;
   /// What a witness chooses besides the trips of the loops.
   llvm::SmallVector<Variable> choices;
+  /// Of a call: the way from the start of the callee to the faulty statement.
+  PathCondition inCallee{};
 };
 
 /// The entries that are no literals.
@@ -28,13 +30,20 @@ struct Proof {
   Point point{};
   /// All that holds at the witness.
   Formula witness;
+  /// Of an unknown verdict, and the value that it is due to, if one is.
+  Obstacle obstacle = Obstacle::SolverLimit;
+  mlir::Value unknown{};
 };
 
 /// A fault is proved in one of two ways. Either the op is wrong whenever it
 /// runs non-empty, and may run. Or there is an iteration at which it is wrong,
-/// and which is reached whatever the unknowns are. Either way, no guard or exit
-/// may leave a doubt.
+/// and which is reached whenever the code around it is, whatever the unknowns
+/// are. Either way, no guard or exit may leave a doubt.
 Proof prove(const ProofGoal &goal, Model &model);
+
+/// Adds the values that the formula's unknowns stand for.
+void addValuesBehind(const Formula &formula, const Model &model,
+                     llvm::SmallVectorImpl<mlir::Value> &values);
 
 /// The sum's value at the witness, unless the unknowns can change it.
 std::optional<Integer> valueAt(const Proof &proof, const Linear &sum,

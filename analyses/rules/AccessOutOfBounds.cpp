@@ -1,3 +1,4 @@
+#include "checker/CallFaults.h"
 #include "checker/Wording.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -20,17 +21,20 @@ static void disclaim(VectorTransferOpInterface transfer,
 }
 
 void checkAccessOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
+  checkCall(op, facts, sink);
   std::optional<Footprint> footprint =
       facts.shouldProve(op) ? Footprint::ofAccess(op, facts.model)
                             : std::nullopt;
-  if (!footprint)
+  if (!footprint || footprint->kind != Footprint::Kind::Access ||
+      footprint->isUpperBound)
     return;
   auto [proof, access] = footprint->prove(facts.model);
-  if (!access)
+  if (proof.verdict != Verdict::Outside)
     return;
   Report &report = reportOverrun(*footprint, *access, proof,
                                  facts.map.nameSpan(op), facts, sink);
-  if (!isa<VectorTransferOpInterface>(op))
+  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+  if (!transfer || !transfer.getPermutationMap().isFunctionOfDim(*access->dim))
     return;
   llvm::SmallBitVector overrun(
       cast<ShapedType>(footprint->base.getType()).getRank());

@@ -48,14 +48,23 @@ std::vector<Promise> promisesOfCast(Value source, Value result, Model &model) {
   if (!buffer || !buffer.isStrided())
     return promises;
   Layout layout = model.layoutOf(source);
-  auto [strides, offset] = buffer.getStridesAndOffset();
+  auto [written, offset] = buffer.getStridesAndOffset();
+  // An identity layout says what each stride is, even where it is no number.
+  SmallVector<std::optional<Linear>> strides;
+  if (buffer.getLayout().isIdentity())
+    strides = model.layoutOf(result).strides;
+  else
+    for (int64_t stride : written)
+      strides.push_back(ShapedType::isStatic(stride)
+                            ? std::optional<Linear>(stride)
+                            : std::nullopt);
   if (ShapedType::isStatic(offset) && layout.offset)
     promises.push_back(
         {"the offset", offset, *layout.offset, source, allOf(isNotEmpty)});
   for (auto [dim, stride] : llvm::enumerate(strides))
-    if (ShapedType::isStatic(stride) && layout.strides[dim])
+    if (stride && layout.strides[dim])
       promises.push_back(
-          {llvm::formatv("the stride of dimension {0}", dim), stride,
+          {llvm::formatv("the stride of dimension {0}", dim), *stride,
            *layout.strides[dim], source,
            allOf({allOf(isNotEmpty),
                   atMost(2, model.extentOf(source, dim).size)})});

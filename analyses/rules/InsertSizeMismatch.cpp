@@ -51,6 +51,25 @@ static void report(const Slice &slice, unsigned dim, Severity severity,
                      sink.scopeOf(slice.op, casts), useSourceShape);
 }
 
+/// For sizes that are no numbers.
+static void reportDifference(const Slice &slice, unsigned dim,
+                             const std::optional<Integer> &excess, Value origin,
+                             const Witness &witness, const Facts &facts,
+                             Sink &sink) {
+  std::string amount = "another number of elements";
+  if (excess)
+    amount = elementCount(abs(*excess)) + (*excess > 0 ? " more" : " fewer");
+  Report &report = sink.report(
+      slice.op, Severity::Warning,
+      SliceText(facts.map, slice).entrySpan(SliceList::Sizes, dim),
+      llvm::formatv("{0} sizes differ from source shape: dimension {1} inserts "
+                    "{2} than {3} has{4}",
+                    slice.name(), dim, amount, facts.map.nameOf(origin),
+                    witness.clause));
+  report.finding.notes = witness.notes;
+  report.finding.notes.push_back(noteOnShape(facts.map, origin, slice.op));
+}
+
 void checkInsertSizeMismatch(Operation *op, const Facts &facts, Sink &sink) {
   std::optional<Slice> slice = Slice::of(op);
   std::optional<SmallVector<unsigned>> keptDims =
@@ -75,22 +94,29 @@ void checkInsertSizeMismatch(Operation *op, const Facts &facts, Sink &sink) {
     Extent extent = model.extentOf(slice->inserted, sourceDim);
     if (size == extent.size)
       continue;
-    Proof proof =
-        prove({op,
-               valuesAmong({slice->sizes[dim], slice->inserted}),
-               {},
-               allOf({atMost(0, size), negated(equals(size, extent.size))}),
-               {}},
-              model);
+    // A negative size is a fault of its own, but makes no other size right.
+    Formula isNatural =
+        size.terms.empty() || !(size - extent.size).terms.empty()
+            ? atMost(0, size)
+            : Formula();
+    Proof proof = prove({op,
+                         valuesAmong({slice->sizes[dim], slice->inserted}),
+                         {},
+                         allOf({isNatural, negated(equals(size, extent.size))}),
+                         {}},
+                        model);
     if (proof.verdict != Verdict::Outside)
       continue;
     std::optional<Integer> written = valueAt(proof, size, model.variables);
     std::optional<Integer> actual =
         valueAt(proof, extent.size, model.variables);
+    Witness witness = describeWitness(op, proof, {size, extent.size}, facts);
     if (written && actual)
-      return report(
-          *slice, dim, Severity::Warning, *written, *actual, extent.origin,
-          describeWitness(op, proof, {size, extent.size}, facts), facts, sink);
+      return report(*slice, dim, Severity::Warning, *written, *actual,
+                    extent.origin, witness, facts, sink);
+    return reportDifference(*slice, dim,
+                            valueAt(proof, size - extent.size, model.variables),
+                            extent.origin, witness, facts, sink);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "checker/Wording.h"
+#include "facts/Elements.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -13,7 +14,7 @@ public:
   Collision(const Slice &earlier, const Slice &later, scf::ForallOp loop,
             const Facts &facts, Sink &sink)
       : earlier(earlier), later(later), facts(facts), sink(sink),
-        model(facts.model), variables(model.variables),
+        model(facts.model), variables(model.variables), inTwinTrip(variables),
         goal{later.op, {}, {}, {}, {}} {
     for (const Slice *insert : {&earlier, &later})
       for (SliceList list :
@@ -26,7 +27,8 @@ public:
         continue;
       loops.push_back(each);
       goal.involved.push_back(each.variable);
-      Variable twin = twins[each.trip] = addChoice();
+      Variable twin = addChoice();
+      inTwinTrip.set(each.trip, Linear::of(twin));
       parts.push_back(
           allOf({atMost(0, Linear::of(twin)),
                  atMost(Linear::of(twin), each.lastTrip.value_or(0))}));
@@ -51,19 +53,16 @@ public:
     if (proof.verdict != Verdict::Outside)
       return false;
     auto show = [&](const Linear &sum) {
-      std::optional<Integer> value = valueAt(proof, sum, variables);
-      return value ? toString(*value) : "?";
+      return describeNumber(sum, proof, variables);
     };
     std::vector<std::string> firstTrip, secondTrip;
     for (const Loop &loop : loops) {
       std::string name = facts.map.nameOf(loop.variable) + " = ";
       firstTrip.push_back(name + show(loop.value));
-      secondTrip.push_back(name + show(variables.twinOf(loop.value, twins)));
+      secondTrip.push_back(name + show(inTwinTrip(loop.value)));
     }
-    std::string place =
-        llvm::formatv("element [{0}] of {1}",
-                      llvm::join(llvm::map_to_vector(element, show), ", "),
-                      facts.map.nameOf(later.base));
+    std::string place = describeElement(element, proof, variables) + " of " +
+                        facts.map.nameOf(later.base);
     bool isOneOp = earlier.op == later.op;
     Report &report = sink.report(
         later.op, Severity::Warning, facts.map.nameSpan(later.op),
@@ -84,16 +83,14 @@ public:
 
 private:
   Variable addChoice() {
-    return goal.choices.emplace_back(
-        variables.addChoice(variables.addUnknown({}, false), Integer(1)));
+    return goal.choices.emplace_back(addFreeChoice(variables));
   }
 
   /// Chooses an element that the insert writes in this dimension.
   std::optional<Linear> addElement(const Slice &insert, unsigned dim,
                                    bool isTwin, std::vector<Formula> &parts) {
     auto sumOf = [&](OpFoldResult entry) {
-      return isTwin ? variables.twinOf(model.indexOf(entry), twins)
-                    : model.indexOf(entry);
+      return isTwin ? inTwinTrip(model.indexOf(entry)) : model.indexOf(entry);
     };
     Linear size = goal.sizes.emplace_back(sumOf(insert.sizes[dim]));
     Linear offset = sumOf(insert.offsets[dim]);
@@ -114,9 +111,9 @@ private:
   Sink &sink;
   Model &model;
   Variables &variables;
+  Substitution inTwinTrip;
   ProofGoal goal;
   std::vector<Loop> loops;
-  DenseMap<Variable, Variable> twins;
   SmallVector<Linear> element;
 };
 

@@ -1,3 +1,4 @@
+#include "checker/CallFaults.h"
 #include "checker/ClampRepair.h"
 #include "checker/Wording.h"
 #include "facts/Coverage.h"
@@ -99,6 +100,13 @@ static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
   auto [proof, access] = footprint.prove(facts.model);
   sink.verdicts.push_back(
       {facts.map.statementSpan(slice.op), proof.verdict, {}});
+  if (proof.verdict == Verdict::Unknown) {
+    SliceVerdict &verdict = sink.verdicts.back();
+    verdict.obstacle = proof.obstacle;
+    verdict.dim = *access->dim;
+    if (proof.unknown)
+      verdict.cause = facts.map.definitionSpan(proof.unknown);
+  }
   if (sink.wishes.coverage) {
     std::vector<CoveredRange> &ranges = sink.verdicts.back().dimensions =
         coverageOf(footprint, proof.verdict, facts.model);
@@ -106,7 +114,7 @@ static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
       for (unsigned dim : dropped->set_bits())
         ranges[dim].isDropped = true;
   }
-  if (!access || hasLiteralFault)
+  if (proof.verdict != Verdict::Outside || hasLiteralFault)
     return;
   Integer first = access->first.at(proof.point);
   Integer extent = access->extent.size.at(proof.point);
@@ -122,12 +130,13 @@ static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
 void checkSliceOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
   if (std::optional<Slice> slice = Slice::of(op))
     return checkSlice(*slice, facts, sink);
+  checkCall(op, facts, sink);
   std::optional<Footprint> footprint =
-      facts.shouldProve(op) ? Footprint::ofReinterpretation(op, facts.model)
-                            : std::nullopt;
+      facts.shouldProve(op) ? Footprint::ofView(op, facts.model) : std::nullopt;
   if (!footprint)
     return;
-  if (auto [proof, access] = footprint->prove(facts.model); access)
+  if (auto [proof, access] = footprint->prove(facts.model);
+      proof.verdict == Verdict::Outside)
     reportOverrun(*footprint, *access, proof, facts.map.nameSpan(op), facts,
                   sink);
 }

@@ -1,5 +1,6 @@
 #include "service/Analyzer.h"
 
+#include "checker/Summarizer.h"
 #include "ide/Inspection.h"
 #include "ide/RenameCheck.h"
 #include "reading/Bytecode.h"
@@ -66,6 +67,11 @@ struct Analyzer::State {
     CheckResult result = runner.check();
     if (isForEditor && (unit.isAbridged || unit.isLong()))
       addStatementFacts(runner.facts, result);
+    if (request.wantsSummary && runner.facts.wantsProofs()) {
+      auto [summary, sites] = summarize(runner.facts, runner.sink);
+      result.summary = summary.encode();
+      result.summarySites = std::move(sites);
+    }
     return result;
   }
 

@@ -3,6 +3,7 @@
 // What a worker can be asked. Each request names its result, whose offsets are
 // in the text of the request's unit.
 
+#include "diagnostics/CalleeSummary.h"
 #include "diagnostics/Depth.h"
 #include "diagnostics/Finding.h"
 #include "diagnostics/Verdict.h"
@@ -24,6 +25,7 @@ struct Analysis {
   Depth depth = Depth::Rewrites;
   /// Where MLIR's rewrites brought down an earlier attempt.
   std::vector<std::uint64_t> crashSites;
+  std::vector<CalleeSummary> callees;
 };
 
 /// An analysis has no error: what it had to leave out is a finding.
@@ -45,6 +47,10 @@ struct CheckResult : AnalysisResult {
   /// warning, which only the rest of it can show.
   std::vector<Span> unverified;
   std::vector<Span> unproved;
+  /// If it was asked for: see CalleeSummary. Empty if it says nothing.
+  std::string summary;
+  /// The statements that the summary speaks of.
+  std::vector<Span> summarySites;
 };
 
 /// The costly part of a check that only one front reads.
@@ -58,6 +64,8 @@ enum class Detail : std::uint8_t {
 struct CheckRequest : Analysis {
   using Result = CheckResult;
   Detail detail = Detail::Coverage;
+  /// Whether another unit names this one's function.
+  bool wantsSummary = false;
 };
 
 /// The findings of the statements that touch the cursor, with their fixes.

@@ -6,10 +6,10 @@ namespace slicewise {
 
 RuleRunner::RuleRunner(const ParsedUnit &parsed, const Analysis &request,
                        Wishes wishes, const Workbench &bench, unsigned round)
-    : facts(parsed, request.depth), sink(facts, std::move(wishes),
-                                         {bench.upstream, parsed.map(), round,
-                                          request.crashSites, bench.progress}) {
-}
+    : facts(parsed, request.depth, request.callees),
+      sink(facts, std::move(wishes),
+           {bench.upstream, parsed.map(), round, request.crashSites,
+            bench.progress}) {}
 
 static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
                     Sink &sink) {
@@ -19,8 +19,7 @@ static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
   for (const Rule &rule : allRules()) {
     bool isHint = rule.level == Severity::Hint;
     if (rule.subject != subject || (isHint && sink.hasFault(op)) ||
-        (subject == RuleSubject::Rewrite &&
-         !sink.wishes.rules.contains(rule.id)))
+        (subject != RuleSubject::Op && !sink.wishes.rules.contains(rule.id)))
       continue;
     size_t reported = sink.reports.size();
     sink.turnTo(rule.id);
@@ -40,6 +39,14 @@ void RuleRunner::run() {
     facts.model.variables.budget.earnShare();
     facts.model.coverageBudget.earnShare();
     runOnOp(op, RuleSubject::Op, facts, sink);
+  }
+  if (facts.wantsProofs() && !facts.model.isAbridged) {
+    for (Operation *op : facts.parsed.ownedOps()) {
+      if (!facts.model.isReadable(op) || sink.hasFault(op))
+        continue;
+      facts.model.variables.budget.earnShare();
+      runOnOp(op, RuleSubject::Flow, facts, sink);
+    }
   }
   for (const Rule &rule : allRules()) {
     sink.turnTo(rule.id);

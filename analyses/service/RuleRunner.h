@@ -21,8 +21,8 @@ struct RuleRunner {
   RuleRunner(const RuleRunner &) = delete;
   RuleRunner &operator=(const RuleRunner &) = delete;
 
-  /// Also runs the rules that are not wished for, unless they take a dry run: a
-  /// fault rules out hints even where it is not reported.
+  /// Also runs the rules for an op that are not wished for: a fault rules out
+  /// hints even where it is not reported.
   void run();
   /// Runs the rules, and gives the findings of those that are wished for.
   CheckResult check();

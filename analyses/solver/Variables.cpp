@@ -262,34 +262,4 @@ bool Variables::dependsOn(const Linear &sum, Variable choice) const {
          found.contains(choice);
 }
 
-Linear Variables::twinOf(const Linear &sum,
-                         llvm::DenseMap<Variable, Variable> &twins) {
-  Linear twin(sum.constant);
-  for (const auto &[variable, factor] : sum.terms) {
-    if (!twins.contains(variable) && entries[variable].varies &&
-        kindOf(variable) != Kind::Choice) {
-      Variable copy = twins[variable] = entries.size();
-      entries.push_back({kindOf(variable),
-                         entries[variable].range,
-                         {},
-                         {},
-                         true,
-                         entries[variable].magnitude});
-      Formula definition = twinOf(entries[variable].definition, twins);
-      entries[copy].definition = std::move(definition);
-    }
-    twin =
-        twin + scaled(Linear::of(twins.lookup_or(variable, variable)), factor);
-  }
-  return twin;
-}
-
-Formula Variables::twinOf(Formula formula,
-                          llvm::DenseMap<Variable, Variable> &twins) {
-  formula.sum = twinOf(formula.sum, twins);
-  for (Formula &part : formula.parts)
-    part = twinOf(std::move(part), twins);
-  return formula;
-}
-
 } // namespace slicewise

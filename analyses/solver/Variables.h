@@ -18,6 +18,26 @@ struct Interval {
 class Variables {
 public:
   enum class Kind : std::uint8_t { Unknown, Choice, Derived };
+  /// `scale` times the variable is at most, or at least, `limit`.
+  struct Bound {
+    Integer scale;
+    Linear limit;
+    bool isUpper;
+  };
+  struct Entry {
+    Kind kind;
+    Interval range;
+    Formula definition;
+    std::vector<Bound> bounds;
+    bool varies = false;
+    /// What its absolute value is taken not to exceed.
+    Integer magnitude;
+  };
+
+  Variables() = default;
+  explicit Variables(std::vector<Entry> entries)
+      : entries(std::move(entries)) {}
+  const std::vector<Entry> &all() const { return entries; }
 
   /// `varies` if it may differ from one run of an op to the next.
   Linear addUnknown(Interval range, bool varies);
@@ -62,30 +82,11 @@ public:
                size_t most) const;
   bool dependsOn(const Linear &sum, Variable choice) const;
 
-  /// Turns the sums of one trip of a loop into those of another. `twins` starts
-  /// with the loop's choices, and is kept between calls.
-  Linear twinOf(const Linear &sum, llvm::DenseMap<Variable, Variable> &twins);
-  Formula twinOf(Formula formula, llvm::DenseMap<Variable, Variable> &twins);
-
   /// For all questions about these variables together.
   mutable SolverBudget budget;
 
 private:
-  /// `scale` times the variable is at most, or at least, `limit`.
-  struct Bound {
-    Integer scale;
-    Linear limit;
-    bool isUpper;
-  };
-  struct Entry {
-    Kind kind;
-    Interval range;
-    Formula definition;
-    std::vector<Bound> bounds;
-    bool varies = false;
-    /// What its absolute value is taken not to exceed.
-    Integer magnitude;
-  };
+  friend class Substitution;
 
   Linear next() const { return Linear::of(entries.size()); }
   Linear addDerived(Interval range, Formula definition,

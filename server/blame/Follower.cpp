@@ -156,11 +156,15 @@ bool Follower::judge(const Link &link) {
                     "it has a fault, which may be older than this stage: " +
                         check.fault->message);
   presentFinding(*check.fault, before, after, verdict);
-  if (unprovedCount > 0 && comparison->agreement != Agreement::Agrees)
-    verdict.remarks.push_back("the stage before could not be run, and has " +
-                              countOf(unprovedCount, "slice") +
-                              " that no proof covers, so the pass may only "
-                              "have made the fault provable");
+  // Only of slices is it known whether they were proved right.
+  if (comparison->agreement != Agreement::Agrees &&
+      (unprovedCount > 0 || check.fault->rule != RuleId::SliceOutOfBounds))
+    verdict.remarks.push_back(
+        "the stage before could not be run" +
+        (unprovedCount > 0 ? ", and has " + countOf(unprovedCount, "slice") +
+                                 " that no proof covers"
+                           : "") +
+        ", so the pass may only have made the fault provable");
   convict(link);
   return true;
 }

@@ -7,8 +7,11 @@
 namespace slicewise {
 
 static RuleSet rulesOfFaults() {
-  return rulesWhere(
-      [](const Rule &rule) { return rule.level <= Severity::Warning; });
+  // Passes copy unwritten memory without harm, and a run sees where it is one.
+  return rulesWhere([](const Rule &rule) {
+    return rule.level <= Severity::Warning &&
+           rule.id != RuleId::UninitializedRead;
+  });
 }
 
 StaticCheck::StaticCheck(Engine &engine, Sighting sighting, PlacedUnit placed)

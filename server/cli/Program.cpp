@@ -76,6 +76,11 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
   check.add_flag(
       "--statistics", options.statistics,
       "Count findings by rule, and slices by what is proved of them");
+  check.add_flag_callback(
+      "--list-unknown",
+      [&options] { options.statistics = options.listsUnknown = true; },
+      "As --statistics, and list the slices of which nothing is proved, each "
+      "with the reason");
   check.add_flag("--exit-zero", options.exitZero,
                  "Exit with 0 whatever is found");
   check

@@ -16,7 +16,7 @@ static Finding ofDump(Finding finding, const std::string &dump) {
 
 Document::Document(Engine &engine, Policy policy, Detail detail)
     : engine(engine), policy(std::move(policy)),
-      results(engine, detail, [this] { noteResult(); }),
+      results(engine, plan, detail, [this] { noteResult(); }),
       confirmations(engine, [this] { noteResult(); }),
       diagnoses(engine, [this] { noteResult(); }), queries(engine),
       statements(engine, carried, [this] { noteResult(); }) {}
@@ -171,11 +171,10 @@ void Document::answerWaiters() {
 std::vector<Finding> Document::findings() {
   bool areComplete = unitsBelow(Depth::Rewrites) == 0;
   std::vector<Finding> found;
-  for (size_t unit : results.unitsWithFindings()) {
-    const auto &[slot, origins] = results.placements()[unit];
-    for (const Finding &inUnit : slot->result.findings)
-      found.push_back(inFile(inUnit, origins));
-  }
+  for (size_t unit : results.unitsWithFindings())
+    for (const Finding &inUnit :
+         results.placements()[unit].slot->result.findings)
+      found.push_back(results.findingInFile(inUnit, unit));
   if (!areComplete) {
     dropSettledFindings();
     carried.addTo(found);

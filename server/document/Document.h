@@ -128,8 +128,10 @@ private:
     }
     const auto &[slot, origins] = results.placements()[unit];
     request.unit = slot->unit;
-    if constexpr (std::is_base_of_v<Analysis, Typed>)
+    if constexpr (std::is_base_of_v<Analysis, Typed>) {
       request.crashSites = slot->result.crashSites;
+      request.callees = slot->links.callees;
+    }
     return {std::move(request), origins, slot->hash.first};
   }
   template <typename Typed>

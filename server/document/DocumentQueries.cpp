@@ -25,8 +25,11 @@ std::vector<SliceVerdict> Document::verdictsAt(Span place) {
   for (size_t unit : unitsAt(place)) {
     const auto &[slot, origins] = results.placements()[unit];
     for (const SliceVerdict &verdict : slot->result.verdicts)
-      if (Span span = origins.toOrigin(verdict.statement); span.touches(place))
+      if (Span span = origins.toOrigin(verdict.statement);
+          span.touches(place)) {
         found.emplace_back(verdict).statement = span;
+        found.back().cause = origins.toOrigin(verdict.cause);
+      }
   }
   return found;
 }

@@ -23,6 +23,7 @@ void UnitResults::reset(RuleSet newRules) {
   placed.clear();
   slots.clear();
   slotsBelow = {};
+  calls = {};
 }
 
 void UnitResults::update(llvm::ArrayRef<size_t> sources,
@@ -34,13 +35,17 @@ void UnitResults::update(llvm::ArrayRef<size_t> sources,
   placed.reserve(sources.size());
   for (auto [unit, source] : llvm::enumerate(sources)) {
     if (source == UnitPlan::none) {
-      placed.push_back(place(build(unit)));
+      PlacedUnit built = build(unit);
+      placed.push_back(
+          {acquire(std::move(built.unit), {}), std::move(built.origins)});
       continue;
     }
     placed.push_back(std::move(earlier[source]));
     if (!change.keepsOffsets())
       placed.back().origins.move(change);
   }
+  // A unit whose text is back finds its slot among the earlier ones.
+  linkAll();
   for (const Placement &placement : earlier)
     if (placement.slot)
       release(*placement.slot);
@@ -49,25 +54,33 @@ void UnitResults::update(llvm::ArrayRef<size_t> sources,
   std::erase_if(edited, [](const std::weak_ptr<Slot> &slot) {
     return slot.expired() || slot.lock()->reached == Depth::Rewrites;
   });
-  if (earlier.empty() || unfinished.size() - firstNew > mostEdited)
+  auto made = llvm::to_vector(llvm::make_filter_range(
+      llvm::drop_begin(unfinished, firstNew),
+      std::not_fn(std::mem_fn(&std::weak_ptr<Slot>::expired))));
+  if (earlier.empty() || made.size() > mostEdited)
     return;
-  for (const std::weak_ptr<Slot> &slot :
-       llvm::drop_begin(unfinished, firstNew)) {
+  for (const std::weak_ptr<Slot> &slot : made) {
     slot.lock()->isEdited = true;
     edited.push_back(slot);
   }
 }
 
-UnitResults::Placement UnitResults::place(PlacedUnit built) {
-  Hash hash = hashOf(built.unit);
+std::shared_ptr<UnitResults::Slot> UnitResults::acquire(Unit unit,
+                                                        Links links) {
+  Hash hash = hashOf(unit);
+  hash.second = llvm::hash_combine(hash.second, links.isCalled);
+  for (const CalleeSummary &callee : links.callees)
+    hash.second =
+        llvm::hash_combine(hash.second, callee.header.begin, callee.encoded);
   std::shared_ptr<Slot> &slot = slots[hash];
   if (!slot) {
-    slot = std::make_shared<Slot>(Slot{std::move(built.unit), hash});
+    slot =
+        std::make_shared<Slot>(Slot{std::move(unit), hash, std::move(links)});
     tally(*slot, +1);
     unfinished.push_back(slot);
   }
   ++slot->uses;
-  return {slot, std::move(built.origins)};
+  return slot;
 }
 
 void UnitResults::release(Slot &slot) {
@@ -105,7 +118,9 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
   slot->requested = depth;
   // A slot lives only while these results hold it, so `this` is good with it.
   auto makeRequest = [this, &wanted = *slot, depth] {
-    return CheckRequest{{wanted.unit, rules, depth}, detail};
+    return CheckRequest{{wanted.unit, rules, depth, {}, wanted.links.callees},
+                        detail,
+                        wanted.links.isCalled};
   };
   auto finish = [this, &wanted = *slot, depth](Outcome<CheckResult> result) {
     SLICEWISE_INVARIANT(result, "an analysis has a result, if only a gap");
@@ -118,6 +133,7 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
       wanted.requested = wanted.reached = Depth::Rewrites;
     wanted.result = std::move(*result);
     tally(wanted, +1);
+    linkCallersOf(wanted);
     onResult();
   };
   engine.submit<CheckRequest>(makeRequest, finish,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/InFile.h"
-#include "units/UnitPlan.h"
+#include "units/CallGraph.h"
 #include "workers/Engine.h"
 
 #include <array>
@@ -10,15 +10,25 @@
 namespace slicewise {
 
 /// What the workers have found in each unit of a file. Results belong to a
-/// unit's text, so they last for as long as any unit has that text.
+/// unit's text and to the summaries of its callees, so they last for as long as
+/// any unit has those.
 class UnitResults {
 public:
   using Hash = std::pair<std::uint64_t, std::uint64_t>;
   static Hash hashOf(const Unit &unit);
 
+  /// What the other units have to do with one.
+  struct Links {
+    std::vector<CalleeSummary> callees;
+    bool isCalled = false;
+
+    bool operator==(const Links &) const = default;
+  };
   struct Slot {
     Unit unit;
+    /// The first half is of the text alone.
     Hash hash;
+    Links links;
     /// How many units have this text.
     size_t uses = 0;
     /// Whether it is one of a few that an edit has made.
@@ -34,14 +44,17 @@ public:
   };
 
   /// `onResult` runs inside Engine::wait.
-  UnitResults(Engine &engine, Detail detail, std::function<void()> onResult)
-      : engine(engine), detail(detail), onResult(std::move(onResult)) {}
+  UnitResults(Engine &engine, const UnitPlan &plan, Detail detail,
+              std::function<void()> onResult)
+      : engine(engine), plan(plan), detail(detail),
+        onResult(std::move(onResult)) {}
   UnitResults(const UnitResults &) = delete;
   UnitResults &operator=(const UnitResults &) = delete;
 
   /// Forgets every unit.
   void reset(RuleSet newRules);
-  /// `sources` has for each unit the earlier one with its text, or none.
+  /// Follows the plan. `sources` has for each unit the earlier one with its
+  /// text, or none.
   void update(llvm::ArrayRef<size_t> sources,
               llvm::function_ref<PlacedUnit(size_t)> build, Splice change);
 
@@ -57,15 +70,26 @@ public:
   const std::vector<Placement> &placements() const { return placed; }
   /// Sorted.
   std::vector<size_t> unitsWithFindings() const;
+  /// With offsets of the file, and its notes on callees in their bodies.
+  Finding findingInFile(const Finding &finding, size_t unit) const;
 
 private:
-  Placement place(PlacedUnit built);
+  std::shared_ptr<Slot> acquire(Unit unit, Links links);
   void release(Slot &slot);
   void tally(const Slot &slot, int sign);
   void submit(const std::shared_ptr<Slot> &slot, Depth depth,
               Priority priority);
 
+  // UnitLinks.cpp
+  /// Nothing while a callee's summary may yet change.
+  std::optional<Links> linksOf(size_t unit) const;
+  void linkAll();
+  void linkCallersOf(const Slot &slot);
+  void link(std::vector<size_t> units);
+  void relink(Placement &placement, Links links);
+
   Engine &engine;
+  const UnitPlan &plan;
   Detail detail;
   std::function<void()> onResult;
   RuleSet rules;
@@ -75,6 +99,11 @@ private:
   std::vector<std::weak_ptr<Slot>> unfinished;
   std::vector<std::weak_ptr<Slot>> edited;
   std::array<size_t, 3> slotsBelow{};
+  CallGraph calls;
+  /// For each unit, whether its slot has the summaries that its callees keep.
+  std::vector<bool> isLinked;
+  /// The units that wait for each slot's summary to be passed on.
+  std::multimap<const Slot *, size_t> unitsOfCalled;
 };
 
 } // namespace slicewise

@@ -33,6 +33,7 @@ struct CheckOptions {
   std::string baseline;
   std::string writeBaseline;
   bool statistics = false;
+  bool listsUnknown = false;
   bool fix = false;
   bool unsafeFixes = false;
   bool diff = false;

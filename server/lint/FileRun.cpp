@@ -166,6 +166,8 @@ void FileRun::finish(std::string text, std::vector<Finding> findings) {
   outcome.checked.fingerprints = Fingerprints().of(findings, text, document);
   if (options.statistics)
     outcome.checked.slices = countSlices(document);
+  if (options.listsUnknown)
+    outcome.checked.undecided = undecidedSlices(document);
   outcome.checked.text = std::move(text);
   outcome.checked.findings = std::move(findings);
   done = true;

@@ -73,6 +73,7 @@ static llvm::Error checkPieces(const std::string &path, Document &document,
   Repeats repeats;
   Fingerprints fingerprints;
   size_t dumpCount = 0;
+  size_t lineCount = 0;
   std::string lastPass;
   for (std::string_view piece;;) {
     if (llvm::Error error = (*log)->next(pieceSize).moveInto(piece))
@@ -100,6 +101,12 @@ static llvm::Error checkPieces(const std::string &path, Document &document,
     llvm::append_range(file.fingerprints,
                        fingerprints.of(findings, piece, document));
     file.slices += countSlices(document);
+    if (file.undecided) {
+      for (UndecidedSlice &slice : undecidedSlices(document))
+        file.undecided->emplace_back(std::move(slice)).position.line +=
+            lineCount;
+      lineCount += document.sourceText().lines().lineCount() - 1;
+    }
     append(piece, std::move(findings), file);
     progress.show((*log)->share(), std::to_string(dumpCount) + " dumps");
   }
@@ -118,6 +125,8 @@ void checkLargeLog(const FoundFile &file, const CheckOptions &options,
   Document document(engine, std::move(policy), Detail::Edits);
   outcome.checked.path = file.path;
   outcome.checked.failOn = options.failOn.value_or(file.configuration->failOn);
+  if (options.listsUnknown)
+    outcome.checked.undecided.emplace();
   outcome.checked.error =
       llvm::toString(checkPieces(file.path, document, engine, outcome.checked));
 }

@@ -58,6 +58,16 @@ void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out) {
                             {"outside", statistics.slices.outside},
                             {"unknown", statistics.slices.unknown},
                             {"notAnalyzed", statistics.slices.notAnalyzed}}}};
+  for (const CheckedFile &file : files) {
+    if (!file.undecided)
+      continue;
+    Json &list = *report["statistics"].emplace("unknown", Json::array()).first;
+    for (const auto &[position, reason] : *file.undecided)
+      list.push_back({{"file", file.path},
+                      {"line", position.line + 1},
+                      {"column", position.column + 1},
+                      {"reason", reason}});
+  }
   writeJson(report, out);
 }
 

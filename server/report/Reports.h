@@ -6,9 +6,17 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <optional>
 #include <set>
 
 namespace slicewise {
+
+/// A slice whose verdict is unknown.
+struct UndecidedSlice {
+  /// Of its statement. Columns count code points.
+  Position position;
+  std::string reason;
+};
 
 struct SliceCounts {
   void operator+=(const SliceCounts &more) {
@@ -38,6 +46,8 @@ struct CheckedFile {
   Severity failOn = Severity::Warning;
   /// Only with `--statistics`.
   SliceCounts slices;
+  /// Only with `--list-unknown`.
+  std::optional<std::vector<UndecidedSlice>> undecided;
   /// Why the file could not be read or written.
   std::string error;
   /// That no rule is on for the file, and why; or else empty.

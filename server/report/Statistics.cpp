@@ -33,7 +33,40 @@ SliceCounts countSlices(Document &document) {
               verdicts.size()};
 }
 
-Statistics::Statistics(llvm::ArrayRef<CheckedFile> files) {
+static std::string reasonOf(const SliceVerdict &slice, std::string_view text) {
+  std::string_view name = slice.cause.of(text);
+  if (!name.starts_with('%'))
+    name = "a value";
+  switch (slice.obstacle) {
+  case Obstacle::Argument:
+    return llvm::formatv("depends on the argument {0}", name);
+  case Obstacle::OpaqueValue:
+    return llvm::formatv("depends on {0}, which is not followed", name);
+  case Obstacle::Nonlinear:
+    return "is not linear in the unknown values, or may wrap around";
+  case Obstacle::Guard:
+    return "may be kept inside by a guard or an exit that cannot be read";
+  case Obstacle::SolverLimit:
+    return "is beyond the solver's limits";
+  }
+  llvm_unreachable("every obstacle is handled");
+}
+
+std::vector<UndecidedSlice> undecidedSlices(Document &document) {
+  std::vector<SliceVerdict> verdicts =
+      document.verdictsAt({0, document.text().size()});
+  std::ranges::sort(verdicts, {}, &SliceVerdict::statement);
+  std::vector<UndecidedSlice> undecided;
+  for (const SliceVerdict &slice : verdicts)
+    if (slice.verdict == Verdict::Unknown)
+      undecided.push_back({document.sourceText().lines().positionOf(
+                               slice.statement.begin, ColumnUnit::CodePoint),
+                           llvm::formatv("dimension {0} {1}", slice.dim,
+                                         reasonOf(slice, document.text()))});
+  return undecided;
+}
+
+Statistics::Statistics(llvm::ArrayRef<CheckedFile> files) : files(files) {
   std::map<std::string, size_t> counts;
   for (const CheckedFile &file : files) {
     for (const Finding &finding : file.findings)
@@ -47,6 +80,12 @@ Statistics::Statistics(llvm::ArrayRef<CheckedFile> files) {
 }
 
 void Statistics::write(llvm::raw_ostream &out) const {
+  for (const CheckedFile &file : files)
+    if (file.undecided)
+      for (const auto &[position, reason] : *file.undecided)
+        out << llvm::formatv("{0}:{1}:{2}: unknown: {3}\n",
+                             printable(file.path), position.line + 1,
+                             position.column + 1, printable(reason));
   for (const auto &[rule, count] : findingsByRule)
     out << llvm::formatv("{0,7}  {1}\n", count, rule);
   out << llvm::formatv("Slices: {0} proved inside, {1} proved outside, {2} "

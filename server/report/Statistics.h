@@ -7,6 +7,8 @@ namespace slicewise {
 
 /// The document must have been analyzed in full.
 SliceCounts countSlices(Document &document);
+/// Likewise.
+std::vector<UndecidedSlice> undecidedSlices(Document &document);
 
 /// What `--statistics` reports.
 struct Statistics {
@@ -16,6 +18,7 @@ struct Statistics {
   /// The most frequent first.
   std::vector<std::pair<std::string, size_t>> findingsByRule;
   SliceCounts slices;
+  llvm::ArrayRef<CheckedFile> files;
 };
 
 } // namespace slicewise

@@ -19,13 +19,14 @@ namespace slicewise {
 
 FIELDS(Span, begin, end)
 FIELDS(Edit, span, text)
-FIELDS(Note, message, span)
+FIELDS(Note, message, span, calleeSite)
 FIELDS(Fix, title, safe, edits, effect)
 FIELDS(MlirDiagnostic, isNote, message, place, lead)
 FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
        mlirMessage, mlirDiagnostics, needsConfirmation)
 FIELDS(CoveredRange, begin, end, extent, isDropped)
-FIELDS(SliceVerdict, statement, verdict, dimensions)
+FIELDS(SliceVerdict, statement, verdict, dimensions, obstacle, dim, cause)
+FIELDS(CalleeSummary, header, encoded)
 FIELDS(Step, pattern, summary, outcome, span, diff, inputCount)
 FIELDS(Unit, text, owned, isExcerpt, isAbridged)
 FIELDS(GivenArgument, text, npy)
@@ -39,10 +40,12 @@ FIELDS(EmittedDiagnostic, kind, message, line)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
        after, beforeNotes, afterNotes, remarks, tally)
 
-FIELDS(CheckRequest, unit, rules, depth, crashSites, detail)
-FIELDS(ActionsRequest, unit, rules, depth, crashSites, cursor, wantsEdits,
-       wantsRefactorings, hazards)
-FIELDS(FixAllRequest, unit, rules, depth, crashSites, fixed, unsafelyFixed)
+FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, detail,
+       wantsSummary)
+FIELDS(ActionsRequest, unit, rules, depth, crashSites, callees, cursor,
+       wantsEdits, wantsRefactorings, hazards)
+FIELDS(FixAllRequest, unit, rules, depth, crashSites, callees, fixed,
+       unsafelyFixed)
 FIELDS(PreviewRequest, unit, rules, depth, crashSites, cursor, isStreamed)
 FIELDS(HoverRequest, unit, cursor)
 FIELDS(ResultTypesRequest, unit, cursor)
@@ -56,7 +59,8 @@ FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks)
 FIELDS(CompareRequest, content, after, settings, pairs)
 
 FIELDS(RequestError, cause, message)
-FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved)
+FIELDS(CheckResult, findings, verdicts, exits, unverified, unproved, summary,
+       summarySites)
 FIELDS(FixAllResult, findings, edits, fixCount)
 FIELDS(PreviewResult, findings, steps, edits)
 FIELDS(Diagnosis, isCertain, diagnostics)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "facts/Model.h"
+
+namespace slicewise {
+
+enum class Sequence : std::uint8_t { Before, After, Exclusive, Unknown };
+
+/// When `op` runs as against `other`, within one trip of the loops around both.
+Sequence sequenceOf(mlir::Operation *op, mlir::Operation *other, Model &model);
+
+/// For each construct of its function that may run the block more than once,
+/// the block at which a run starts. From the inside out, with null where the
+/// branches cannot be read.
+llvm::SmallVector<mlir::Block *> repeatersOf(mlir::Block *block, Model &model);
+
+/// Under which the op, with `when` holding, has run in the first or the last
+/// trip of the loops that `later` lacks. `later` is taken to hold.
+Formula hasRun(mlir::Operation *op, const Formula &when,
+               const PathCondition &later, Model &model);
+
+/// Under which one op has run before another, on one instance of a value.
+struct Precedence {
+  Precedence(mlir::Operation *earlier, const Formula &when,
+             mlir::Operation *later, mlir::Value instance, Model &model);
+
+  Formula inSameTrip = anyOf({});
+  Formula inEarlierTrip = anyOf({});
+};
+
+} // namespace slicewise

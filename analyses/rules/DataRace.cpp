@@ -1,0 +1,237 @@
+#include "checker/Wording.h"
+#include "facts/Elements.h"
+#include "facts/Gpu.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace slicewise {
+namespace {
+
+bool isAtomic(Operation *op) {
+  return isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op);
+}
+
+/// A barrier, a lock, or anything that may be one.
+bool maySynchronize(Operation *op, const Facts &facts) {
+  if (isStandIn(op) && !facts.map.isWritten(op))
+    return false;
+  if (!facts.model.isReadable(op) ||
+      op->getName().getStringRef().contains("barrier"))
+    return true;
+  if (isAtomic(op))
+    return op->getParentOfType<scf::WhileOp>() ||
+           facts.model.branches.cycleOf(op->getBlock());
+  return !isa<MemoryEffectOpInterface>(op) &&
+         !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
+         !op->hasTrait<OpTrait::IsTerminator>();
+}
+
+/// Whether all iterations of this one of the path's loops see one memory.
+bool isShared(Value root, const PathCondition &path, size_t index,
+              const Facts &facts) {
+  const Loop &loop = path.loops[index];
+  Storage storage = facts.buffers.storageOf(root);
+  Attribute space = cast<BaseMemRefType>(root.getType()).getMemorySpace();
+  bool isOfGpu = knowsGrid(loop.op);
+  if (space && (isOfGpu || loop.op->hasAttr("mapping"))) {
+    // The threads of a block are the last loops of their kernel.
+    size_t fromEnd =
+        llvm::count_if(llvm::drop_begin(path.loops, index),
+                       [&](const Loop &each) { return each.op == loop.op; });
+    return isOfGpu && isSharedMemory(space) && fromEnd <= firstThreadDim &&
+           gridOf(loop.op).back() &&
+           (storage >= Storage::Global ||
+            (isa<BlockArgument>(root) && root.getParentBlock() == loop.body));
+  }
+  return storage == Storage::Argument || storage >= Storage::Global ||
+         !loop.contains(root.getParentBlock());
+}
+
+/// That `early` in one trip of a loop, and `late` in a later one, touch one
+/// element.
+class Race {
+public:
+  Race(const BufferUse &early, const BufferUse &late, size_t index,
+       const Facts &facts)
+      : early(early), late(late), facts(facts), model(facts.model),
+        path(model.pathTo(late.op)), index(index),
+        distance(addFreeChoice(model.variables)),
+        lateRun(path, index,
+                Linear::of(path.loops[index].trip) + 1 + Linear::of(distance),
+                model.variables) {}
+
+  bool prove() {
+    auto footprintOf = [&](const BufferUse &use) {
+      std::optional<Footprint> footprint = footprintOn(
+          use.op, use.buffer, use.action == BufferAction::Write, model);
+      return footprint && !footprint->isUpperBound ? footprint : std::nullopt;
+    };
+    std::optional<Footprint> first = footprintOf(early);
+    std::optional<Footprint> second = footprintOf(late);
+    if (!first || !second)
+      return false;
+    std::optional<TouchedElement> own = TouchedElement::of(*first, model);
+    std::optional<TouchedElement> other =
+        TouchedElement::of(*second, model, &lateRun.substitute);
+    if (!own || !other)
+      return false;
+    std::optional<Formula> isSame = own->isSameAs(*other, model);
+    if (!isSame || model.variables.surely(negated(*isSame)))
+      return false;
+    element = *own;
+    ProofGoal goal{early.op,
+                   {early.buffer, late.buffer},
+                   first->sizes,
+                   allOf({*isSame, own->exists, other->exists, lateRun.runs,
+                          atMost(0, Linear::of(distance))}),
+                   {distance}};
+    for (const Linear &size : second->sizes)
+      goal.sizes.push_back(lateRun.substitute(size));
+    for (const auto &choices : {lateRun.choices, own->choices, other->choices})
+      goal.choices.append(choices);
+    for (const Footprint *footprint : {&*first, &*second})
+      for (const DimAccess &access : footprint->accesses)
+        goal.involved.append(access.start);
+    if (Value variable = path.loops[index].variable)
+      goal.involved.push_back(variable);
+    proof = slicewise::prove(goal, model);
+    return proof.verdict == Verdict::Outside;
+  }
+
+  void report(const BufferUse &write, Sink &sink) {
+    const SourceMap &map = facts.map;
+    const Loop &loop = path.loops[index];
+    auto tripOf = [&](const BufferUse &use) -> std::string {
+      std::vector<std::string> parts;
+      for (const Loop &each : llvm::drop_begin(path.loops, index))
+        if (each.op == loop.op && each.variable &&
+            (&each == &loop || each.lastTrip != Linear()))
+          parts.push_back(map.nameOf(each.variable) + " = " +
+                          describeNumber(&use == &late
+                                             ? lateRun.substitute(each.value)
+                                             : each.value,
+                                         proof, model.variables));
+      if (parts.empty())
+        return &use == &late ? "in another thread" : "in one thread";
+      return "when " + llvm::join(parts, ", ");
+    };
+    const BufferUse &other = &write == &early ? late : early;
+    StringRef verb = other.action == BufferAction::Write ? "writes" : "reads";
+    std::string place =
+        describeElement(element.indices, proof, model.variables) +
+        (element.isAddress ? " of the allocation of " : " of ") +
+        map.nameOf(element.base);
+    Report &report = sink.report(
+        write.op, Severity::Warning, map.nameSpan(write.op),
+        early.op == late.op && early.buffer == late.buffer
+            ? llvm::formatv("{0} writes {1} both {2} and {3}",
+                            write.op->getName().stripDialect(), place,
+                            tripOf(early), tripOf(late))
+                  .str()
+            : llvm::formatv("{0} writes {1} {2}, and {3} {4} it {5}",
+                            write.op->getName().stripDialect(), place,
+                            tripOf(write), other.op->getName().stripDialect(),
+                            verb, tripOf(other)));
+    if (other.op != write.op)
+      report.finding.notes.push_back(
+          {"a parallel iteration " + verb.str() + " it here",
+           map.nameSpan(other.op)});
+    report.finding.notes.push_back(
+        {"the iterations of this loop run in parallel", map.nameSpan(loop.op)});
+  }
+
+private:
+  const BufferUse &early;
+  const BufferUse &late;
+  const Facts &facts;
+  Model &model;
+  PathCondition path;
+  size_t index;
+  /// How many trips lie between the two.
+  Variable distance;
+  OtherRun lateRun;
+  TouchedElement element;
+  Proof proof;
+};
+
+/// The write itself, and then the uses that are nearest to it in the loop.
+SmallVector<const BufferUse *>
+rivalsOf(const BufferUse &write, ArrayRef<BufferUse> uses, const Loop &loop) {
+  constexpr size_t mostEachWay = 6;
+  size_t position = &write - uses.begin();
+  SmallVector<const BufferUse *> rivals{&write};
+  for (const BufferUse &use : llvm::concat<const BufferUse>(
+           uses.take_front(position).take_back(mostEachWay),
+           uses.drop_front(position + 1).take_front(mostEachWay)))
+    // A pair of writes is looked at from the later one.
+    if (use.action <= BufferAction::Write && use.when == Formula() &&
+        loop.contains(use.op) &&
+        (&use < &write || use.action == BufferAction::Read || isAtomic(use.op)))
+      rivals.push_back(&use);
+  return rivals;
+}
+
+bool checkWrite(const BufferUse &write, Value root, ArrayRef<BufferUse> uses,
+                const Facts &facts, Sink &sink) {
+  const PathCondition &path = facts.model.pathTo(write.op->getBlock());
+  for (auto [index, loop] : llvm::enumerate(path.loops)) {
+    if (!loop.isParallel || !loop.lastTrip || loop.lastTrip == Linear() ||
+        !isShared(root, path, index, facts))
+      continue;
+    for (const BufferUse *rival : rivalsOf(write, uses, loop)) {
+      if (sink.hasFault(rival->op))
+        continue;
+      // A copy, so that the two sides can be told apart.
+      BufferUse other = *rival;
+      for (bool isEarly : {true, false}) {
+        Race race(isEarly ? write : other, isEarly ? other : write, index,
+                  facts);
+        if ((!isEarly && rival == &write) || !race.prove())
+          continue;
+        if (!loop.body->getParent()
+                 ->walk([&](Operation *op) {
+                   return maySynchronize(op, facts) ? WalkResult::interrupt()
+                                                    : WalkResult::advance();
+                 })
+                 .wasInterrupted())
+          race.report(write, sink);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void checkDataRace(Operation *op, const Facts &facts, Sink &sink) {
+  if (isAtomic(op) || llvm::none_of(op->getOperands(), isBuffer) ||
+      !isa<MemoryEffectOpInterface>(op) ||
+      !hasEffect<MemoryEffects::Write>(op) ||
+      llvm::none_of(facts.model.pathTo(op->getBlock()).loops,
+                    std::mem_fn(&Loop::isParallel)))
+    return;
+  for (Value operand : llvm::make_filter_range(op->getOperands(), isBuffer)) {
+    Value root = facts.buffers.aliasesOf(operand).back().root;
+    const auto *entry = facts.buffers.uses().find(root);
+    if (entry == facts.buffers.uses().end() || sink.hasExplained(root))
+      continue;
+    ArrayRef<BufferUse> uses = entry->second;
+    size_t place = facts.map.nameSpan(op).begin;
+    const BufferUse *write = llvm::partition_point(uses, [&](const auto &use) {
+      return facts.map.nameSpan(use.op).begin < place;
+    });
+    for (; write != uses.end() && write->op == op; ++write) {
+      if (write->buffer != operand || write->action != BufferAction::Write ||
+          write->when != Formula() ||
+          !checkWrite(*write, root, uses, facts, sink))
+        continue;
+      return sink.markExplained(root);
+    }
+  }
+}
+
+} // namespace slicewise

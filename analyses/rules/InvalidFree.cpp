@@ -1,0 +1,9 @@
+#include "checker/LifetimeFaults.h"
+
+namespace slicewise {
+
+void checkInvalidFree(mlir::Operation *op, const Facts &facts, Sink &sink) {
+  checkLifetime(op, facts, sink);
+}
+
+} // namespace slicewise

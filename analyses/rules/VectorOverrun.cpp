@@ -1,0 +1,85 @@
+#include "checker/CallFaults.h"
+#include "checker/Wording.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace slicewise {
+
+/// Of the lanes that are left in the row.
+template <typename Access>
+static Value createMask(Access access, OpBuilder &builder) {
+  Location nowhere = builder.getUnknownLoc();
+  MemRefType type = access.getMemRefType();
+  builder.getContext()
+      ->loadDialect<arith::ArithDialect, memref::MemRefDialect>();
+  Value extent = ShapedType::isStatic(type.getShape().back())
+                     ? Value(arith::ConstantIndexOp::create(
+                           builder, nowhere, type.getShape().back()))
+                     : memref::DimOp::create(builder, nowhere, access.getBase(),
+                                             type.getRank() - 1);
+  Value left = arith::SubIOp::create(builder, nowhere, extent,
+                                     access.getIndices().back());
+  return vector::CreateMaskOp::create(
+      builder, nowhere, access.getVectorType().clone(builder.getI1Type()),
+      left);
+}
+
+static LogicalResult maskRemainder(Operation *op, PatternRewriter &rewriter) {
+  if (auto store = dyn_cast<vector::StoreOp>(op)) {
+    Value mask = createMask(store, rewriter);
+    rewriter.replaceOpWithNewOp<vector::MaskedStoreOp>(
+        op, store.getBase(), store.getIndices(), mask, store.getValueToStore());
+    return success();
+  }
+  auto load = cast<vector::LoadOp>(op);
+  VectorType type = load.getVectorType();
+  if (!type.getElementType().isIntOrIndexOrFloat())
+    return failure();
+  Value mask = createMask(load, rewriter);
+  Value zero = arith::ConstantOp::create(rewriter, rewriter.getUnknownLoc(),
+                                         rewriter.getZeroAttr(type));
+  rewriter.replaceOpWithNewOp<vector::MaskedLoadOp>(
+      op, type, load.getBase(), load.getIndices(), mask, zero);
+  return success();
+}
+
+/// A mask by the row would also cut the vectors that may run into the next.
+static bool canBeMasked(const Footprint &footprint, const DimAccess &overrun,
+                        Model &model) {
+  Operation *op = footprint.op;
+  if (!isa<vector::LoadOp, vector::StoreOp>(op) ||
+      &overrun != &footprint.accesses.back() || overrun.size == 1)
+    return false;
+  Value vector = footprint.writes ? op->getOperand(0) : op->getResult(0);
+  return cast<VectorType>(vector.getType()).getRank() == 1 &&
+         neverHolds(anyOf({lessThan(overrun.first, 0),
+                           atMost(overrun.extent.size, overrun.first)}),
+                    model.pathTo(op), model.variables);
+}
+
+void checkVectorOverrun(Operation *op, const Facts &facts, Sink &sink) {
+  checkCall(op, facts, sink);
+  std::optional<Footprint> footprint =
+      facts.shouldProve(op) &&
+              isa<vector::VectorDialect, affine::AffineDialect>(
+                  op->getDialect())
+          ? Footprint::ofAccess(op, facts.model)
+          : std::nullopt;
+  if (!footprint || footprint->kind != Footprint::Kind::Vector ||
+      footprint->isUpperBound)
+    return;
+  auto [proof, access] = footprint->prove(facts.model);
+  if (proof.verdict != Verdict::Outside)
+    return;
+  Report &report = reportOverrun(*footprint, *access, proof,
+                                 facts.map.nameSpan(op), facts, sink);
+  if (canBeMasked(*footprint, *access, facts.model))
+    sink.offerRepair(report, "Mask the remainder", sink.scopeOf(op),
+                     maskRemainder);
+}
+
+} // namespace slicewise

@@ -275,7 +275,10 @@ PlacedSummary summarize(const Facts &facts, const Sink &sink) {
     if (isBuffer(argument))
       summarizer.addEffectsOn(argument);
   summarizer.addResults();
-  return summarizer.take();
+  PlacedSummary placed = summarizer.take();
+  placed.summary.surelyReturns = llvm::none_of(
+      ops, [&](Operation *op) { return facts.model.exits.mayLeave(op); });
+  return placed;
 }
 
 } // namespace slicewise

@@ -85,7 +85,8 @@ std::string describeElement(ArrayRef<Linear> indices, const Proof &proof,
   auto numbers = llvm::map_to_vector(indices, [&](const Linear &index) {
     return describeNumber(index, proof, variables);
   });
-  return "element [" + llvm::join(numbers, ", ") + "]";
+  return numbers.empty() ? "the element"
+                         : "element [" + llvm::join(numbers, ", ") + "]";
 }
 
 std::string describeOverrun(const Overrun &access, const Proof &proof,

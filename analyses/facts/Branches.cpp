@@ -93,7 +93,14 @@ const CFGLoop *Branches::cycleOf(Block *block) {
 
 bool Branches::isAhead(Block *earlier, Block *later) {
   const auto &positions = cyclesIn(earlier->getParent()).positions;
-  return positions.lookup(earlier) < positions.lookup(later);
+  // The order may put the way out of a cycle before the blocks in it.
+  auto positionOf = [&](Block *block, Block *other) {
+    for (const CFGLoop *cycle = cycleOf(block);
+         cycle && !cycle->contains(other); cycle = cycle->getParentLoop())
+      block = cycle->getHeader();
+    return positions.lookup(block);
+  };
+  return positionOf(earlier, later) < positionOf(later, earlier);
 }
 
 SmallVector<Block *, 2> Branches::entriesOf(Block *block) {

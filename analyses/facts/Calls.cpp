@@ -17,6 +17,10 @@ Calls::Calls(Model &model, const SourceMap &map,
     : model(model), map(map) {
   for (const CalleeSummary &summary : summaries)
     callees.try_emplace(summary.header.end, Callee{&summary, {}});
+  model.exits.surelyReturns = [this](Operation *op) {
+    const Callee *callee = calleeOf(op);
+    return callee && callee->summary.surelyReturns;
+  };
 }
 
 const Call *Calls::at(Operation *op) {
@@ -24,7 +28,7 @@ const Call *Calls::at(Operation *op) {
     return nullptr;
   auto [entry, isNew] = calls.try_emplace(op);
   std::optional<Call> &call = entry->second;
-  if (isNew && model.isReadable(op))
+  if (isNew)
     call = instantiate(op);
   return call ? &*call : nullptr;
 }
@@ -38,28 +42,37 @@ static Linear valueOf(const Summary::Input &input, Value operand,
              : model.indexOf(operand);
 }
 
-std::optional<Call> Calls::instantiate(Operation *op) {
-  auto site = cast<func::CallOp>(op);
+const Calls::Callee *Calls::calleeOf(Operation *op) {
+  auto site = dyn_cast<func::CallOp>(op);
+  if (callees.empty() || !model.isReadable(site))
+    return nullptr;
   auto function =
       symbols.lookupNearestSymbolFrom<func::FuncOp>(op, site.getCalleeAttr());
   if (!function || function.getFunctionType() != site.getCalleeType())
-    return std::nullopt;
+    return nullptr;
   size_t name = map.nameSpan(function).begin;
   auto found = callees.upper_bound(name);
   if (found == callees.end() || !found->second.given->header.contains(name))
-    return std::nullopt;
-  auto &[given, decoded] = found->second;
-  const Summary &summary =
-      decoded ? *decoded : decoded.emplace(Summary::decode(given->encoded));
+    return nullptr;
+  Callee &callee = found->second;
+  if (!std::exchange(callee.isDecoded, true))
+    callee.summary = Summary::decode(callee.given->encoded);
+  return &callee;
+}
 
+std::optional<Call> Calls::instantiate(Operation *op) {
+  const Callee *callee = calleeOf(op);
+  if (!callee)
+    return std::nullopt;
+  const Summary &summary = callee->summary;
   Variables ofCallee(summary.variables);
   Substitution substitute(ofCallee, model.variables);
   for (const Summary::Input &input : summary.inputs)
     substitute.set(input.variable,
                    valueOf(input, op->getOperand(input.argument), model));
   Call call{op,
-            "@" + site.getCallee().str(),
-            given->header,
+            "@" + cast<func::CallOp>(op).getCallee().str(),
+            callee->given->header,
             &summary,
             {},
             summary.effects};

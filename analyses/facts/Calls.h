@@ -27,6 +27,8 @@ class Calls {
 public:
   Calls(Model &model, const SourceMap &map,
         llvm::ArrayRef<CalleeSummary> summaries);
+  Calls(const Calls &) = delete;
+  Calls &operator=(const Calls &) = delete;
 
   /// Null unless the op calls a function that has a summary.
   const Call *at(mlir::Operation *op);
@@ -34,8 +36,11 @@ public:
 private:
   struct Callee {
     const CalleeSummary *given;
-    std::optional<Summary> summary;
+    Summary summary;
+    bool isDecoded = false;
   };
+  /// With its summary decoded, or null.
+  const Callee *calleeOf(mlir::Operation *op);
   std::optional<Call> instantiate(mlir::Operation *op);
 
   Model &model;

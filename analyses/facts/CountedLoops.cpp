@@ -24,16 +24,6 @@ static Operation *lastOpOf(Block *block) {
   return block->empty() ? nullptr : &block->back();
 }
 
-Value forwardedTo(BlockArgument argument, const Model &model) {
-  Block *block = argument.getOwner();
-  auto loop = dyn_cast<scf::WhileOp>(block->getParentOp());
-  if (!model.isReadable(loop) || block != loop.getAfterBody() ||
-      !model.conditionOfBody(loop))
-    return {};
-  return operandOf(lastOpOf(loop.getBeforeBody()), argument.getArgNumber() + 1,
-                   model);
-}
-
 Value passedBy(Block *from, BlockArgument argument, const Model &model) {
   auto jump = dyn_cast_or_null<BranchOpInterface>(lastOpOf(from));
   Block *to = argument.getOwner();
@@ -44,6 +34,20 @@ Value passedBy(Block *from, BlockArgument argument, const Model &model) {
   return argument.getArgNumber() < passed.size()
              ? passed[argument.getArgNumber()]
              : Value();
+}
+
+Value forwardedTo(BlockArgument argument, Model &model) {
+  Block *block = argument.getOwner();
+  if (Block *from = block->getSinglePredecessor())
+    return from != block && model.branches.isInTree(block)
+               ? passedBy(from, argument, model)
+               : Value();
+  auto loop = dyn_cast<scf::WhileOp>(block->getParentOp());
+  if (!model.isReadable(loop) || block != loop.getAfterBody() ||
+      !model.conditionOfBody(loop))
+    return {};
+  return operandOf(lastOpOf(loop.getBeforeBody()), argument.getArgNumber() + 1,
+                   model);
 }
 
 std::optional<Recurrence> Recurrence::of(BlockArgument argument, Model &model) {

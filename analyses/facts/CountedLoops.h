@@ -37,8 +37,9 @@ struct CountedLoop {
   const mlir::CFGLoop *cycle;
 };
 
-/// What the second region of an scf.while is passed as this argument, or null.
-mlir::Value forwardedTo(mlir::BlockArgument argument, const Model &model);
+/// The one value that is passed as this argument, in a block with one
+/// predecessor or the second region of an scf.while; or null.
+mlir::Value forwardedTo(mlir::BlockArgument argument, Model &model);
 /// What a block passes as this argument of its successor, or null.
 mlir::Value passedBy(mlir::Block *from, mlir::BlockArgument argument,
                      const Model &model);

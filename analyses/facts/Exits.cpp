@@ -16,7 +16,7 @@ bool Exits::mayLeave(Operation *op) const {
     return map.isWritten(op) && !map.isElided(op) && !model.isFunction(op) &&
            !map.syntax().opName(map.statementOf(op)).ends_with("yield");
   if (isa<CallOpInterface, cf::AssertOp>(op))
-    return true;
+    return !surelyReturns || !surelyReturns(op);
   // Some of their ops print, wait or copy without saying on what, but all
   // return.
   static constexpr StringLiteral computing[] = {

@@ -19,9 +19,13 @@ public:
 
   /// Those that some value has a say in. Any other is taken to return.
   llvm::ArrayRef<Exit> in(mlir::Operation *function);
+  /// Whatever its conditions are.
+  bool mayLeave(mlir::Operation *op) const;
+
+  /// Of a call.
+  std::function<bool(mlir::Operation *)> surelyReturns;
 
 private:
-  bool mayLeave(mlir::Operation *op) const;
   bool isCondition(mlir::Value operand, mlir::Operation *user) const;
 
   Model &model;

@@ -9,9 +9,9 @@ using namespace mlir;
 namespace slicewise {
 
 Formula DimAccess::isOutside() const {
-  if (isCutAtEnd || !slack)
+  if (isCutAtEnd)
     return lessThan(first, 0);
-  Linear end = extent.size + *slack;
+  Linear end = extent.size + slack;
   std::vector<Formula> faults{lessThan(size, 0), lessThan(first, 0),
                               atMost(end, first)};
   if (last != first)

@@ -21,9 +21,8 @@ struct DimAccess {
   bool isLastKnown = true;
   /// As a transfer is that does not claim to be in bounds.
   bool isCutAtEnd = false;
-  /// How many elements of the next rows a vector may run into. Missing if that
-  /// is not known.
-  std::optional<Linear> slack = Linear();
+  /// How many elements of the next rows a vector may run into, at most.
+  Linear slack{};
 
   Formula isOutside() const;
 };

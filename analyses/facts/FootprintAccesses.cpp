@@ -115,20 +115,29 @@ static Footprint ofTransfer(VectorTransferOpInterface transfer, Model &model) {
   return footprint;
 }
 
-/// How many elements follow the row that the vector ends in, if they follow it
-/// in memory too.
-static std::optional<Linear> slackOf(const Footprint &footprint) {
+/// How many elements follow the row that the vector ends in, if they may follow
+/// it in memory too.
+static Linear slackOf(const Footprint &footprint, Variables &variables) {
   auto type = cast<MemRefType>(footprint.base.getType());
-  if (type.getRank() > 1 && !type.areTrailingDimsContiguous(type.getRank()))
-    return type.hasStaticShape() && type.isStrided() &&
-                   ShapedType::isStaticShape(type.getStridesAndOffset().first)
-               ? std::optional(Linear())
-               : std::nullopt;
-  std::optional<Linear> rows = Linear();
-  for (const DimAccess &access : llvm::drop_end(footprint.accesses))
-    if (rows = rows ? productOf(*rows, access.extent.size) : rows; rows)
-      rows = *rows + access.extent.size - 1 - access.last;
-  return rows ? productOf(*rows, footprint.accesses.back().extent.size) : rows;
+  if (type.getRank() == 1 ||
+      (type.hasStaticShape() && type.isStrided() &&
+       ShapedType::isStaticShape(type.getStridesAndOffset().first) &&
+       !type.areTrailingDimsContiguous(type.getRank())))
+    return 0;
+  std::optional<Linear> count = Linear();
+  std::vector<Formula> isLastRow;
+  for (const DimAccess &access : footprint.accesses) {
+    count = count ? productOf(*count, access.extent.size) : count;
+    if (&access == &footprint.accesses.back())
+      break;
+    Linear rowsLeft = access.extent.size - 1 - access.last;
+    count = count ? std::optional(*count + rowsLeft) : count;
+    isLastRow.push_back(atMost(rowsLeft, 0));
+  }
+  constexpr int64_t moreThanAnyVector = int64_t{1} << 30;
+  return count ? *count
+               : variables.select(allOf(std::move(isLastRow)), 0,
+                                  moreThanAnyVector);
 }
 
 static Footprint asVector(Footprint footprint, VectorType type, Value mask,
@@ -141,7 +150,7 @@ static Footprint asVector(Footprint footprint, VectorType type, Value mask,
   widen(footprint,
         llvm::to_vector(llvm::seq<unsigned>(rank - lanes.size(), rank)), lanes,
         mask, model);
-  footprint.accesses.back().slack = slackOf(footprint);
+  footprint.accesses.back().slack = slackOf(footprint, model.variables);
   return footprint;
 }
 

@@ -112,7 +112,8 @@ private:
   void enterThreads(mlir::Operation *op, PathCondition &path);
   bool enterCountedLoop(const CountedLoop &counted, PathCondition &path);
   std::optional<Linear> distanceOf(const CountedLoop &counted);
-  void passTest(const CountedLoop &counted, PathCondition &path);
+  void passTest(const CountedLoop &counted, mlir::Block *body,
+                PathCondition &path);
   void leave(const CountedLoop &counted, PathCondition &path);
   void addLoop(Loop loop, const Linear &low, const Linear &high,
                PathCondition &path);

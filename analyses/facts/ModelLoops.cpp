@@ -77,11 +77,7 @@ bool Model::enterLoop(Region &region, PathCondition &path) {
     const PathCondition &before = pathTo(loop.getBeforeBody());
     if (before.loops.size() == path.loops.size())
       return false;
-    passTest(*counted, path = before);
-    // The second region has a name of its own for the counter.
-    for (BlockArgument argument : body->getArguments())
-      if (forwardedTo(argument, *this) == counted->counter.argument)
-        path.loops.back().variable = argument;
+    passTest(*counted, body, path = before);
     return true;
   }
   if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
@@ -218,8 +214,13 @@ bool Model::enterCountedLoop(const CountedLoop &counted, PathCondition &path) {
 }
 
 /// The loop is the last of the path.
-void Model::passTest(const CountedLoop &counted, PathCondition &path) {
+void Model::passTest(const CountedLoop &counted, Block *body,
+                     PathCondition &path) {
   Loop &loop = path.loops.back();
+  // The body may have a name of its own for the counter.
+  for (BlockArgument argument : body->getArguments())
+    if (forwardedTo(argument, *this) == counted.counter.argument)
+      loop.variable = argument;
   loop.distance = distanceOf(counted).value_or(loop.distance);
   loop.lastTrip = variables.floorDiv(loop.distance - 1, strideOf(loop));
   path.conditions[loop.guard].holds = hasTrip(loop);

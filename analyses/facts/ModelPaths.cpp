@@ -167,7 +167,7 @@ void Model::enterEdge(Block *block, PathCondition &path) {
     if (std::optional<CountedLoop> counted =
             CountedLoop::at(path.loops.back().body, *this)) {
       if (counted->cycle->contains(block))
-        return passTest(*counted, path);
+        return passTest(*counted, block, path);
       return leave(*counted, path);
     }
   }

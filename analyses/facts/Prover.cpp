@@ -133,6 +133,13 @@ private:
 
   Proof proofAt(const Formula &pins) const {
     Formula witness = allOf({pins, goal.fault, runs});
+    // Any trip of the other loops would do, and the first gives plain numbers.
+    std::vector<Formula> plain{witness};
+    for (const Loop &loop : path.loops)
+      if (!llvm::is_contained(choices, loop.trip))
+        plain.push_back(equals(Linear::of(loop.trip), 0));
+    if (plain.size() > 1 && solve(allOf(plain), variables).exists())
+      witness = allOf(std::move(plain));
     Solution solution = solve(witness, variables);
     return solution.exists()
                ? Proof{Verdict::Outside, std::move(solution.point),

@@ -52,12 +52,13 @@ FIELDS(Need, rule, severity, subject, site, fault, sizes, path, overrun,
 FIELDS(Summary::Input, variable, argument, kind, dim)
 FIELDS(Summary::Effect, action, argument, when, site)
 FIELDS(Summary::Result, storage, argument)
-FIELDS(Summary, variables, inputs, needs, effects, readOnly, results)
+FIELDS(Summary, variables, inputs, needs, effects, readOnly, results,
+       surelyReturns)
 
 std::string Summary::encode() const {
   std::string encoded;
   if (!needs.empty() || !effects.empty() || !readOnly.empty() ||
-      !results.empty())
+      !results.empty() || surelyReturns)
     nlohmann::json::to_msgpack(*this, encoded);
   return encoded;
 }

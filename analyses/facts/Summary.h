@@ -62,6 +62,8 @@ struct Summary {
   std::vector<unsigned> readOnly;
   /// Empty if none is known.
   std::vector<Result> results;
+  /// Nothing in it may end the program.
+  bool surelyReturns = false;
 };
 
 } // namespace slicewise

@@ -30,6 +30,7 @@ void UnitResults::linkAll() {
   isLinked.resize(placed.size());
   std::vector<size_t> units;
   for (auto [unit, placement] : llvm::enumerate(placed)) {
+    placement.slot->isWaiting = false;
     bool isCalled = !calls.callsTo(unit).empty();
     isLinked[unit] = !isCalled && calls.callsFrom(unit).empty() &&
                      placement.slot->links == Links();
@@ -39,7 +40,10 @@ void UnitResults::linkAll() {
       relink(placement, {placement.slot->links.callees, true});
     units.push_back(unit);
   }
-  link(std::move(units));
+  link(units);
+  for (size_t unit : units)
+    if (Slot &slot = *placed[unit].slot; !isLinked[unit] && slot.uses == 1)
+      slot.isWaiting = true;
 }
 
 void UnitResults::linkCallersOf(const Slot &slot) {
@@ -65,6 +69,8 @@ void UnitResults::link(std::vector<size_t> units) {
     if (*links != placement.slot->links)
       relink(placement, std::move(*links));
     isLinked[unit] = true;
+    placement.slot->isWaiting = false;
+    resume(placement.slot, placement.slot->deferred);
     if (placement.slot->reached >= Depth::Proofs)
       for (CallGraph::Call call : calls.callsTo(unit))
         units.push_back(call.caller);
@@ -86,11 +92,15 @@ void UnitResults::relink(Placement &placement, Links links) {
     slot.requested = std::max(slot.requested, slot.reached);
     tally(slot, +1);
   }
-  if (earlier->requested && slot.requested < earlier->requested)
-    submit(placement.slot, *earlier->requested,
-           earlier->requested == Depth::Errors ? Priority::Reading
-                                               : Priority::Background);
+  resume(placement.slot, std::max(earlier->requested, earlier->deferred));
   release(*earlier);
+}
+
+void UnitResults::resume(const std::shared_ptr<Slot> &slot,
+                         std::optional<Depth> depth) {
+  if (depth && slot->requested < depth)
+    submit(slot, *depth,
+           depth == Depth::Errors ? Priority::Reading : Priority::Background);
 }
 
 Finding UnitResults::findingInFile(const Finding &finding, size_t unit) const {

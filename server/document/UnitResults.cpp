@@ -106,9 +106,12 @@ bool UnitResults::haveEditedReached(Depth depth) const {
 void UnitResults::request(Depth depth, Urgency urgencyOf) {
   std::erase_if(unfinished, [&](const std::weak_ptr<Slot> &weak) {
     std::shared_ptr<Slot> slot = weak.lock();
-    if (slot && slot->requested < depth)
-      if (std::optional<Priority> priority = urgencyOf(*slot))
-        submit(slot, depth, *priority);
+    std::optional<Priority> priority =
+        slot && slot->requested < depth ? urgencyOf(*slot) : std::nullopt;
+    if (priority == Priority::Background && slot->isWaiting)
+      slot->deferred = std::max(slot->deferred, std::optional(depth));
+    else if (priority)
+      submit(slot, depth, *priority);
     return !slot || slot->requested == Depth::Rewrites;
   });
 }

@@ -33,6 +33,10 @@ public:
     size_t uses = 0;
     /// Whether it is one of a few that an edit has made.
     bool isEdited = false;
+    /// Its one unit may yet get other summaries, so work that is not urgent is
+    /// `deferred` until then.
+    bool isWaiting = false;
+    std::optional<Depth> deferred;
     std::optional<Depth> requested;
     std::optional<Depth> reached;
     /// In the unit's own offsets.
@@ -87,6 +91,7 @@ private:
   void linkCallersOf(const Slot &slot);
   void link(std::vector<size_t> units);
   void relink(Placement &placement, Links links);
+  void resume(const std::shared_ptr<Slot> &slot, std::optional<Depth> depth);
 
   Engine &engine;
   const UnitPlan &plan;

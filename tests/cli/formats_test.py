@@ -134,6 +134,10 @@ class FormatsTest(ProjectTest):
             "rules": {"slice-out-of-bounds": 2, "full-size-slice": 1, "syntax": 1},
             "slices": {"inside": 1, "outside": 2, "unknown": 1, "notAnalyzed": 1}})
         self.assertIn("      2  slice-out-of-bounds\n", self.check("--statistics").stderr)
+        reason = "dimension 0 depends on the argument %i"
+        self.assertEqual(json.loads(self.report("json", "--list-unknown"))["statistics"]["unknown"],
+                         [{"file": "c.mlir", "line": 2, "column": 3, "reason": reason}])
+        self.assertIn(f"c.mlir:2:3: unknown: {reason}\n", self.check("--list-unknown").stderr)
 
 
 unittest.main()

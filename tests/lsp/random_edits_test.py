@@ -8,6 +8,7 @@ import re
 import unittest
 
 from editor import Editor
+from episodes import program
 from project import FAULTY, FOLDABLE, ProjectTest
 
 SEED = int(os.environ.get("SEED", 1))
@@ -149,6 +150,25 @@ class RandomEditsTest(ProjectTest):
             published.append([of_diagnostic(found) for found in self.editor.diagnostics()])
         for text, got, expected in zip(texts, published, self.fresh(texts)):
             self.assertEqual(got, expected, text.replace("0000803f", ""))
+
+    def test_edits_of_callers_and_callees(self):
+        self.editor.open("")
+        texts, published = [], []
+        while len(texts) < int(os.environ.get("EDITS", 300)):
+            text = program(self.randomness, slips=True)
+            if "func.call" not in text:
+                continue
+            self.editor.change({"text": text})
+            for _ in range(6):
+                for _ in range(self.randomness.choice([1, 1, 2])):
+                    place = self.randomness.choice([*re.finditer(r"(?<=constant )\d+|(?m:^(linalg|memref)\..*)", text)])
+                    new = str(self.randomness.randint(0, 9)) if place[0].isdigit() else ""
+                    text = self.edit(text, *place.span(), new)
+                texts.append(text)
+                published.append([of_diagnostic(found) for found in self.editor.diagnostics()])
+        self.assertTrue(any("with these arguments" in found[1] for each in published for found in each))
+        for text, got, expected in zip(texts, published, self.fresh(texts)):
+            self.assertEqual(got, expected, text)
 
     def test_faults_come_and_go_in_a_long_function(self):
         text = long_function(40)

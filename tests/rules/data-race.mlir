@@ -1,0 +1,80 @@
+// RUN: %check-rules --select data-race,overlapping-copy,invalid-op,syntax
+
+func.func @neighbour(%m: memref<9xf32>) {
+  affine.parallel (%i) = (0) to (8) {
+    %x = affine.load %m[%i + 1] : memref<9xf32>
+    // CHECK: [[@LINE+3]]: warning data-race {{.*}} store writes element [1] of %m when %i = 1, and load reads it when %i = 0
+    // CHECK-NEXT: [[@LINE-2]]: note: a parallel iteration reads it here
+    // CHECK-NEXT: [[@LINE-4]]: note: the iterations of this loop run in parallel
+    affine.store %x, %m[%i] : memref<9xf32>
+  }
+  return
+}
+
+func.func @tiles(%m: memref<32xf32>, %other: memref<32xf32>, %x: f32) {
+  scf.forall (%i) = (0) to (24) step (8) {
+    %own = memref.subview %other[%i] [8] [1] : memref<32xf32> to memref<8xf32, strided<[1], offset: ?>>
+    linalg.fill ins(%x : f32) outs(%own : memref<8xf32, strided<[1], offset: ?>>)
+    %wide = memref.subview %m[%i] [9] [1] : memref<32xf32> to memref<9xf32, strided<[1], offset: ?>>
+    // CHECK: [[@LINE+1]]: warning data-race {{.*}} fill writes element [8] of %m both when %i = 0 and when %i = 8
+    linalg.fill ins(%x : f32) outs(%wide : memref<9xf32, strided<[1], offset: ?>>)
+  }
+  return
+}
+
+func.func @harmless(%sum: memref<f32>, %flag: memref<f32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  scf.forall (%i) in (8) {
+    %old = memref.atomic_rmw addf %x, %sum[] : (f32, memref<f32>) -> f32
+    %own = memref.alloca() : memref<f32>
+    memref.store %x, %own[] : memref<f32>
+    %first = arith.cmpi eq, %i, %c0 : index
+    scf.if %first {
+      memref.store %x, %flag[] : memref<f32>
+    }
+  }
+  return
+}
+
+func.func @locked(%m: memref<f32>, %x: f32) {
+  scf.forall (%i) in (8) {
+    npu.lock
+    memref.store %x, %m[] : memref<f32>
+    npu.unlock
+  }
+  return
+}
+
+// -----
+func.func @block_id_left_out(%m: memref<64xf32>, %x: f32) {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c32 = arith.constant 32 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c2, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c32, %sy = %c1, %sz = %c1)
+             workgroup(%shared : memref<32xf32, #gpu.address_space<workgroup>>) {
+    memref.store %x, %shared[%tx] : memref<32xf32, #gpu.address_space<workgroup>>
+    // CHECK: [[@LINE+1]]: warning data-race {{.*}} store writes element [0] of %m both when %bx = 0, %tx = 0 and when %bx = 1, %tx = 0
+    memref.store %x, %m[%tx] : memref<64xf32>
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+!even = memref<8xf32, strided<[2]>>
+!odd = memref<8xf32, strided<[2], offset: 1>>
+!later = memref<8xf32, strided<[2], offset: 2>>
+
+func.func @copies(%m: memref<20xf32>) {
+  %even = memref.subview %m[0] [8] [2] : memref<20xf32> to !even
+  %same = memref.subview %m[0] [8] [2] : memref<20xf32> to !even
+  %odd = memref.subview %m[1] [8] [2] : memref<20xf32> to !odd
+  %later = memref.subview %m[2] [8] [2] : memref<20xf32> to !later
+  memref.copy %even, %odd : !even to !odd
+  memref.copy %even, %same : !even to !even
+  // CHECK: [[@LINE+2]]: warning overlapping-copy {{.*}} element [1] of the source is element [0] of the target
+  // CHECK-NEXT: note: both are views of %m
+  memref.copy %even, %later : !even to !later
+  return
+}

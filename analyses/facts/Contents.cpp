@@ -171,7 +171,7 @@ std::optional<Unwritten> Contents::unwrittenTensor(Value tensor) {
 }
 
 /// Whether no run of the writer touches an element that any run reads.
-bool Contents::areApart(const Writer &writer, OpOperand &read) {
+bool Contents::areApart(const Writer &writer, OpOperand &read, Value root) {
   std::vector<Formula> parts;
   auto elementOf = [&](OpOperand &operand,
                        bool isWriter) -> std::optional<TouchedElement> {
@@ -198,7 +198,9 @@ bool Contents::areApart(const Writer &writer, OpOperand &read) {
     return false;
   std::optional<TouchedElement> first = elementOf(*writer.operand, true);
   std::optional<TouchedElement> second = first ? elementOf(read, false) : first;
-  if (!first || !second || !isa<MemRefType>(first->base.getType()) ||
+  // Any other base is a view, which may show other memory in each trip.
+  if (!first || !second || first->base != root ||
+      !isa<MemRefType>(first->base.getType()) ||
       !cast<MemRefType>(first->base.getType()).getLayout().isIdentity())
     return false;
   std::optional<Formula> isSame = first->isSameAs(*second, model);
@@ -249,7 +251,7 @@ std::optional<Unwritten> Contents::unwrittenBuffer(const Alias &alias,
     }
     if (isLater)
       firstTrips.insert_range(trips);
-    else if (++apartCount > mostApart || !areApart(writer, operand))
+    else if (++apartCount > mostApart || !areApart(writer, operand, alias.root))
       return std::nullopt;
   }
   for (Variable trip : firstTrips)

@@ -39,7 +39,7 @@ private:
   std::optional<Unwritten> unwrittenTensor(mlir::Value tensor);
   std::optional<Unwritten> unwrittenBuffer(const Alias &alias,
                                            mlir::OpOperand &operand);
-  bool areApart(const Writer &writer, mlir::OpOperand &read);
+  bool areApart(const Writer &writer, mlir::OpOperand &read, mlir::Value root);
 
   Model &model;
   const SourceMap &map;

@@ -50,6 +50,13 @@ bool isShared(Value root, const PathCondition &path, size_t index,
          !loop.contains(root.getParentBlock());
 }
 
+/// A view that is made in the loop may show other memory in each trip.
+bool isSameInAllTrips(Value buffer, const Loop &loop) {
+  return !loop.contains(buffer.getParentBlock()) ||
+         buffer.getDefiningOp<memref::GetGlobalOp>() ||
+         (isa<BlockArgument>(buffer) && buffer.getParentBlock() == loop.body);
+}
+
 /// That `early` in one trip of a loop, and `late` in a later one, touch one
 /// element.
 class Race {
@@ -76,7 +83,7 @@ public:
     std::optional<TouchedElement> own = TouchedElement::of(*first, model);
     std::optional<TouchedElement> other =
         TouchedElement::of(*second, model, &lateRun.substitute);
-    if (!own || !other)
+    if (!own || !other || !isSameInAllTrips(own->base, path.loops[index]))
       return false;
     std::optional<Formula> isSame = own->isSameAs(*other, model);
     if (!isSame || model.variables.surely(negated(*isSame)))

@@ -96,7 +96,7 @@ GUARDS = [
     "%r = tensor.pad %t low[0] high[«0|1»] {; ^bb0(%j: index):; FAULT; tensor.yield %x : f32; "
     "} : tensor<6xf32> to tensor<«6|7»xf32>",
     "%r = tensor.generate {; ^bb0(%i: index):; %ok = arith.cmpi sge, %i, %c6 : index; scf.if %ok {; "
-    "«LOAD|%w = memref.load %m[%c9] : memref<6xf32>»; }; tensor.yield %x : f32; } : tensor<6xf32>",
+    "LOAD; }; tensor.yield %x : f32; } : tensor<«6|7»xf32>",
     "gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in "
     "(%sx = «%c2|%c9», %sy = %c1, %sz = %c1) {; %ok = arith.cmpi ugt, %sx, %c2 : index; scf.if %ok {; FAULT; }; "
     "gpu.terminator; }",

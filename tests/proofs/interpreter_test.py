@@ -13,14 +13,19 @@ from concurrent.futures import ThreadPoolExecutor
 from episodes import program
 from product import check, interpret
 
+SEED = int(os.environ.get("SEED", 1))
 COUNT = int(os.environ.get("PROGRAMS", 40))
 INPUTS = [("true", 3), ("false", 3), ("true", 0), ("false", 1)]
 # A run may meet the same fault a statement earlier or later.
 FAMILIES = [{"slice-out-of-bounds", "access-out-of-bounds", "vector-overrun"}, {"use-after-free", "invalid-free"}]
 
 
+def after(passes, text):
+    return subprocess.check_output(["mlir-opt", "--split-input-file", *passes], input=text, text=True)
+
+
 def with_branches(text):
-    return subprocess.check_output(["mlir-opt", "--convert-scf-to-cf"], input=text, text=True)
+    return after(["--convert-scf-to-cf"], text)
 
 
 def marker_above(text, finding):
@@ -41,19 +46,28 @@ def judge(text):
         assert is_call or all(run["outcome"] == "fault" for run in reaching), f"{text}{warning}"
     kinds = {warning["rule"] for warning in warnings}
     assert not kinds or kinds & faults or any(kinds & each and faults & each for each in FAMILIES), f"{text}{warnings}"
-    assert len(warnings) <= 1, f"{text}{warnings}"
+    # One slip has one warning, or one on each side of a branch.
+    assert len({warning["message"] for warning in warnings}) <= 1 and len(warnings) <= 2, f"{text}{warnings}"
     return bool(faults), bool(warnings)
 
 
 class InterpreterTest(unittest.TestCase):
     def judge_all(self, slips):
-        randomness = random.Random(int(os.environ.get("SEED", 1)))
+        randomness = random.Random(SEED)
         texts = [program(randomness, slips) for _ in range(COUNT)]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(judge, [with_branches(text) if n % 2 else text for n, text in enumerate(texts)]))
 
     def test_right_programs_have_no_fault_and_no_warning(self):
         self.assertEqual(set(self.judge_all(slips=False)), {(False, False)})
+
+    def test_right_programs_stay_silent_after_passes(self):
+        randomness = random.Random(SEED)
+        text = "// -----\n".join(program(randomness, slips=False) for _ in range(COUNT))
+        for name in ("inline", "convert-linalg-to-parallel-loops", "expand-strided-metadata", "canonicalize", "cse",
+                     "loop-invariant-code-motion", "scf-for-to-while", "convert-scf-to-cf", "canonicalize"):
+            text = after([f"--{name}"], text)
+            self.assertEqual([found for found in check(text) if found["severity"] in ("error", "warning")], [], name)
 
     def test_most_slips_are_proved(self):
         outcomes = self.judge_all(slips=True)

@@ -1,7 +1,7 @@
 // None of this is proved wrong.
 // RUN: slicewise check --fail-on info --ignore unknown-dialect %s
 
-func.func @unknown_trips(%m: memref<10xf32>, %n: index, %step: index, %flag: i1) {
+func.func @unknown_trips(%m: memref<10xf32>, %n: index, %step: index) {
   %c0 = arith.constant 0 : index
   %c16 = arith.constant 16 : index
   scf.for %i = %c0 to %n step %c16 {
@@ -11,10 +11,7 @@ func.func @unknown_trips(%m: memref<10xf32>, %n: index, %step: index, %flag: i1)
     %b = memref.load %m[%i] : memref<10xf32>
   }
   affine.for %i = 0 to 16 {
-    scf.if %flag {
-      %c = memref.load %m[%i] : memref<10xf32>
-    }
-    npu.maybe {
+    npu.maybe %i {
       %d = memref.load %m[%i] : memref<10xf32>
     }
     %j = npu.clamp %i

@@ -73,6 +73,19 @@ func.func @written_in_the_iteration_before(%x: f32) {
   return
 }
 
+func.func @written_through_an_earlier_view(%x: f32) {
+  %pool = memref.alloc() : memref<64xi8>
+  affine.for %i = 0 to 32 step 4 {
+    %window = memref.view %pool[%i][] : memref<64xi8> to memref<2xf32>
+    affine.store %x, %window[1] : memref<2xf32>
+    affine.if affine_set<(i) : (i - 1 >= 0)>(%i) {
+      %old = affine.load %window[0] : memref<2xf32>
+      vector.print %old : f32
+    }
+  }
+  return
+}
+
 // -----
 func.func @gaps_between_tiles(%tile: tensor<3x4xf32>) -> tensor<8x4xf32> {
   // CHECK: [[@LINE+1]]: info unwritten-elements {{.*}} nothing writes [3, 4) of dimension 0 of %out

@@ -36,6 +36,19 @@ func.func @harmless(%sum: memref<f32>, %flag: memref<f32>, %x: f32) {
   return
 }
 
+// Where these views start is not followed, but it is another place in each iteration.
+func.func @views_of_the_iteration(%m: memref<?xf32>, %pool: memref<64xi8>, %stride: index, %x: f32) {
+  scf.forall (%i) = (0) to (64) step (16) {
+    %start = arith.muli %i, %stride : index
+    %row = memref.reinterpret_cast %m to offset: [%start], sizes: [4], strides: [%stride]
+        : memref<?xf32> to memref<4xf32, strided<[?], offset: ?>>
+    linalg.fill ins(%x : f32) outs(%row : memref<4xf32, strided<[?], offset: ?>>)
+    %part = memref.view %pool[%i][] : memref<64xi8> to memref<4xf32>
+    linalg.fill ins(%x : f32) outs(%part : memref<4xf32>)
+  }
+  return
+}
+
 func.func @locked(%m: memref<f32>, %x: f32) {
   scf.forall (%i) in (8) {
     npu.lock

@@ -32,29 +32,49 @@ bool isEmptyTensor(Value value, const Model &model) {
   return !allocation || !allocation.getCopy();
 }
 
-/// Whether what a body yields depends on this argument at every point.
-static bool reachesYield(BlockArgument argument, linalg::LinalgOp op,
-                         const Model &model) {
-  llvm::SmallSetVector<Value, 8> tainted;
-  tainted.insert(argument);
-  for (size_t next = 0; next < tainted.size(); ++next) {
+/// Whether one of the values surely has a part in an operand that `counts`.
+static bool flowsInto(ValueRange values, const Model &model,
+                      llvm::function_ref<bool(OpOperand &)> counts) {
+  constexpr size_t mostValues = 256;
+  llvm::SmallSetVector<Value, 8> tainted(llvm::from_range, values);
+  for (size_t next = 0; next < std::min(tainted.size(), mostValues); ++next) {
     for (OpOperand &use : tainted[next].getUses()) {
       Operation *user = use.getOwner();
-      if (user->getBlock() != argument.getOwner() || !model.isReadable(user))
+      // These may put something else in its place.
+      if (isa<arith::SelectOp, vector::InsertOp, vector::InsertStridedSliceOp>(
+              user) &&
+          use.getOperandNumber() > 0)
         continue;
-      // To yield an output's own element is to leave it as it is.
-      if (isa<linalg::YieldOp>(user) &&
-          (next > 0 || use.getOperandNumber() + op.getNumDpsInputs() !=
-                           argument.getArgNumber()) &&
-          (op->getNumResults() == 0 ||
-           !op->getResult(use.getOperandNumber()).use_empty()))
+      if (counts(use))
         return true;
-      if (user->hasTrait<OpTrait::Elementwise>() &&
-          (!isa<arith::SelectOp>(user) || use.getOperandNumber() == 0))
+      if (model.isReadable(user) && user->hasTrait<OpTrait::Elementwise>())
         tainted.insert_range(user->getResults());
     }
   }
   return false;
+}
+
+/// Whether what a body yields depends on this argument at every point.
+static bool reachesYield(BlockArgument argument, linalg::LinalgOp op,
+                         const Model &model) {
+  return flowsInto(argument, model, [&](OpOperand &use) {
+    unsigned output = use.getOperandNumber();
+    // To yield an output's own element is to leave it as it is.
+    return use.getOwner() == &argument.getOwner()->back() &&
+           (use.get() != argument ||
+            output + op.getNumDpsInputs() != argument.getArgNumber()) &&
+           output < op.getNumDpsInits() &&
+           (op->getNumResults() == 0 || !op->getResult(output).use_empty());
+  });
+}
+
+/// Whether what the op reads has any consequence.
+static bool isReadUsed(Operation *op, const Model &model) {
+  return op->getNumResults() == 0 ||
+         isa<CallOpInterface, memref::AtomicRMWOp>(op) ||
+         flowsInto(op->getResults(), model, [](OpOperand &use) {
+           return !use.getOwner()->hasTrait<OpTrait::Elementwise>();
+         });
 }
 
 SmallVector<OpOperand *, 2> Contents::readBy(Operation *op) const {
@@ -64,7 +84,6 @@ SmallVector<OpOperand *, 2> Contents::readBy(Operation *op) const {
   };
   auto atomic = dyn_cast<memref::AtomicRMWOp>(op);
   if (llvm::none_of(op->getOperands(), isShaped) || !model.isReadable(op) ||
-      (op->getNumResults() > 0 && op->use_empty() && !atomic) ||
       llvm::any_of(op->getOperands(), hasEncoding))
     return read;
   auto structured = dyn_cast<linalg::LinalgOp>(op);
@@ -261,13 +280,20 @@ std::optional<Unwritten> Contents::unwrittenBuffer(const Alias &alias,
 }
 
 std::optional<Unwritten> Contents::unwrittenIn(OpOperand &operand) {
-  if (!isBuffer(operand.get()))
-    return unwrittenTensor(operand.get());
-  for (const Alias &alias : buffers.aliasesOf(operand.get()))
-    if (Storage storage = buffers.storageOf(alias.root);
-        storage != Storage::Unknown && storage <= Storage::Stack)
-      return unwrittenBuffer(alias, operand);
-  return std::nullopt;
+  std::optional<Unwritten> unwritten;
+  if (isBuffer(operand.get())) {
+    const std::vector<Alias> &aliases = buffers.aliasesOf(operand.get());
+    auto local = llvm::find_if(aliases, [&](const Alias &alias) {
+      Storage storage = buffers.storageOf(alias.root);
+      return storage != Storage::Unknown && storage <= Storage::Stack;
+    });
+    if (local != aliases.end())
+      unwritten = unwrittenBuffer(*local, operand);
+  } else {
+    unwritten = unwrittenTensor(operand.get());
+  }
+  return unwritten && isReadUsed(operand.getOwner(), model) ? unwritten
+                                                            : std::nullopt;
 }
 
 } // namespace slicewise

@@ -15,9 +15,12 @@ bool isAtomic(Operation *op) {
 }
 
 /// A barrier, a lock, or anything that may be one.
-bool maySynchronize(Operation *op, const Facts &facts) {
+bool maySynchronize(Operation *op, const Loop &loop, const Facts &facts) {
   if (isStandIn(op) && !facts.map.isWritten(op))
     return false;
+  // Such a loop is yet to be shared out among the kernel's threads.
+  if (knowsGrid(loop.op) && op->hasAttr("mapping"))
+    return true;
   if (!facts.model.isReadable(op) ||
       op->getName().getStringRef().contains("barrier"))
     return true;
@@ -200,8 +203,9 @@ bool checkWrite(const BufferUse &write, Value root, ArrayRef<BufferUse> uses,
           continue;
         if (!loop.body->getParent()
                  ->walk([&](Operation *op) {
-                   return maySynchronize(op, facts) ? WalkResult::interrupt()
-                                                    : WalkResult::advance();
+                   return maySynchronize(op, loop, facts)
+                              ? WalkResult::interrupt()
+                              : WalkResult::advance();
                  })
                  .wasInterrupted())
           race.report(write, sink);

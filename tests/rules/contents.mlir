@@ -73,6 +73,19 @@ func.func @written_in_the_iteration_before(%x: f32) {
   return
 }
 
+func.func @passed_over_at_first(%x: f32) {
+  %c0 = arith.constant 0 : index
+  %a = memref.alloc() : memref<f32>
+  affine.for %i = 0 to 4 {
+    %is_first = arith.cmpi eq, %i, %c0 : index
+    %old = memref.load %a[] : memref<f32>
+    %sum = arith.addf %old, %x : f32
+    %new = arith.select %is_first, %x, %sum : f32
+    memref.store %new, %a[] : memref<f32>
+  }
+  return
+}
+
 func.func @written_through_an_earlier_view(%x: f32) {
   %pool = memref.alloc() : memref<64xi8>
   affine.for %i = 0 to 32 step 4 {

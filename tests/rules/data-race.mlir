@@ -74,6 +74,19 @@ func.func @block_id_left_out(%m: memref<64xf32>, %x: f32) {
   return
 }
 
+func.func @not_yet_distributed(%m: memref<32xf32>, %x: f32) {
+  %c1 = arith.constant 1 : index
+  %c32 = arith.constant 32 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c32, %sy = %c1, %sz = %c1) {
+    scf.forall (%i) in (32) {
+      memref.store %x, %m[%i] : memref<32xf32>
+    } {mapping = [#gpu.thread<x>]}
+    gpu.terminator
+  }
+  return
+}
+
 // -----
 !even = memref<8xf32, strided<[2]>>
 !odd = memref<8xf32, strided<[2], offset: 1>>

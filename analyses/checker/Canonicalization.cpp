@@ -53,6 +53,27 @@ static Scope scopeAround(Operation *root, bool onlyModelled, const Facts &facts,
   return sink.scopeOf(root, found.getArrayRef());
 }
 
+/// Whether its window is valid. To verify takes longer than most dry runs, and
+/// is needless for valid ops that ask nothing of what stands around them.
+static bool canRewrite(const Scope &scope, const Facts &facts) {
+  static constexpr StringLiteral selfContained[] = {
+      "affine", "arith", "index",  "linalg", "math",
+      "memref", "scf",   "tensor", "vector"};
+  auto visit = [&](Operation *op) {
+    return !facts.rejectionOf(op) &&
+                   llvm::is_contained(selfContained,
+                                      op->getName().getDialectNamespace())
+               ? WalkResult::advance()
+               : WalkResult::interrupt();
+  };
+  return llvm::all_of(scope.members(),
+                      [&](Operation *member) {
+                        return !isa<linalg::IndexOp>(member) &&
+                               !member->walk(visit).wasInterrupted();
+                      }) ||
+         Window(scope).whyInvalid().empty();
+}
+
 Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
                                      const Facts &facts, Sink &sink) {
   Canonicalization result;
@@ -70,10 +91,16 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
   // An op that is not modelled can hide a wrong rewrite, so those come second.
   Scope scope = scopeAround(op, /*onlyModelled=*/true, facts, sink);
   auto matches = [&] {
+    if (!canRewrite(scope, facts))
+      return false;
     Window window(scope);
     PatternRewriter rewriter(op->getContext());
-    return window.whyInvalid().empty() &&
-           succeeded(step(window.cloneOf(op), rewriter));
+    return succeeded(step(window.cloneOf(op), rewriter));
+  };
+  // A fault that the window had from the start is not the canonicalizer's.
+  auto hazardIn = [&](const Scope &tried) {
+    std::optional<Hazard> hazard = findHazard(tried, facts.map, upstreamStep);
+    return hazard && Window(tried).whyInvalid().empty() ? hazard : std::nullopt;
   };
   if (!matches()) {
     Scope wider = scopeAround(op, /*onlyModelled=*/false, facts, sink);
@@ -83,12 +110,12 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
       // A step on a producer may be what lets a wrong one match here.
       if (!needsFix && isSliceLike(op) &&
           llvm::any_of(wider.producers, isSliceLike) &&
-          Window(wider).whyInvalid().empty())
-        result.hazard = findHazard(wider, facts.map, upstreamStep);
+          canRewrite(wider, facts))
+        result.hazard = hazardIn(wider);
       return result;
     }
   }
-  result.hazard = findHazard(scope, facts.map, upstreamStep);
+  result.hazard = hazardIn(scope);
   if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) {
         return sink.isSound(member);
       }))

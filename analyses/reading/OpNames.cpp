@@ -59,9 +59,9 @@ std::string nearestOp(MLIRContext &context, StringRef name) {
     return nearestOpOf(context, dialect, name,
                        std::max<size_t>(2, rest.size() / 4));
   for (StringRef known : context.getAvailableDialects())
-    if (std::string candidate = (known + "." + rest).str();
-        isSlipFor(dialect, known) && findOp(context, candidate))
-      return candidate;
+    if (isSlipFor(dialect, known) &&
+        findOp(context, (known + "." + rest).str()))
+      return (known + "." + rest).str();
   return {};
 }
 

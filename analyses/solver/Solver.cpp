@@ -35,6 +35,32 @@ int64_t stepsToSample(const IntegerPolyhedron &convex) {
   return 4 + (entries + factors * factors * factors) / 3;
 }
 
+using Sample = std::optional<llvm::SmallVector<Integer, 8>>;
+
+/// The ops of a loop nest pose the same few problems over and over.
+Sample sampleOf(const IntegerPolyhedron &convex) {
+  // The first trip of each loop often does.
+  if (llvm::SmallVector<Integer, 8> origin(convex.getNumVars());
+      convex.containsPoint(origin))
+    return origin;
+  constexpr size_t mostNumbersKept = size_t{1} << 17;
+  thread_local std::map<std::vector<Integer>, Sample> known;
+  thread_local size_t numbersKept = 0;
+  std::vector<Integer> problem{Integer(convex.getNumVars()),
+                               Integer(convex.getNumEqualities())};
+  for (unsigned row : llvm::seq(convex.getNumEqualities()))
+    llvm::append_range(problem, convex.getEquality(row));
+  for (unsigned row : llvm::seq(convex.getNumInequalities()))
+    llvm::append_range(problem, convex.getInequality(row));
+  if (auto found = known.find(problem); found != known.end())
+    return found->second;
+  if (numbersKept += problem.size(); numbersKept > mostNumbersKept) {
+    known.clear();
+    numbersKept = problem.size();
+  }
+  return known[std::move(problem)] = convex.findIntegerSample();
+}
+
 class CaseSearch {
 public:
   CaseSearch(const Component &component, Point &point, SolverBudget &budget)
@@ -73,8 +99,7 @@ private:
       add(*formula, convex, open);
     if (++cases > mostCases || !budget.spend(stepsToSample(convex)))
       return Status::GaveUp;
-    std::optional<llvm::SmallVector<Integer, 8>> sample =
-        convex.findIntegerSample();
+    Sample sample = sampleOf(convex);
     if (!sample)
       return Status::None;
     for (auto [variable, value] : llvm::zip(component.variables, *sample))

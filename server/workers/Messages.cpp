@@ -17,6 +17,19 @@ namespace slicewise {
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_FIELD, __VA_ARGS__))         \
   }
 
+// As one string, since each request has one and most have every rule.
+static void to_json(nlohmann::json &bytes, const RuleSet &rules) {
+  std::string ids;
+  for (RuleId rule : rules)
+    ids += static_cast<char>(rule);
+  bytes = std::move(ids);
+}
+static void from_json(const nlohmann::json &bytes, RuleSet &rules) {
+  rules.clear();
+  for (char id : bytes.get_ref<const std::string &>())
+    rules.insert(rules.end(), static_cast<RuleId>(id));
+}
+
 FIELDS(Span, begin, end)
 FIELDS(Edit, span, text)
 FIELDS(Note, message, span, calleeSite)

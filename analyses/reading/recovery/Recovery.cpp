@@ -349,15 +349,17 @@ private:
   void parseOnce() {
     result.undefinedNames.clear();
     bool hasLearnt = false;
-    result.parse =
-        std::make_unique<Parse>(context, writer.writeProbe(),
-                                [&](const Parse &probe, const Problem &error) {
-                                  if (error.message == undeclaredValue &&
-                                      !std::exchange(hasLearnt, true))
-                                    learnTypes(probe);
-                                });
-    if (hasLearnt || result.parse->module())
-      result.parse = std::make_unique<Parse>(context, writer.writeFinal());
+    MappedText probing = writer.writeProbe();
+    result.parse = std::make_unique<Parse>(
+        context, probing, [&](const Parse &probe, const Problem &error) {
+          if (error.message == undeclaredValue &&
+              !std::exchange(hasLearnt, true))
+            learnTypes(probe);
+        });
+    if (!hasLearnt && !result.parse->module())
+      return;
+    if (MappedText text = writer.writeFinal(); text.text != probing.text)
+      result.parse = std::make_unique<Parse>(context, std::move(text));
   }
 
   MLIRContext &context;

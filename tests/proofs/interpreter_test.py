@@ -47,7 +47,7 @@ def judge(text):
     kinds = {warning["rule"] for warning in warnings}
     assert not kinds or kinds & faults or any(kinds & each and faults & each for each in FAMILIES), f"{text}{warnings}"
     # One slip has one warning, or one on each side of a branch.
-    assert len({warning["message"] for warning in warnings}) <= 1 and len(warnings) <= 2, f"{text}{warnings}"
+    assert len(kinds) <= 1 and len(warnings) <= 2, f"{text}{warnings}"
     return bool(faults), bool(warnings)
 
 

@@ -123,6 +123,7 @@ ArrayRef<Writer> Contents::writersOf(Value root) {
       auto add = [&](bool isEscape) {
         placed.push_back({map.nameSpan(op).begin, {&use, isEscape}});
       };
+      bool isReadable = model.isReadable(op);
       if (const Call *call = calls.at(op)) {
         if (!llvm::is_contained(call->summary->readOnly,
                                 use.getOperandNumber()))
@@ -130,16 +131,16 @@ ArrayRef<Writer> Contents::writersOf(Value root) {
       } else if (op->getNumResults() > 0 &&
                  buffers.viewedBy(op->getResult(0)) == view) {
         views.insert(op->getResult(0));
-      } else if (!model.isReadable(op)) {
-        add(/*isEscape=*/true);
-      } else if (isa<linalg::LinalgOp, memref::CopyOp>(op)) {
+      } else if (isReadable && isa<linalg::LinalgOp, memref::CopyOp>(op)) {
         if (hasEffect<MemoryEffects::Write>(op, view))
           add(/*isEscape=*/false);
       } else if (std::optional<Footprint> access =
-                     Footprint::ofAccess(op, model)) {
+                     isReadable ? Footprint::ofAccess(op, model)
+                                : std::nullopt) {
         if (access->writes)
           add(/*isEscape=*/access->base != view);
-      } else if (!isa<memref::DimOp, memref::RankOp, memref::DeallocOp>(op)) {
+      } else if (!isReadable ||
+                 !isa<memref::DimOp, memref::RankOp, memref::DeallocOp>(op)) {
         add(/*isEscape=*/true);
       }
     }

@@ -18,6 +18,7 @@ namespace slicewise {
   }
 
 // As one string, since each request has one and most have every rule.
+// NOLINTBEGIN(readability-identifier-naming)
 static void to_json(nlohmann::json &bytes, const RuleSet &rules) {
   std::string ids;
   for (RuleId rule : rules)
@@ -29,6 +30,7 @@ static void from_json(const nlohmann::json &bytes, RuleSet &rules) {
   for (char id : bytes.get_ref<const std::string &>())
     rules.insert(rules.end(), static_cast<RuleId>(id));
 }
+// NOLINTEND(readability-identifier-naming)
 
 FIELDS(Span, begin, end)
 FIELDS(Edit, span, text)

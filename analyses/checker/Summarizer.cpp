@@ -1,6 +1,6 @@
 #include "checker/Summarizer.h"
 
-#include "checker/Wording.h"
+#include "checker/Overruns.h"
 #include "facts/Doubts.h"
 #include "facts/Order.h"
 
@@ -18,15 +18,13 @@ public:
         substitute(model.variables, variables) {}
 
   void addNeedsOf(Operation *op) {
-    std::optional<Slice> slice = Slice::of(op);
-    std::optional<Footprint> footprint =
-        slice ? Footprint::of(*slice, model) : Footprint::ofAccess(op, model);
+    std::optional<Footprint> footprint = Footprint::ofSliceOrAccess(op, model);
     if (!footprint)
       footprint = Footprint::ofView(op, model);
     if (footprint && !footprint->isUpperBound)
       for (const DimAccess &access : footprint->accesses)
         add(footprint->accuse(access, model.variables), [&] {
-          return Need{.rule = ruleOf(*footprint),
+          return Need{.rule = ruleAgainst(*footprint),
                       .severity = severityOf(*footprint),
                       .subject = subjectOf(op),
                       .overrun = Overrun::of(*footprint, access, facts.map)};
@@ -88,14 +86,6 @@ public:
   }
 
 private:
-  static RuleId ruleOf(const Footprint &footprint) {
-    if (footprint.kind == Footprint::Kind::Slice)
-      return RuleId::SliceOutOfBounds;
-    return footprint.kind == Footprint::Kind::Vector
-               ? RuleId::VectorOverrun
-               : RuleId::AccessOutOfBounds;
-  }
-
   std::string subjectOf(Operation *op) {
     return llvm::formatv("the {0} in @{1}", op->getName().stripDialect(),
                          function.getName());

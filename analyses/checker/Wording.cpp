@@ -166,29 +166,4 @@ std::string describeMismatch(const Mismatch &mismatch, const Proof &proof,
                        placeOf(first), placeOf(second));
 }
 
-Severity severityOf(const Footprint &footprint) {
-  return footprint.kind == Footprint::Kind::Vector && !footprint.writes
-             ? Severity::Info
-             : Severity::Warning;
-}
-
-Report &reportOverrun(const Footprint &footprint, const DimAccess &access,
-                      const Proof &proof, Span span, const Facts &facts,
-                      Sink &sink) {
-  Operation *op = footprint.op;
-  Witness witness = describeWitness(
-      op, proof, {access.first, access.last, access.size, access.extent.size},
-      facts);
-  Report &report = sink.report(
-      op, severityOf(footprint), span,
-      op->getName().stripDialect().str() + " " +
-          describeOverrun(Overrun::of(footprint, access, facts.map), proof,
-                          witness.clause.empty(), facts.model.variables) +
-          witness.clause);
-  report.finding.notes = std::move(witness.notes);
-  report.finding.notes.push_back(
-      noteOnShape(facts.map, access.extent.origin, op));
-  return report;
-}
-
 } // namespace slicewise

@@ -43,12 +43,4 @@ std::string describeOverrun(const Overrun &overrun, const Proof &proof,
 std::string describeMismatch(const Mismatch &mismatch, const Proof &proof,
                              const Variables &variables);
 
-/// Reports that the op leaves its base in this access.
-Report &reportOverrun(const Footprint &footprint, const DimAccess &access,
-                      const Proof &proof, Span span, const Facts &facts,
-                      Sink &sink);
-
-/// Info for a load of a vector, whose extra lanes may go unused.
-Severity severityOf(const Footprint &footprint);
-
 } // namespace slicewise

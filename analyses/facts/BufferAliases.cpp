@@ -110,12 +110,11 @@ void Buffers::addAliasesOfArgument(BlockArgument argument,
                                    std::vector<Alias> &aliases) {
   Block *block = argument.getOwner();
   if (std::optional<Recurrence> carried = Recurrence::of(argument, model)) {
-    const std::vector<Loop> &loops = model.pathTo(block).loops;
+    const Loop *loop = model.loopAt(block);
     if (withoutViews(carried->next) == argument)
       addAliases(carried->initial, {}, aliases);
-    else if (!loops.empty() && loops.back().body == block)
-      addAliases(carried->initial, equals(Linear::of(loops.back().trip), 0),
-                 aliases);
+    else if (loop)
+      addAliases(carried->initial, equals(Linear::of(loop->trip), 0), aliases);
     return;
   }
   if (block->isEntryBlock() || !model.branches.isReducible(block->getParent()))

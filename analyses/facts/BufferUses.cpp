@@ -93,11 +93,10 @@ void Buffers::addEscapes(Operation *terminator, std::vector<BufferUse> &found) {
       continue;
     }
     Block *body = terminator->getBlock();
-    const std::vector<Loop> &loops = model.pathTo(body).loops;
-    if (loops.empty() || loops.back().body != body || !loops.back().lastTrip)
+    const Loop *loop = model.loopAt(body);
+    if (!loop || !loop->lastTrip)
       continue;
-    Formula isLast =
-        atMost(*loops.back().lastTrip, Linear::of(loops.back().trip));
+    Formula isLast = atMost(*loop->lastTrip, Linear::of(loop->trip));
     bool isCarriedUsed = isTouchedInItsBlock(body->getArgument(number + 1));
     if (isResultUsed != isCarriedUsed)
       escape.when = isResultUsed ? isLast : negated(isLast);

@@ -19,7 +19,7 @@ Calls::Calls(Model &model, const SourceMap &map,
     callees.try_emplace(summary.header.end, Callee{&summary, {}});
   model.exits.surelyReturns = [this](Operation *op) {
     const Callee *callee = calleeOf(op);
-    return callee && callee->summary.surelyReturns;
+    return callee && callee->summary->surelyReturns;
   };
 }
 
@@ -55,7 +55,7 @@ const Calls::Callee *Calls::calleeOf(Operation *op) {
   if (found == callees.end() || !found->second.given->header.contains(name))
     return nullptr;
   Callee &callee = found->second;
-  if (!std::exchange(callee.isDecoded, true))
+  if (!callee.summary)
     callee.summary = Summary::decode(callee.given->encoded);
   return &callee;
 }
@@ -64,7 +64,7 @@ std::optional<Call> Calls::instantiate(Operation *op) {
   const Callee *callee = calleeOf(op);
   if (!callee)
     return std::nullopt;
-  const Summary &summary = callee->summary;
+  const Summary &summary = *callee->summary;
   Variables ofCallee(summary.variables);
   Substitution substitute(ofCallee, model.variables);
   for (const Summary::Input &input : summary.inputs)

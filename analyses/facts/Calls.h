@@ -36,8 +36,7 @@ public:
 private:
   struct Callee {
     const CalleeSummary *given;
-    Summary summary;
-    bool isDecoded = false;
+    std::optional<Summary> summary;
   };
   /// With its summary decoded, or null.
   const Callee *calleeOf(mlir::Operation *op);

@@ -178,12 +178,10 @@ std::optional<Unwritten> Contents::unwrittenTensor(Value tensor) {
       tensor = forwarded;
     } else {
       std::optional<Recurrence> carried = Recurrence::of(argument, model);
-      if (!carried)
+      const Loop *loop = carried ? model.loopAt(body) : nullptr;
+      if (!loop)
         break;
-      const std::vector<Loop> &loops = model.pathTo(body).loops;
-      if (loops.empty() || loops.back().body != body)
-        break;
-      firstTrips.push_back(loops.back().trip);
+      firstTrips.push_back(loop->trip);
       tensor = carried->initial;
     }
   }
@@ -198,9 +196,7 @@ bool Contents::areApart(const Writer &writer, OpOperand &read, Value root) {
     Operation *op = operand.getOwner();
     std::optional<Footprint> footprint =
         footprintOn(op, operand.get(), isWriter, model);
-    // A vector may run into the next row.
-    if (!footprint || (footprint->kind == Footprint::Kind::Vector &&
-                       footprint->accesses.size() > 1))
+    if (!footprint || footprint->mayRunIntoNextRow())
       return std::nullopt;
     PathCondition path = model.pathTo(op);
     Substitution inAnyTrip(model.variables);

@@ -149,13 +149,6 @@ std::optional<Integer> Recurrence::step(Model &model) const {
              : std::nullopt;
 }
 
-static std::string predicateOf(Operation *op) {
-  if (auto compare = dyn_cast<arith::CmpIOp>(op))
-    return stringifyEnum(compare.getPredicate()).str();
-  auto compare = dyn_cast<index::CmpOp>(op);
-  return compare ? stringifyEnum(compare.getPred()).str() : "";
-}
-
 static std::string swapped(std::string predicate) {
   if (predicate.size() == 3)
     predicate[1] = predicate[1] == 'l' ? 'g' : 'l';
@@ -189,7 +182,8 @@ std::optional<CountedLoop> CountedLoop::at(Block *header, Model &model) {
     test = model.conditionOfBody(op);
   }
   Operation *compare = test ? test.getDefiningOp() : nullptr;
-  std::string predicate = model.isReadable(compare) ? predicateOf(compare) : "";
+  std::string predicate =
+      model.isReadable(compare) ? predicateOf(compare).str() : "";
   if (predicate.empty())
     return std::nullopt;
   if (!goesOnIfTrue)

@@ -200,14 +200,14 @@ Variable addFreeChoice(Variables &variables) {
 }
 
 OtherRun::OtherRun(const PathCondition &path, size_t firstLoop,
-                   const std::optional<Linear> &trip, Variables &variables)
+                   const Linear &trip, Variables &variables)
     : substitute(variables) {
   ArrayRef<Loop> loops = ArrayRef(path.loops).drop_front(firstLoop);
   std::vector<Formula> parts;
   for (const Loop &loop : loops) {
     Linear twin =
-        trip && &loop == loops.begin()
-            ? *trip
+        &loop == loops.begin()
+            ? trip
             : Linear::of(choices.emplace_back(variables.addChoice(
                   loop.lastTrip ? substitute(*loop.lastTrip) + 1 : Linear(1),
                   Integer(1))));
@@ -216,10 +216,9 @@ OtherRun::OtherRun(const PathCondition &path, size_t firstLoop,
       parts.push_back(equals(twin, 0));
     substitute.set(loop.trip, std::move(twin));
   }
-  if (!loops.empty())
-    for (const Guard &guard :
-         llvm::drop_begin(path.conditions, loops.front().guard))
-      parts.push_back(substitute(guard.holds));
+  for (const Guard &guard :
+       llvm::drop_begin(path.conditions, loops.front().guard))
+    parts.push_back(substitute(guard.holds));
   runs = allOf(std::move(parts));
 }
 

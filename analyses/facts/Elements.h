@@ -34,9 +34,9 @@ struct TouchedElement {
 
 /// Some runs of an op, with new choices for the trips of its inner loops.
 struct OtherRun {
-  /// `trip`, if any, is that of the first loop to get a new one.
-  OtherRun(const PathCondition &path, size_t firstLoop,
-           const std::optional<Linear> &trip, Variables &variables);
+  /// `trip` is that of the first loop to get a new one.
+  OtherRun(const PathCondition &path, size_t firstLoop, const Linear &trip,
+           Variables &variables);
 
   Substitution substitute;
   llvm::SmallVector<Variable> choices;

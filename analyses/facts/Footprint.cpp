@@ -38,6 +38,12 @@ Footprint Footprint::of(const Slice &slice, Model &model) {
   return footprint;
 }
 
+std::optional<Footprint> Footprint::ofSliceOrAccess(Operation *op,
+                                                    Model &model) {
+  std::optional<Slice> slice = Slice::of(op);
+  return slice ? of(*slice, model) : ofAccess(op, model);
+}
+
 Footprint Footprint::ofWhole(Operation *op, Value base, bool writes,
                              Model &model) {
   Footprint footprint{op, base, writes, {}, {}, Kind::Whole};

@@ -43,12 +43,18 @@ struct Footprint {
   static Footprint of(const Slice &slice, Model &model);
   /// Of an op of the kind `Access` or `Vector`.
   static std::optional<Footprint> ofAccess(mlir::Operation *op, Model &model);
+  static std::optional<Footprint> ofSliceOrAccess(mlir::Operation *op,
+                                                  Model &model);
   /// Of a memref.reinterpret_cast, in the allocation behind it, or of a
   /// memref.view in its pool.
   static std::optional<Footprint> ofView(mlir::Operation *op, Model &model);
   /// The value must be ranked.
   static Footprint ofWhole(mlir::Operation *op, mlir::Value base, bool writes,
                            Model &model);
+
+  bool mayRunIntoNextRow() const {
+    return kind == Kind::Vector && accesses.size() > 1;
+  }
 
   /// With the first access that is outside or, failing that, undecided.
   std::pair<Proof, const DimAccess *> prove(Model &model) const;

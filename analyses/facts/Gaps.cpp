@@ -94,8 +94,7 @@ std::optional<UnwrittenRange> findGap(ArrayRef<Footprint> footprints,
         TouchedElement::of(footprint, model);
     if (!element || element->isAddress ||
         (isa<MemRefType>(whole.getType()) && element->base != whole) ||
-        (footprint.kind == Footprint::Kind::Vector &&
-         footprint.accesses.size() > 1))
+        footprint.mayRunIntoNextRow())
       return std::nullopt;
     PathCondition path = model.pathTo(footprint.op);
     Write write{*element, allOf({element->exists, path.holds()})};

@@ -1,5 +1,7 @@
 #include "facts/Known.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -34,6 +36,13 @@ Value sourceOfCast(Value value) {
       op->getNumOperands() != 1)
     return {};
   return op->getOperand(0);
+}
+
+StringRef predicateOf(Operation *op) {
+  if (auto compare = dyn_cast<arith::CmpIOp>(op))
+    return stringifyEnum(compare.getPredicate());
+  auto compare = dyn_cast<index::CmpOp>(op);
+  return compare ? stringifyEnum(compare.getPred()) : "";
 }
 
 std::optional<KnownExtent> knownExtentOf(Value shaped, unsigned dim) {

@@ -15,6 +15,9 @@ std::optional<int64_t> constantOf(mlir::OpFoldResult entry);
 /// The operand, if `value` is the result of a tensor.cast or memref.cast.
 mlir::Value sourceOfCast(mlir::Value value);
 
+/// As in "slt". Empty unless the op is an arith.cmpi or an index.cmp.
+llvm::StringRef predicateOf(mlir::Operation *op);
+
 struct KnownExtent {
   int64_t size;
   /// The value whose type says so.

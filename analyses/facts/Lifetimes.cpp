@@ -43,13 +43,13 @@ std::optional<RuleId> Lifetimes::ruleAgainst(const BufferUse &use, Value root,
 
 bool Lifetimes::confirm(LifetimeFault suspected) {
   const BufferUse &use = *suspected.use;
+  model.variables.budget.earnShare();
+  // Nothing is read or written of an empty buffer.
   if (auto type = dyn_cast<MemRefType>(use.buffer.getType());
       type && use.action <= BufferAction::Write)
     for (unsigned dim = 0; dim < type.getRank(); ++dim)
-      suspected.fault = allOf(
-          {std::move(suspected.fault),
-           model.extentOf(use.buffer, dim).size == 0 ? anyOf({}) : Formula()});
-  model.variables.budget.earnShare();
+      if (model.extentOf(use.buffer, dim).size == 0)
+        return false;
   ProofGoal goal = accuse(use, suspected.fault, model);
   suspected.proof = prove(goal, model);
   suspected.fault = std::move(goal.fault);
@@ -76,23 +76,23 @@ void Lifetimes::judge(Value root, ArrayRef<BufferUse> uses) {
              return sequenceOf(other, use.op, model) != Sequence::Exclusive;
            });
   };
+  if (storage >= Storage::Stack) {
+    for (const BufferUse &use : uses)
+      if (std::optional<RuleId> rule = ruleAgainst(use, root, storage);
+          rule && !isMoot(use) && confirm({*rule, &use, root}))
+        faulty.push_back(use.op);
+    return;
+  }
   // What goes wrong within a trip does so before the next one starts.
   for (bool isAcrossTrips : {false, true}) {
     for (const BufferUse &use : uses) {
       if (isMoot(use))
         continue;
-      if (storage >= Storage::Stack) {
-        if (std::optional<RuleId> rule = ruleAgainst(use, root, storage);
-            rule && !isAcrossTrips && confirm({*rule, &use, root}))
-          faulty.push_back(use.op);
-        continue;
-      }
       std::vector<Formula> ways;
-      for (const BufferUse *free : frees) {
-        Precedence freed(free->op, allOf({free->when, free->inCallee}), use.op,
-                         root, model);
-        ways.push_back(isAcrossTrips ? freed.inEarlierTrip : freed.inSameTrip);
-      }
+      for (const BufferUse *free : frees)
+        ways.push_back(hasPreceded(free->op,
+                                   allOf({free->when, free->inCallee}), use.op,
+                                   root, isAcrossTrips, model));
       if (Formula isFreed = anyOf(ways);
           isFreed == anyOf({}) ||
           !confirm({use.action == BufferAction::Free ? RuleId::InvalidFree

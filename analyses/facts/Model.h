@@ -55,6 +55,8 @@ public:
   std::optional<Extent> allocationOf(mlir::Value buffer);
   PathCondition pathTo(mlir::Operation *op);
   const PathCondition &pathTo(mlir::Block *block);
+  /// The innermost loop whose trips start at the block, or null.
+  const Loop *loopAt(mlir::Block *body);
   /// The integer or the shaped value that an unknown stands for, or null.
   mlir::Value originOf(Variable unknown) const {
     return origins.lookup(unknown);

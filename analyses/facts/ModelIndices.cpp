@@ -356,12 +356,8 @@ std::optional<Formula> Model::computeCondition(Operation *op) {
   if (isa<arith::SelectOp>(op))
     return either(flag(0), flag(1), flag(2));
 
-  StringRef predicate;
-  if (auto compare = dyn_cast<arith::CmpIOp>(op))
-    predicate = stringifyEnum(compare.getPredicate());
-  else if (auto indexCompare = dyn_cast<index::CmpOp>(op))
-    predicate = stringifyEnum(indexCompare.getPred());
-  else
+  StringRef predicate = predicateOf(op);
+  if (predicate.empty())
     return std::nullopt;
   Linear left = indexOf(op->getOperand(0));
   Linear right = indexOf(op->getOperand(1));

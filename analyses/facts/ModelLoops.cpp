@@ -249,6 +249,11 @@ void Model::leave(const CountedLoop &counted, PathCondition &path) {
         {equals(Linear::of(loop.trip), loop.lastTrip.value_or(0)), nullptr});
 }
 
+const Loop *Model::loopAt(Block *body) {
+  const std::vector<Loop> &loops = pathTo(body).loops;
+  return !loops.empty() && loops.back().body == body ? &loops.back() : nullptr;
+}
+
 /// An induction variable, or a value that each trip adds a constant to.
 std::optional<Linear> Model::computeCounter(BlockArgument argument) {
   if (Value forwarded = forwardedTo(argument, *this))
@@ -257,18 +262,17 @@ std::optional<Linear> Model::computeCounter(BlockArgument argument) {
   std::optional<Recurrence> carried = Recurrence::of(argument, *this);
   if (!carried && !block->isEntryBlock())
     return std::nullopt;
-  const std::vector<Loop> &loops = pathTo(block).loops;
-  for (const Loop &loop : loops)
+  for (const Loop &loop : pathTo(block).loops)
     if (loop.variable == argument)
       return loop.value;
-  if (!carried || loops.empty() || loops.back().body != block ||
-      !loops.back().lastTrip)
+  const Loop *loop = carried ? loopAt(block) : nullptr;
+  if (!loop || !loop->lastTrip)
     return std::nullopt;
   std::optional<Integer> step = carried->step(*this);
   if (!step)
     return std::nullopt;
   Linear value =
-      indexOf(carried->initial) + scaled(Linear::of(loops.back().trip), *step);
+      indexOf(carried->initial) + scaled(Linear::of(loop->trip), *step);
   return fits(value, argument.getType()) ? std::optional(value) : std::nullopt;
 }
 

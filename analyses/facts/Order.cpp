@@ -155,21 +155,21 @@ Formula hasRun(Operation *op, const Formula &when, const PathCondition &later,
                       model.variables);
 }
 
-Precedence::Precedence(Operation *earlier, const Formula &when,
-                       Operation *later, Value instance, Model &model) {
+Formula hasPreceded(Operation *earlier, const Formula &when, Operation *later,
+                    Value instance, bool isAcrossTrips, Model &model) {
   SmallVector<Block *> renewing = repeatersOf(instance.getParentBlock(), model);
   SmallVector<Block *> ofLater = repeatersOf(later->getBlock(), model);
   // `later` may get an instance that `earlier` has not seen.
   if (!llvm::all_of(renewing, [&](Block *start) {
         return start && llvm::is_contained(ofLater, start);
       }))
-    return;
+    return anyOf({});
   bool isBefore = sequenceOf(earlier, later, model) == Sequence::Before;
-  if (!isBefore && ofLater.size() == renewing.size())
-    return;
+  if (!isBefore && (!isAcrossTrips || ofLater.size() == renewing.size()))
+    return anyOf({});
   PathCondition laterPath = model.pathTo(later);
-  if (isBefore)
-    inSameTrip = hasRun(earlier, when, laterPath, model);
+  if (!isAcrossTrips)
+    return hasRun(earlier, when, laterPath, model);
   PathCondition path = model.pathTo(earlier);
   std::vector<Formula> ways;
   for (auto [index, loop, other] :
@@ -179,7 +179,7 @@ Precedence::Precedence(Operation *earlier, const Formula &when,
                             inOuterTrips(path, loop.guard, when,
                                          ArrayRef(path.loops).drop_front(index),
                                          &loop, model.variables)}));
-  inEarlierTrip = anyOf(std::move(ways));
+  return anyOf(std::move(ways));
 }
 
 } // namespace slicewise

@@ -19,13 +19,10 @@ llvm::SmallVector<mlir::Block *> repeatersOf(mlir::Block *block, Model &model);
 Formula hasRun(mlir::Operation *op, const Formula &when,
                const PathCondition &later, Model &model);
 
-/// Under which one op has run before another, on one instance of a value.
-struct Precedence {
-  Precedence(mlir::Operation *earlier, const Formula &when,
-             mlir::Operation *later, mlir::Value instance, Model &model);
-
-  Formula inSameTrip = anyOf({});
-  Formula inEarlierTrip = anyOf({});
-};
+/// Under which one op, with `when` holding, has run before another on one
+/// instance of a value: in an earlier trip of a loop, or else in the same one.
+Formula hasPreceded(mlir::Operation *earlier, const Formula &when,
+                    mlir::Operation *later, mlir::Value instance,
+                    bool isAcrossTrips, Model &model);
 
 } // namespace slicewise

@@ -1,5 +1,5 @@
 #include "checker/CallFaults.h"
-#include "checker/Wording.h"
+#include "checker/Overruns.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -25,16 +25,12 @@ void checkAccessOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
   std::optional<Footprint> footprint =
       facts.shouldProve(op) ? Footprint::ofAccess(op, facts.model)
                             : std::nullopt;
-  if (!footprint || footprint->kind != Footprint::Kind::Access ||
-      footprint->isUpperBound)
+  std::optional<ReportedOverrun> found = checkOverrun(footprint, facts, sink);
+  if (!found)
     return;
-  auto [proof, access] = footprint->prove(facts.model);
-  if (proof.verdict != Verdict::Outside)
-    return;
-  Report &report = reportOverrun(*footprint, *access, proof,
-                                 facts.map.nameSpan(op), facts, sink);
+  const auto &[report, access, proof] = *found;
   auto transfer = dyn_cast<VectorTransferOpInterface>(op);
-  if (!transfer || !transfer.getPermutationMap().isFunctionOfDim(*access->dim))
+  if (!transfer || !transfer.getPermutationMap().isFunctionOfDim(*access.dim))
     return;
   llvm::SmallBitVector overrun(
       cast<ShapedType>(footprint->base.getType()).getRank());
@@ -43,7 +39,7 @@ void checkAccessOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
     overrun[*each.dim] =
         !neverHolds(each.isOutside(), path, facts.model.variables);
     // MLIR masks only what lies past the end.
-    if (&each == access && each.first.at(proof.point) < 0)
+    if (&each == &access && each.first.at(proof.point) < 0)
       return;
   }
   sink.offerRepair(report, "Set in_bounds to false", sink.scopeOf(op),

@@ -197,9 +197,11 @@ bool checkWrite(const BufferUse &write, Value root, ArrayRef<BufferUse> uses,
       // A copy, so that the two sides can be told apart.
       BufferUse other = *rival;
       for (bool isEarly : {true, false}) {
+        if (!isEarly && rival == &write)
+          continue;
         Race race(isEarly ? write : other, isEarly ? other : write, index,
                   facts);
-        if ((!isEarly && rival == &write) || !race.prove())
+        if (!race.prove())
           continue;
         if (!loop.body->getParent()
                  ->walk([&](Operation *op) {

@@ -1,6 +1,5 @@
 #include "checker/Sink.h"
 #include "facts/CountedLoops.h"
-#include "facts/Slice.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -28,9 +27,7 @@ static OpOperand *destinationOf(OpResult result, Model &model,
       result = carried ? dyn_cast<OpResult>(carried->next) : OpResult();
       continue;
     }
-    std::optional<Slice> slice = Slice::of(op);
-    std::optional<Footprint> write =
-        slice ? Footprint::of(*slice, model) : Footprint::ofAccess(op, model);
+    std::optional<Footprint> write = Footprint::ofSliceOrAccess(op, model);
     if (!write || !write->writes)
       break;
     for (const DimAccess &access : write->accesses)
@@ -84,16 +81,15 @@ void checkLostUpdate(Operation *op, const Facts &facts, Sink &sink) {
   if (!isa<scf::ForOp, affine::AffineForOp>(op) || op->getNumResults() == 0)
     return;
   Block *body = &op->getRegion(0).front();
-  const std::vector<Loop> &loops = facts.model.pathTo(body).loops;
-  if (loops.empty() || loops.back().op != op ||
-      facts.model.variables.surely(
-          atMost(loops.back().lastTrip.value_or(1), 0)))
+  const Loop *loop = facts.model.loopAt(body);
+  if (!loop ||
+      facts.model.variables.surely(atMost(loop->lastTrip.value_or(1), 0)))
     return;
   for (BlockArgument argument : body->getArguments().drop_front())
     if (std::optional<Recurrence> carried =
             Recurrence::of(argument, facts.model);
         carried && isa<TensorType>(argument.getType()))
-      checkCarried(*carried, loops.back(), facts, sink);
+      checkCarried(*carried, *loop, facts, sink);
 }
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "checker/CallFaults.h"
 #include "checker/ClampRepair.h"
+#include "checker/Overruns.h"
 #include "checker/Wording.h"
 #include "facts/Coverage.h"
 #include "facts/Known.h"
@@ -131,14 +132,8 @@ void checkSliceOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
   if (std::optional<Slice> slice = Slice::of(op))
     return checkSlice(*slice, facts, sink);
   checkCall(op, facts, sink);
-  std::optional<Footprint> footprint =
-      facts.shouldProve(op) ? Footprint::ofView(op, facts.model) : std::nullopt;
-  if (!footprint)
-    return;
-  if (auto [proof, access] = footprint->prove(facts.model);
-      proof.verdict == Verdict::Outside)
-    reportOverrun(*footprint, *access, proof, facts.map.nameSpan(op), facts,
-                  sink);
+  if (facts.shouldProve(op))
+    checkOverrun(Footprint::ofView(op, facts.model), facts, sink);
 }
 
 } // namespace slicewise

@@ -2,7 +2,6 @@
 #include "checker/LifetimeFaults.h"
 #include "checker/Wording.h"
 #include "facts/Elements.h"
-#include "facts/Order.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -74,9 +74,7 @@ struct Assembly {
                  ? carried->initial
                  : Value();
     }
-    std::optional<Slice> slice = Slice::of(op);
-    std::optional<Footprint> write =
-        slice ? Footprint::of(*slice, model) : Footprint::ofAccess(op, model);
+    std::optional<Footprint> write = Footprint::ofSliceOrAccess(op, model);
     return write && write->writes ? writes.emplace_back(*write).base : Value();
   }
 

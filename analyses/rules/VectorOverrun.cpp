@@ -1,5 +1,5 @@
 #include "checker/CallFaults.h"
-#include "checker/Wording.h"
+#include "checker/Overruns.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -69,16 +69,10 @@ void checkVectorOverrun(Operation *op, const Facts &facts, Sink &sink) {
                   op->getDialect())
           ? Footprint::ofAccess(op, facts.model)
           : std::nullopt;
-  if (!footprint || footprint->kind != Footprint::Kind::Vector ||
-      footprint->isUpperBound)
-    return;
-  auto [proof, access] = footprint->prove(facts.model);
-  if (proof.verdict != Verdict::Outside)
-    return;
-  Report &report = reportOverrun(*footprint, *access, proof,
-                                 facts.map.nameSpan(op), facts, sink);
-  if (canBeMasked(*footprint, *access, facts.model))
-    sink.offerRepair(report, "Mask the remainder", sink.scopeOf(op),
+  if (std::optional<ReportedOverrun> found =
+          checkOverrun(footprint, facts, sink);
+      found && canBeMasked(*footprint, found->access, facts.model))
+    sink.offerRepair(found->report, "Mask the remainder", sink.scopeOf(op),
                      maskRemainder);
 }
 

@@ -21,6 +21,8 @@ struct CoveredRange {
   int64_t extent = unknown;
   /// By a rank-reducing slice.
   bool isDropped = false;
+  /// Every element that it touches is a multiple of this from `begin`.
+  int64_t step = 1;
 
   bool operator==(const CoveredRange &) const = default;
 };

@@ -39,7 +39,7 @@ FIELDS(Fix, title, safe, edits, effect)
 FIELDS(MlirDiagnostic, isNote, message, place, lead)
 FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
        mlirMessage, mlirDiagnostics, needsConfirmation)
-FIELDS(CoveredRange, begin, end, extent, isDropped)
+FIELDS(CoveredRange, begin, end, extent, isDropped, step)
 FIELDS(SliceVerdict, statement, verdict, dimensions, obstacle, dim, cause)
 FIELDS(CalleeSummary, header, encoded)
 FIELDS(Step, pattern, summary, outcome, span, diff, inputCount)

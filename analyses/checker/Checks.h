@@ -27,6 +27,9 @@ struct FileFacts {
   const RuleSet &rules;
   /// The names in suppression comments that have suppressed a finding.
   const std::set<Span> &usedSuppressions;
+  /// The project's, and the errors that are left out because of it.
+  unsigned mlirVersion;
+  std::span<const Finding> passedOver;
 };
 
 using CheckOfOp = void(mlir::Operation *op, const Facts &facts, Sink &sink);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnostics/Depth.h"
+#include "diagnostics/Toolchain.h"
 #include "facts/Contents.h"
 #include "facts/Lifetimes.h"
 #include "reading/ParsedUnit.h"
@@ -11,13 +12,14 @@ namespace slicewise {
 /// What a rule may know of a unit. It is the same for every rule.
 class Facts {
 public:
-  /// The summaries must outlive it.
+  /// The summaries and the foreign slices must outlive it.
   Facts(const ParsedUnit &parsed, Depth depth,
-        llvm::ArrayRef<CalleeSummary> callees)
+        llvm::ArrayRef<CalleeSummary> callees,
+        const ForeignSlices &foreignSlices)
       : parsed(parsed), map(parsed.map()), model(parsed),
         calls(model, map, callees), buffers(parsed, model, calls),
         lifetimes(model, buffers), contents(model, map, calls, buffers),
-        depth(depth) {}
+        foreignSlices(foreignSlices), depth(depth) {}
 
   /// What MLIR's verifier says against the op, or null.
   const Problem *rejectionOf(mlir::Operation *op) const {
@@ -44,6 +46,7 @@ public:
   mutable Buffers buffers;
   mutable Lifetimes lifetimes;
   mutable Contents contents;
+  const ForeignSlices &foreignSlices;
   const Depth depth;
 };
 

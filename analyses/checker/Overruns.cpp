@@ -19,20 +19,30 @@ Severity severityOf(const Footprint &footprint) {
              : Severity::Warning;
 }
 
+Report &reportOverrun(Operation *op, StringRef subject, const Overrun &overrun,
+                      Severity severity, const Proof &proof, Span span,
+                      const Facts &facts, Sink &sink) {
+  Witness witness = describeWitness(
+      op, proof, {overrun.first, overrun.last, overrun.size, overrun.extent},
+      facts);
+  Report &report =
+      sink.report(op, severity, span,
+                  subject.str() + " " +
+                      describeOverrun(overrun, proof, witness.clause.empty(),
+                                      facts.model.variables) +
+                      witness.clause);
+  report.finding.notes = std::move(witness.notes);
+  return report;
+}
+
 Report &reportOverrun(const Footprint &footprint, const DimAccess &access,
                       const Proof &proof, Span span, const Facts &facts,
                       Sink &sink) {
   Operation *op = footprint.op;
-  Witness witness = describeWitness(
-      op, proof, {access.first, access.last, access.size, access.extent.size},
-      facts);
-  Report &report = sink.report(
-      op, severityOf(footprint), span,
-      op->getName().stripDialect().str() + " " +
-          describeOverrun(Overrun::of(footprint, access, facts.map), proof,
-                          witness.clause.empty(), facts.model.variables) +
-          witness.clause);
-  report.finding.notes = std::move(witness.notes);
+  Report &report =
+      reportOverrun(op, op->getName().stripDialect(),
+                    Overrun::of(footprint, access, facts.map),
+                    severityOf(footprint), proof, span, facts, sink);
   report.finding.notes.push_back(
       noteOnShape(facts.map, access.extent.origin, op));
   return report;

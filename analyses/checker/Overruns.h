@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checker/Sink.h"
+#include "facts/Need.h"
 
 namespace slicewise {
 
@@ -9,6 +10,11 @@ RuleId ruleAgainst(const Footprint &footprint);
 /// Info for a load of a vector, whose extra lanes may go unused.
 Severity severityOf(const Footprint &footprint);
 
+/// `subject` is what to call the op.
+Report &reportOverrun(mlir::Operation *op, llvm::StringRef subject,
+                      const Overrun &overrun, Severity severity,
+                      const Proof &proof, Span span, const Facts &facts,
+                      Sink &sink);
 /// Reports that the op leaves its base in this access.
 Report &reportOverrun(const Footprint &footprint, const DimAccess &access,
                       const Proof &proof, Span span, const Facts &facts,

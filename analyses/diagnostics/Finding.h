@@ -68,9 +68,15 @@ struct Finding {
   /// An error about what may lie outside its unit, such as a symbol. It is not
   /// reported before the whole chunk has shown it too.
   bool needsConfirmation = false;
+  /// An error that another version of MLIR need not have, unlike an undefined
+  /// name, an open bracket or a proven fault.
+  bool dependsOnVersion = false;
   DumpLabel dump;
 
   bool isFault() const { return severity <= Severity::Warning; }
 };
+
+/// All but those of its fixes.
+void moveSpans(Finding &finding, llvm::function_ref<Span(Span)> move);
 
 } // namespace slicewise

@@ -20,6 +20,16 @@ Formula DimAccess::isOutside() const {
   return anyOf(std::move(faults));
 }
 
+void Footprint::addRange(const Linear &first, const Linear &size,
+                         const Linear &stride, Extent extent,
+                         ArrayRef<Value> start, ArrayRef<Value> length) {
+  std::optional<Linear> reach = productOf(size - 1, stride);
+  accesses.push_back({accesses.size(), first, first + reach.value_or(0), size,
+                      std::move(extent), llvm::to_vector<2>(start),
+                      llvm::to_vector<2>(length), stride, reach.has_value()});
+  sizes.push_back(size);
+}
+
 Footprint Footprint::of(const Slice &slice, Model &model) {
   Footprint footprint{
       slice.op, slice.base, static_cast<bool>(slice.inserted), {}, {}};
@@ -27,13 +37,9 @@ Footprint Footprint::of(const Slice &slice, Model &model) {
     Linear first = model.indexOf(slice.offsets[dim]);
     Linear size = model.indexOf(slice.sizes[dim]);
     Linear stride = model.indexOf(slice.strides[dim]);
-    std::optional<Linear> reach = productOf(size - 1, stride);
-    footprint.accesses.push_back(
-        {dim, first, first + reach.value_or(0), size,
-         model.extentOf(slice.base, dim), valuesAmong(slice.offsets[dim]),
-         valuesAmong({slice.sizes[dim], slice.strides[dim]}), stride,
-         reach.has_value()});
-    footprint.sizes.push_back(size);
+    footprint.addRange(first, size, stride, model.extentOf(slice.base, dim),
+                       valuesAmong(slice.offsets[dim]),
+                       valuesAmong({slice.sizes[dim], slice.strides[dim]}));
   }
   return footprint;
 }
@@ -132,7 +138,9 @@ std::optional<Footprint> Footprint::ofView(Operation *op, Model &model) {
 
 ProofGoal Footprint::accuse(const DimAccess &access,
                             const Variables &variables) const {
-  ProofGoal goal{op, {base}, sizes, access.isOutside(), {}};
+  ProofGoal goal{op, {}, sizes, access.isOutside(), {}};
+  if (base)
+    goal.involved.push_back(base);
   llvm::append_range(goal.involved, access.start);
   // No length mends a wrong start.
   if (!variables.surely(anyOf({lessThan(access.first, 0),

@@ -52,6 +52,11 @@ struct Footprint {
   static Footprint ofWhole(mlir::Operation *op, mlir::Value base, bool writes,
                            Model &model);
 
+  /// The next dimension of a slice. See DimAccess.
+  void addRange(const Linear &first, const Linear &size, const Linear &stride,
+                Extent extent, llvm::ArrayRef<mlir::Value> start,
+                llvm::ArrayRef<mlir::Value> length);
+
   bool mayRunIntoNextRow() const {
     return kind == Kind::Vector && accesses.size() > 1;
   }

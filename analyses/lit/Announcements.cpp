@@ -49,7 +49,8 @@ static bool isExpectedSomehow(const LitTest &test, const Finding &error) {
 }
 
 void dropAnnouncedErrors(std::vector<Finding> &findings, const LitTest &test,
-                         llvm::ArrayRef<ChunkDiagnosis> diagnoses) {
+                         llvm::ArrayRef<ChunkDiagnosis> diagnoses,
+                         bool hasOtherTool) {
   if (test.expectations.all().empty())
     return;
   const SyntaxTree &syntax = test.source.tree();
@@ -77,7 +78,7 @@ void dropAnnouncedErrors(std::vector<Finding> &findings, const LitTest &test,
     });
     return (refused != refusedChunks.end() && refused->touches(finding.span)) ||
            isExpectedError(test, finding) ||
-           (foreignChunks.contains(chunkOf(finding)) &&
+           ((hasOtherTool || foreignChunks.contains(chunkOf(finding))) &&
             isExpectedSomehow(test, finding));
   });
 }

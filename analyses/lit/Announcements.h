@@ -7,9 +7,11 @@
 
 namespace slicewise {
 
-/// Leaves out the errors that the test is there to provoke.
+/// Leaves out the errors that the test is there to provoke. `hasOtherTool` if
+/// its words need not be MLIR 22's.
 void dropAnnouncedErrors(std::vector<Finding> &findings, const LitTest &test,
-                         llvm::ArrayRef<ChunkDiagnosis> diagnoses);
+                         llvm::ArrayRef<ChunkDiagnosis> diagnoses,
+                         bool hasOtherTool);
 
 /// On its lines, and in MLIR's words where those are known.
 bool isExpectedError(const LitTest &test, const Finding &error);

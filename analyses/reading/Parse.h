@@ -20,8 +20,9 @@ struct Problem {
   bool isMlirsWording = false;
   /// It may only be due to something that could not be read.
   bool isDoubtful = false;
-  /// See Finding for these two.
+  /// See Finding for these three.
   bool needsConfirmation = false;
+  bool dependsOnVersion = false;
   std::vector<MlirDiagnostic> mlirDiagnostics;
 };
 

@@ -23,7 +23,7 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
           context, MappedText::fromEdits(
                        tooDeepAt ? "?" : std::string_view(unit.text), {}))) {
   bool needsRecovery =
-      !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax.tokens));
+      !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax));
   mayClash = !parse->module() && namesMutableType(context, syntax.tokens);
   std::vector<Problem> ofPlainParse = parse->errors();
   std::vector<Span> undefinedNames =

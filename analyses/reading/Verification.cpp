@@ -5,6 +5,7 @@
 #include "syntax/StatementStarts.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -75,6 +76,18 @@ private:
             leadTo(map.syntax().tokens, span.begin)};
   }
 
+  /// A value that is not defined before it, or a symbol that is not at all.
+  bool namesUndefined(Operation *op) {
+    auto isMissing = [&](StringAttr property) {
+      auto symbol = op->getAttrOfType<SymbolRefAttr>(property);
+      return symbol && !symbols.lookupNearestSymbolFrom(op, symbol);
+    };
+    return llvm::any_of(op->getName().getAttributeNames(), isMissing) ||
+           llvm::any_of(op->getOperands(), [&](Value operand) {
+             return !dominance.properlyDominates(operand, op);
+           });
+  }
+
   void record(Operation *verified, Diagnostic &diagnostic) {
     Operation *culprit = opAt(diagnostic.getLocation());
     // A verifier may point at a symbol that the op names.
@@ -94,6 +107,7 @@ private:
         .isMlirsWording = true};
     problem.isDoubtful = followOn.mayExplainOp(culprit);
     problem.needsConfirmation = mayDependOnRestOfChunk(culprit, symbols);
+    problem.dependsOnVersion = !namesUndefined(culprit);
     problem.mlirDiagnostics = {describe(diagnostic, culprit)};
     for (const Diagnostic &note : diagnostic.getNotes()) {
       problem.mlirDiagnostics.push_back(describe(note, culprit));
@@ -194,6 +208,7 @@ private:
   const SourceMap &map;
   FollowOn followOn;
   SymbolTableCollection symbols;
+  DominanceInfo dominance;
   Rejections rejections;
   bool hasOwnLocations = false;
 };

@@ -11,6 +11,7 @@ void checkInvalidOp(mlir::Operation *op, const Facts &facts, Sink &sink) {
           .finding;
   finding.notes = rejection->notes;
   finding.needsConfirmation = rejection->needsConfirmation;
+  finding.dependsOnVersion = rejection->dependsOnVersion;
 }
 
 } // namespace slicewise

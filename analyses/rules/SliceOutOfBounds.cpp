@@ -3,6 +3,7 @@
 #include "checker/Overruns.h"
 #include "checker/Wording.h"
 #include "facts/Coverage.h"
+#include "facts/ForeignSlice.h"
 #include "facts/Known.h"
 #include "facts/SliceText.h"
 
@@ -82,6 +83,9 @@ static bool reportLiteralFault(const Slice &slice, const Facts &facts,
         sink.report(slice.op, Severity::Error,
                     SliceText(facts.map, slice).entrySpan(list, dim),
                     slice.name().str() + " " + fault);
+    // An empty slice touches nothing.
+    report.finding.dependsOnVersion =
+        llvm::is_contained(slice.literalSizes(), 0);
     if (isStatic)
       report.finding.notes.push_back(
           noteOnShape(facts.map, slice.base, slice.op));
@@ -91,6 +95,28 @@ static bool reportLiteralFault(const Slice &slice, const Facts &facts,
   return false;
 }
 
+/// Adds the slice's verdict to the sink.
+static std::pair<Proof, const DimAccess *>
+judge(const Footprint &footprint, const Facts &facts, Sink &sink) {
+  auto [proof, access] = footprint.prove(facts.model);
+  SliceVerdict &verdict = sink.verdicts.emplace_back(
+      SliceVerdict{facts.map.statementSpan(footprint.op), proof.verdict, {}});
+  if (proof.verdict == Verdict::Unknown) {
+    verdict.obstacle = proof.obstacle;
+    verdict.dim = *access->dim;
+    if (proof.unknown)
+      verdict.cause = facts.map.definitionSpan(proof.unknown);
+  }
+  if (sink.wishes.coverage)
+    verdict.dimensions = coverageOf(footprint, proof.verdict, facts.model);
+  return {std::move(proof), access};
+}
+
+static SliceList blame(const DimAccess &access, const Proof &proof) {
+  return blame(access.first.at(proof.point), access.size.at(proof.point),
+               access.extent.size.at(proof.point));
+}
+
 static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
   bool hasSizeFault = sink.hasFault(slice.op);
   bool hasLiteralFault =
@@ -98,39 +124,56 @@ static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
   if (!facts.wantsProofs())
     return;
   Footprint footprint = Footprint::of(slice, facts.model);
-  auto [proof, access] = footprint.prove(facts.model);
-  sink.verdicts.push_back(
-      {facts.map.statementSpan(slice.op), proof.verdict, {}});
-  if (proof.verdict == Verdict::Unknown) {
-    SliceVerdict &verdict = sink.verdicts.back();
-    verdict.obstacle = proof.obstacle;
-    verdict.dim = *access->dim;
-    if (proof.unknown)
-      verdict.cause = facts.map.definitionSpan(proof.unknown);
-  }
-  if (sink.wishes.coverage) {
-    std::vector<CoveredRange> &ranges = sink.verdicts.back().dimensions =
-        coverageOf(footprint, proof.verdict, facts.model);
+  auto [proof, access] = judge(footprint, facts, sink);
+  if (sink.wishes.coverage)
     if (std::optional<llvm::SmallBitVector> dropped = slice.droppedDims())
       for (unsigned dim : dropped->set_bits())
-        ranges[dim].isDropped = true;
-  }
+        sink.verdicts.back().dimensions[dim].isDropped = true;
   if (proof.verdict != Verdict::Outside || hasLiteralFault)
     return;
   Integer first = access->first.at(proof.point);
-  Integer extent = access->extent.size.at(proof.point);
-  if (hasSizeFault && first >= 0 && first < extent)
+  if (hasSizeFault && first >= 0 && first < access->extent.size.at(proof.point))
     return;
-  SliceList list = blame(first, access->size.at(proof.point), extent);
-  Report &report = reportOverrun(
-      footprint, *access, proof,
-      SliceText(facts.map, slice).entrySpan(list, *access->dim), facts, sink);
+  Report &report =
+      reportOverrun(footprint, *access, proof,
+                    SliceText(facts.map, slice)
+                        .entrySpan(blame(*access, proof), *access->dim),
+                    facts, sink);
   offerClamp(report, slice, *access->dim, facts, sink);
+}
+
+static void checkForeignSlice(const ForeignSlice &slice, const Facts &facts,
+                              Sink &sink) {
+  const auto &[name, written, footprint] = slice;
+  auto [proof, access] = judge(footprint, facts, sink);
+  if (proof.verdict != Verdict::Outside)
+    return;
+  Overrun overrun{footprint.writes ? "writes" : "reads",
+                  std::string(written.base ? facts.map.syntax().tokens.spelling(
+                                                 *written.base)
+                              : footprint.writes ? "its target"
+                                                 : "its source"),
+                  access->dim,
+                  /*isRange=*/true,
+                  access->isLastKnown,
+                  access->first,
+                  access->last,
+                  access->size,
+                  access->extent.size};
+  auto list = static_cast<size_t>(blame(*access, proof));
+  reportOverrun(footprint.op, name, overrun, Severity::Warning, proof,
+                written.lists[list][*access->dim].span, facts, sink)
+      .finding.notes.push_back(
+          {"the shape is that of this type", written.type});
 }
 
 void checkSliceOutOfBounds(Operation *op, const Facts &facts, Sink &sink) {
   if (std::optional<Slice> slice = Slice::of(op))
     return checkSlice(*slice, facts, sink);
+  if (facts.wantsProofs())
+    if (std::optional<ForeignSlice> slice =
+            ForeignSlice::of(op, facts.foreignSlices, facts.map, facts.model))
+      return checkForeignSlice(*slice, facts, sink);
   checkCall(op, facts, sink);
   if (facts.shouldProve(op))
     checkOverrun(Footprint::ofView(op, facts.model), facts, sink);

@@ -123,6 +123,7 @@ static void checkReinterpretation(memref::ReinterpretCastOp view,
                                 "and strides gives {0}, not {1}",
                                 facts.map.spell(expected, view),
                                 facts.map.spell(written, view)));
+  report.finding.dependsOnVersion = true;
   offerType(report, view, expected, facts, sink);
 }
 
@@ -159,6 +160,9 @@ void checkSliceResultType(Operation *op, const Facts &facts, Sink &sink) {
                                 facts.map.nameOf(slice->base), expectedName,
                                 facts.map.spell(written, op)));
   report.finding.notes.push_back(noteOnShape(facts.map, slice->base, op));
+  // Versions differ in how static a type has to be, but not in its numbers.
+  report.finding.dependsOnVersion =
+      succeeded(verifyCompatibleShape(expected.getShape(), written.getShape()));
   if (isSameType(withLiterals(*slice).inferPartType(dropped), written)) {
     report.finding.message +=
         ": only a literal makes the type static, not a constant value";

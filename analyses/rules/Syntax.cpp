@@ -6,6 +6,7 @@ void checkSyntax(const Facts &facts, Sink &sink) {
   for (const Problem &error : facts.parsed.syntaxErrors()) {
     Report &report = sink.report(error.span, error.message);
     report.finding.notes = error.notes;
+    report.finding.dependsOnVersion = error.dependsOnVersion;
     if (error.isMlirsWording)
       report.finding.mlirMessage = error.message;
     report.finding.mlirDiagnostics = error.mlirDiagnostics;

@@ -6,6 +6,7 @@
 #include "diagnostics/CalleeSummary.h"
 #include "diagnostics/Depth.h"
 #include "diagnostics/Finding.h"
+#include "diagnostics/Toolchain.h"
 #include "diagnostics/Verdict.h"
 #include "lit/Diagnosis.h"
 #include "service/Outcome.h"
@@ -26,6 +27,7 @@ struct Analysis {
   /// Where MLIR's rewrites brought down an earlier attempt.
   std::vector<std::uint64_t> crashSites;
   std::vector<CalleeSummary> callees;
+  ForeignSlices foreignSlices;
 };
 
 /// An analysis has no error: what it had to leave out is a finding.

@@ -6,7 +6,7 @@ namespace slicewise {
 
 RuleRunner::RuleRunner(const ParsedUnit &parsed, const Analysis &request,
                        Wishes wishes, const Workbench &bench, unsigned round)
-    : facts(parsed, request.depth, request.callees),
+    : facts(parsed, request.depth, request.callees, request.foreignSlices),
       sink(facts, std::move(wishes),
            {bench.upstream, parsed.map(), round, request.crashSites,
             bench.progress}) {}

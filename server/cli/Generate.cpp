@@ -1,6 +1,6 @@
 #include "cli/Generate.h"
 
-#include "config/ConfigurationFile.h"
+#include "config/Schema.h"
 #include "diagnostics/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,8 +22,8 @@ struct Option {
   std::string help;
 
   bool takesPath() const {
-    return llvm::is_contained({"FILE", "FILE[:LINE]", "LIB", "NAME", "PATH"},
-                              value);
+    return llvm::is_contained(
+        {"FILE", "FILE[:LINE]", "LIB", "NAME", "PATH", "PROGRAM"}, value);
   }
   /// Separated by blanks.
   std::string words() const {

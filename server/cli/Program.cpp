@@ -1,103 +1,22 @@
 #include "slicewise/Main.h"
 
+#include "cli/CheckCommands.h"
 #include "cli/Choice.h"
 #include "cli/DialectOptions.h"
 #include "cli/Explain.h"
 #include "cli/Generate.h"
+#include "cli/Guidance.h"
 #include "cli/PipelineCommands.h"
+#include "cli/ServerCommand.h"
 #include "cli/TestCommands.h"
 #include "lint/Preview.h"
-#include "lsp/Channel.h"
-#include "lsp/Server.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 #include <CLI/CLI.hpp>
 
 namespace slicewise {
-
-static void
-addRuleList(CLI::App &command, const std::string &flag,
-            const std::function<void(const std::vector<std::string> &)> &store,
-            const std::string &help) {
-  command.add_option_function(flag, store, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("RULES")
-      ->check([](const std::string &name) {
-        return llvm::toString(checkRuleName(name));
-      });
-}
-
-static void addCheckOptions(CLI::App &check, CheckOptions &options) {
-  check
-      .add_option("paths", options.search.paths,
-                  "Files and folders; - is standard input (default: .)")
-      ->type_name("PATH");
-  addChoice<ReportFormat>(
-      check, "--format", options.format,
-      {"text", "concise", "json", "sarif", "github", "gitlab", "junit"},
-      "The report's format (default: text)");
-  check.add_option("--output", options.output, "Write the report to a file")
-      ->type_name("FILE");
-  check.add_flag("--fix", options.fix, "Apply safe fixes until none is left");
-  check.add_flag(
-      "--unsafe-fixes", options.unsafeFixes,
-      "With --fix or --diff, also apply repairs, which guess the intent");
-  check.add_flag("--diff", options.diff,
-                 "Print what --fix would change, and write nothing");
-  RuleSelection &selection = options.selection;
-  addRuleList(
-      check, "--select", [&](const auto &rules) { selection.select = rules; },
-      "Report only these rules (comma-separated)");
-  addRuleList(
-      check, "--extend-select",
-      [&](const auto &rules) { selection.extendSelect = rules; },
-      "Report these rules too");
-  addRuleList(
-      check, "--ignore", [&](const auto &rules) { selection.ignore = rules; },
-      "Do not report these rules");
-  addChoice<Severity>(
-      check, "--fail-on", options.failOn,
-      {severityNames.begin(), severityNames.end()},
-      "The least level that gives exit status 1 (default: warning)");
-  CLI::Option *baseline =
-      check
-          .add_option("--baseline", options.baseline,
-                      "Leave out the findings that this file lists")
-          ->type_name("FILE");
-  check
-      .add_option("--write-baseline", options.writeBaseline,
-                  "List every finding in this file, and exit with 0")
-      ->type_name("FILE")
-      ->excludes(baseline);
-  check.add_flag(
-      "--statistics", options.statistics,
-      "Count findings by rule, and slices by what is proved of them");
-  check.add_flag_callback(
-      "--list-unknown",
-      [&options] { options.statistics = options.listsUnknown = true; },
-      "As --statistics, and list the slices of which nothing is proved, each "
-      "with the reason");
-  check.add_flag("--exit-zero", options.exitZero,
-                 "Exit with 0 whatever is found");
-  check
-      .add_option("--stdin-filename", options.search.stdinFilename,
-                  "What to call standard input")
-      ->type_name("NAME");
-}
-
-static void addSearchOptions(CLI::App &command, CheckOptions &options) {
-  command
-      .add_option("--config", options.config,
-                  "Use this file in place of the nearest .slicewise.json")
-      ->type_name("FILE");
-  command.add_flag(
-      "--force-exclude", options.search.forcesExclude,
-      "Leave out what `exclude` matches, even if it is named outright");
-}
 
 static void addEngineOptions(CLI::App &command, unsigned &workers,
                              DialectOptions &dialects) {
@@ -118,71 +37,17 @@ static void addEngineOptions(CLI::App &command, unsigned &workers,
       ->type_name("FILE");
 }
 
-/// Those of mlir-lsp-server.
-static void addServerOptions(CLI::App &server, lsp::ServerOptions &options) {
-  addChoice<lsp::ServerOptions::InputStyle>(
-      server, "--input-style", options.inputStyle, {"standard", "delimited"},
-      "LSP's framing, or messages between `// -----` lines");
-  addChoice<lsp::ServerOptions::LogLevel>(
-      server, "--log", options.logLevel, {"verbose", "info", "error"},
-      "What to write to standard error (default: error)");
-  server.add_flag("--pretty", options.isPretty, "Indent the JSON that is sent");
-  server.add_flag("--lit-test", options.isLitTest,
-                  "Short for --input-style=delimited --pretty --log=verbose");
-}
-
-/// Those that LSP recommends.
-static void addChannelOptions(CLI::App &server, lsp::Channel &channel,
-                              lsp::ServerOptions &options) {
-  CLI::Option *stdio = server.add_flag("--stdio")->description(
-      "Use standard input and output, which is the default");
-  CLI::Option *pipe = server
-                          .add_option("--pipe", channel.path,
-                                      "Connect to the client's Unix socket")
-                          ->type_name("PATH")
-                          ->excludes(stdio);
-  // A client may also say `--socket --port=N`.
-  server
-      .add_option_function<std::vector<std::string>>(
-          "--socket,--port",
-          [&channel](const std::vector<std::string> &words) {
-            if (!llvm::to_integer(words.back(), channel.port, 10) ||
-                channel.port == 0)
-              throw CLI::ValidationError("--socket",
-                                         "expected a port from 1 to 65535");
-          },
-          "Connect to the client's TCP port on this machine")
-      ->expected(0, 2)
-      ->type_name("PORT")
-      ->excludes(stdio)
-      ->excludes(pipe);
-  server
-      .add_option("--clientProcessId", options.clientProcess,
-                  "Exit when this process has ended")
-      ->type_name("PID");
-}
-
 static int runCommand(int argc, char **argv,
                       const mlir::DialectRegistry *registry) {
-  CLI::App app("Checks and simplifies the slice operations of MLIR files.",
+  CLI::App app("Finds faults in MLIR files and their lit tests, and the pass "
+               "that broke a program.",
                "slicewise");
   app.set_version_flag("--version", "slicewise " SLICEWISE_VERSION);
   app.require_subcommand(0, 1);
   CheckOptions checkOptions;
-  CLI::App &check = *app.add_subcommand("check", "Check files and folders");
-  addCheckOptions(check, checkOptions);
+  CLI::App &check = addCheck(app, checkOptions);
   CheckOptions upgrading = upgradeOptions();
-  CLI::App &upgrade =
-      *app.add_subcommand("upgrade", "Rewrite old syntax to MLIR 22's");
-  upgrade
-      .add_option("paths", upgrading.search.paths,
-                  "Files and folders; - is standard input")
-      ->required()
-      ->type_name("PATH");
-  upgrade.add_flag("--diff", upgrading.diff,
-                   "Print what would change, and write nothing");
-  addSearchOptions(check, checkOptions);
-  addSearchOptions(upgrade, upgrading);
+  CLI::App &upgrade = addUpgrade(app, upgrading);
   PreviewOptions previewOptions;
   CLI::App &preview = *app.add_subcommand(
       "preview", "List what MLIR's canonicalizer would do, and write nothing");
@@ -213,12 +78,9 @@ static int runCommand(int argc, char **argv,
       .add_option("rule", ruleName,
                   "A rule's name, or that of another page of the manual")
       ->type_name("RULE");
-  CLI::App &server =
-      *app.add_subcommand("server", "Speak LSP on standard input and output");
   lsp::ServerOptions serverOptions;
-  addServerOptions(server, serverOptions);
   lsp::Channel channel;
-  addChannelOptions(server, channel, serverOptions);
+  CLI::App &server = addServer(app, serverOptions, channel);
   Artifact artifact{};
   CLI::App &generate = *app.add_subcommand(
       "generate", "Print the schema of .slicewise.json, the manual page, or a "
@@ -231,6 +93,11 @@ static int runCommand(int argc, char **argv,
   for (CLI::App *command :
        {&check, &upgrade, &preview, &run, &compare, &blame, &reduce, &server})
     addEngineOptions(*command, workers, dialectOptions);
+  addExamples(app);
+  if (llvm::Error error = checkCommandName(app, {argv + 1, argv + argc})) {
+    printError(std::move(error));
+    return ExitFailure;
+  }
   // What follows "--" there is another program's command line.
   if (argc > 1 &&
       llvm::is_contained({"blame", "reduce"}, std::string_view(argv[1]))) {

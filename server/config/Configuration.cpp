@@ -14,22 +14,39 @@ namespace slicewise {
 using llvm::StringRef;
 namespace path = llvm::sys::path;
 
-Policy Configuration::policyWith(const RuleSelection &overrides) const {
-  Policy policy{overrides.appliedTo(selection.appliedTo(defaultRules())),
-                severities};
-  policy.ignored.merge(rulesNamed(selection.ignore));
-  policy.ignored.merge(rulesNamed(overrides.ignore));
+Policy Configuration::policyWith(const RuleSelection &settings) const {
+  Policy policy{.reported = defaultRules(), .toolchain = toolchain};
+  // What is old for MLIR 22 may be all that the project's version reads.
+  if (toolchain.mlirVersion < ownMlirVersion)
+    policy.reported.erase(RuleId::LegacySyntax);
+  auto apply = [&](const RuleSelection &selection) {
+    policy.reported = selection.appliedTo(std::move(policy.reported));
+    policy.ignored.merge(rulesNamed(selection.ignore));
+  };
+  for (const RuleChoice &choice : choices) {
+    apply(choice.selection);
+    for (auto [rule, level] : choice.severities)
+      policy.severities[rule] = level;
+  }
+  apply(settings);
   return policy;
 }
 
-std::string Configuration::whyNoRuleIsOn(const RuleSelection &overrides,
+std::string Configuration::whyNoRuleIsOn(const RuleSelection &settings,
                                          StringRef source) const {
-  if (!policyWith(overrides).reported.empty())
+  if (!policyWith(settings).reported.empty())
     return {};
-  bool isOwnDoing = !overrides.select && policyWith({}).reported.empty();
+  bool isOwnDoing = !settings.select && policyWith({}).reported.empty();
   return "no rule is on, so nothing is reported: " +
          (isOwnDoing ? file + " leaves" : source.str() + " leave") +
          " none selected";
+}
+
+Severity Configuration::failOn() const {
+  Severity level = Severity::Warning;
+  for (const RuleChoice &choice : choices)
+    level = choice.failOn.value_or(level);
+  return level;
 }
 
 /// Both are names between slashes, and `**` stands for any number of them.
@@ -46,13 +63,14 @@ static bool matchesStart(StringRef pattern, StringRef names) {
          matchesStart(restOfPattern, restOfNames);
 }
 
-bool Configuration::excludes(const std::string &candidate) const {
-  if (exclude.empty())
+bool Configuration::matches(llvm::ArrayRef<std::string> patterns,
+                            const std::string &candidate) const {
+  if (patterns.empty())
     return false;
   std::string absolute = absolutePath(candidate);
   StringRef names = absolute;
   bool isBelow = names.consume_front(StringRef(folder).rtrim('/').str() + "/");
-  return llvm::any_of(exclude, [&](StringRef pattern) {
+  return llvm::any_of(patterns, [&](StringRef pattern) {
     // As in .gitignore, a lone name matches at any depth.
     if (!pattern.rtrim('/').contains('/'))
       return matchesStart("**/" + pattern.str(),
@@ -95,7 +113,21 @@ Configurations::ofFolder(const std::string &folder) {
 
 llvm::Expected<const Configuration &>
 Configurations::ofFile(const std::string &file) {
-  return ofFolder(path::parent_path(absolutePath(file)).str());
+  llvm::Expected<const Configuration &> general =
+      ofFolder(path::parent_path(absolutePath(file)).str());
+  if (!general)
+    return general;
+  std::vector<const RuleChoice *> matching;
+  for (const RuleChoice &choice : general->overrides)
+    if (general->matches(choice.files, file))
+      matching.push_back(&choice);
+  if (matching.empty())
+    return general;
+  auto [entry, isNew] = byOverrides.try_emplace(matching, *general);
+  if (isNew)
+    llvm::append_range(entry->second.choices,
+                       llvm::make_pointee_range(matching));
+  return entry->second;
 }
 
 } // namespace slicewise

@@ -1,78 +1,58 @@
 #include "config/ConfigurationFile.h"
 
-#include "diagnostics/Rule.h"
+#include "config/Keys.h"
 #include "support/Nearest.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 namespace slicewise {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using namespace config;
 
-enum class Shape : std::uint8_t { Rules, Strings, Levels, Level, String };
-
-struct Key {
-  std::string_view name;
-  Shape shape;
-  std::string_view description;
-  /// The value has the shape.
-  void (*store)(const Json &value, Configuration &into);
-};
-
-Severity levelNamed(const Json &name) {
-  return static_cast<Severity>(
-      llvm::find(severityNames, name.get<std::string>()) -
-      severityNames.begin());
+/// Null if the value has the shape.
+const char *whatIsWanted(const Json &value, Shape shape) {
+  auto isText = [](const Json &each) {
+    return each.is_string() && !each.get<std::string>().empty();
+  };
+  auto unless = [](bool fits, const char *what) {
+    return fits ? nullptr : what;
+  };
+  switch (shape) {
+  case Shape::Rules:
+  case Shape::Strings:
+    return unless(value.is_array() && llvm::all_of(value, isText),
+                  "a list of strings that are not empty");
+  case Shape::Levels:
+    return unless(value.is_object() && llvm::all_of(value, isText),
+                  "an object that gives rules their levels");
+  case Shape::Level:
+    return unless(value.is_string(), R"(a level, such as "warning")");
+  case Shape::String:
+    return unless(value.is_string(), "a string");
+  case Shape::Version:
+    return unless(value.is_number_unsigned() && value >= 1 &&
+                      value <= lastVersion,
+                  "a whole number, such as 23");
+  case Shape::Slices:
+    return unless(value.is_object() && llvm::all_of(value, isText),
+                  R"(an object that gives ops "reads" or "writes")");
+  case Shape::Overrides:
+    return unless(
+        value.is_array() &&
+            llvm::all_of(
+                value, [](const Json &each) { return each.contains("files"); }),
+        R"(a list of objects that each have "files")");
+  }
+  llvm_unreachable("every shape is handled");
 }
-
-constexpr Key keys[] = {
-    {"$schema", Shape::String, "Where an editor finds this schema.",
-     [](const Json &, Configuration &) {}},
-    {"select", Shape::Rules,
-     "The rules to report, in place of those that are on by default.",
-     [](const Json &value, Configuration &into) {
-       value.get_to(into.selection.select.emplace());
-     }},
-    {"extendSelect", Shape::Rules, "Rules to report besides.",
-     [](const Json &value, Configuration &into) {
-       value.get_to(into.selection.extendSelect);
-     }},
-    {"ignore", Shape::Rules, "Rules not to report.",
-     [](const Json &value, Configuration &into) {
-       value.get_to(into.selection.ignore);
-     }},
-    {"exclude", Shape::Strings,
-     "Patterns of files and folders to leave out when a folder is checked. One "
-     "with a slash starts at this file's folder.",
-     [](const Json &value, Configuration &into) {
-       value.get_to(into.exclude);
-     }},
-    {"extensions", Shape::Strings,
-     "The endings of the files to check in a folder. The default is .mlir and "
-     ".mlirbc.",
-     [](const Json &value, Configuration &into) {
-       for (std::string &extension : value.get_to(into.extensions))
-         extension = "." + llvm::StringRef(extension).ltrim("*.").str();
-     }},
-    {"severity", Shape::Levels, "For each rule, the level to report it at.",
-     [](const Json &value, Configuration &into) {
-       for (const auto &entry : value.items())
-         into.severities[findRule(entry.key())->id] = levelNamed(entry.value());
-     }},
-    {"failOn", Shape::Level,
-     "The least level that gives exit status 1. The default is warning.",
-     [](const Json &value, Configuration &into) {
-       into.failOn = levelNamed(value);
-     }},
-};
 
 class Reader {
 public:
@@ -97,16 +77,9 @@ public:
     Configuration configuration{
         .file = path,
         .folder = llvm::sys::path::parent_path(absolutePath(path)).str()};
-    for (const auto &entry : root.items()) {
-      key = entry.key();
-      if (llvm::Error error = checkName(
-              key, "key", llvm::map_range(keys, std::mem_fn(&Key::name))))
-        return error;
-      const Key &known = *std::ranges::find(keys, key, &Key::name);
-      if (llvm::Error error = check(entry.value(), known.shape))
-        return error;
-      known.store(entry.value(), configuration);
-    }
+    if (llvm::Error error = checkKeys(root, AtTop))
+      return error;
+    store(root, configuration, configuration.choices.front());
     return configuration;
   }
 
@@ -114,16 +87,21 @@ private:
   /// The library keeps no places, but it reads no further than it must.
   Json parse() {
     std::istringstream input(text);
+    std::vector<std::set<std::string>> openObjects;
     auto notePlace = [&](int depth, Json::parse_event_t event, Json &value) {
+      if (event == Json::parse_event_t::object_start)
+        openObjects.emplace_back();
+      if (event == Json::parse_event_t::object_end)
+        openObjects.pop_back();
       if (!value.is_string())
         return true;
       std::string name = value.get<std::string>();
       size_t end = input.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
       size_t begin = text.rfind('"', end - 2);
-      bool isTopKey = depth == 1 && event == Json::parse_event_t::key;
-      if (isTopKey)
-        key = name;
-      if (!places.try_emplace({key, name}, begin).second && isTopKey)
+      places.emplace(name, begin);
+      // At the top, or in an override.
+      if (event == Json::parse_event_t::key && depth % 2 == 1 &&
+          !openObjects.back().insert(name).second)
         repeatedKey = {name, begin};
       return true;
     };
@@ -140,91 +118,93 @@ private:
         llvm::formatv("{0}:{1}:{2}: ", path, place.line + 1, place.column + 1) +
         message);
   }
-  /// At a string under the current key.
-  llvm::Error errorAt(const std::string &name,
-                      const llvm::Twine &message) const {
-    return errorAt(places.at({key, name}), message);
+  llvm::Error errorHere(const llvm::Twine &message) const {
+    return errorAt(place, message);
+  }
+
+  /// The strings are checked in the order of the text.
+  const std::string &goTo(const std::string &string) {
+    if (auto next = places.upper_bound({string, place});
+        next != places.end() && next->first == string)
+      place = next->second;
+    return string;
   }
 
   llvm::Error checkName(const std::string &name, llvm::StringRef kind,
-                        const auto &valid) const {
-    if (llvm::is_contained(valid, name))
+                        const auto &valid) {
+    if (llvm::is_contained(valid, goTo(name)))
       return llvm::Error::success();
     NearestName nearest(name, /*mostEdits=*/name.size() / 2 + 1);
     for (std::string_view candidate : valid)
       nearest.consider(candidate);
-    return errorAt(name, "unknown " + kind + " '" + name + "'; " +
-                             (nearest.name().empty()
-                                  ? "expected " + llvm::join(valid, ", ")
-                                  : "did you mean '" + nearest.name() + "'?"));
+    return errorHere("unknown " + kind + " '" + name + "'; " +
+                     (nearest.name().empty()
+                          ? "expected " + llvm::join(valid, ", ")
+                          : "did you mean '" + nearest.name() + "'?"));
   }
 
-  llvm::Error checkRule(const std::string &name) const {
-    if (llvm::Error error = checkRuleName(name))
-      return errorAt(name, llvm::toString(std::move(error)));
+  llvm::Error checkRule(const std::string &name) {
+    if (llvm::Error error = checkRuleName(goTo(name)))
+      return errorHere(llvm::toString(std::move(error)));
     return llvm::Error::success();
   }
 
-  llvm::Error check(const Json &value, Shape shape) const {
-    auto expected = [&](llvm::StringRef what) {
-      return errorAt(key, "'" + key + "' takes " + what);
-    };
-    if (shape == Shape::String || shape == Shape::Level) {
-      if (!value.is_string())
-        return expected(shape == Shape::Level ? "a level, such as \"warning\""
-                                              : "a string");
-      return shape == Shape::Level ? checkName(value, "level", severityNames)
-                                   : llvm::Error::success();
+  llvm::Error checkKeys(const Json &object, Places where) {
+    auto names = llvm::map_to_vector(keysFor(where), std::mem_fn(&Key::name));
+    for (const auto &[key, value] : object.items()) {
+      if (const Key *known = findKey(key); known && !(known->places & where))
+        return errorHere("'" + goTo(key) + "' can only stand " +
+                         (where == AtTop ? "in an override" : "at the top"));
+      if (llvm::Error error = checkName(key, "key", names))
+        return error;
+      Shape shape = findKey(key)->shape;
+      if (const char *wanted = whatIsWanted(value, shape))
+        return errorHere("'" + key + "' takes " + wanted);
+      if (llvm::Error error = checkNames(value, shape))
+        return error;
     }
-    if (shape == Shape::Levels) {
-      if (!value.is_object())
-        return expected("an object that gives rules their levels");
-      for (const auto &entry : value.items()) {
-        if (llvm::Error error = checkRule(entry.key()))
-          return error;
-        if (llvm::Error error = check(entry.value(), Shape::Level))
-          return error;
-      }
-      return llvm::Error::success();
-    }
-    if (!value.is_array() || llvm::any_of(value, [](const Json &element) {
-          return !element.is_string() || element.get<std::string>().empty();
-        }))
-      return expected("a list of strings that are not empty");
+    return llvm::Error::success();
+  }
+
+  /// The value has the shape.
+  llvm::Error checkNames(const Json &value, Shape shape) {
+    if (shape == Shape::Level)
+      return checkName(value, "level", severityNames);
+    for (const auto &[name, element] : value.items())
+      if (llvm::Error error = checkElement(name, element, shape))
+        return error;
+    return llvm::Error::success();
+  }
+
+  llvm::Error checkElement(const std::string &name, const Json &element,
+                           Shape shape) {
     if (shape == Shape::Rules)
-      for (const Json &name : value)
-        if (llvm::Error error = checkRule(name))
-          return error;
+      return checkRule(element);
+    if (shape == Shape::Levels) {
+      if (llvm::Error error = checkRule(name))
+        return error;
+      return checkNames(element, Shape::Level);
+    }
+    if (shape == Shape::Slices) {
+      if (!llvm::StringRef(goTo(name)).trim('.').contains('.'))
+        return errorHere("'" + name + "' lacks the name of its dialect");
+      return checkName(element, "access", accessNames);
+    }
+    if (shape == Shape::Overrides)
+      return checkKeys(element, InOverride);
+    if (element.is_string())
+      goTo(element);
     return llvm::Error::success();
   }
 
   std::string path;
   std::string text;
-  std::string key;
-  /// Where each string first starts, by the top key that it is under.
-  std::map<std::pair<std::string, std::string>, size_t> places;
+  /// Each string, and where it starts.
+  std::set<std::pair<std::string, size_t>> places;
+  /// Of the string that is being checked.
+  size_t place = 0;
   std::optional<std::pair<std::string, size_t>> repeatedKey;
 };
-
-Json schemaOf(Shape shape) {
-  Json rule{{"$ref", "#/definitions/rule"}};
-  switch (shape) {
-  case Shape::Rules:
-    return {{"type", "array"}, {"items", rule}};
-  case Shape::Strings:
-    return {{"type", "array"},
-            {"items", {{"type", "string"}, {"minLength", 1}}}};
-  case Shape::Levels:
-    return {{"type", "object"},
-            {"propertyNames", rule},
-            {"additionalProperties", schemaOf(Shape::Level)}};
-  case Shape::Level:
-    return {{"enum", severityNames}};
-  case Shape::String:
-    return {{"type", "string"}};
-  }
-  llvm_unreachable("every shape is handled");
-}
 
 } // namespace
 
@@ -234,28 +214,6 @@ llvm::Expected<Configuration> readConfiguration(const std::string &path) {
     return llvm::createStringError("cannot read " + path + ": " +
                                    content.getError().message());
   return Reader(path, (*content)->getBuffer().str()).read();
-}
-
-std::string configurationSchema() {
-  Json rule;
-  for (const Rule &each : allRules()) {
-    rule["enum"].push_back(each.name);
-    rule["markdownEnumDescriptions"].push_back(each.summary());
-  }
-  Json properties;
-  for (const Key &key : keys) {
-    Json &property = properties[std::string(key.name)] = schemaOf(key.shape);
-    property["description"] = key.description;
-  }
-  return Json{{"$schema", "http://json-schema.org/draft-07/schema#"},
-              {"title", configurationName.str()},
-              {"allowComments", true},
-              {"type", "object"},
-              {"additionalProperties", false},
-              {"properties", properties},
-              {"definitions", {{"rule", rule}}}}
-             .dump(2) +
-         "\n";
 }
 
 } // namespace slicewise

@@ -7,7 +7,4 @@ namespace slicewise {
 /// An error names the line and column, and for a misspelt name the nearest one.
 llvm::Expected<Configuration> readConfiguration(const std::string &path);
 
-/// The JSON Schema of the file.
-std::string configurationSchema();
-
 } // namespace slicewise

@@ -74,7 +74,7 @@ private:
       if (isFolder)
         folders.push_back(path);
       else if (fs::is_regular_file(path))
-        files.push_back({path, &configuration});
+        files.push_back({path, &llvm::cantFail(configurations.ofFile(path))});
     }
     if (error)
       complain(llvm::createStringError("cannot list " + folder + ": " +

@@ -44,14 +44,8 @@ void CarriedFindings::follow(Splice edit) {
     return true;
   });
   lost.erase(llvm::unique(lost), lost.end());
-  for (Finding &finding : findings) {
-    finding.span = edit.stretched(finding.span);
-    finding.statement = edit.stretched(finding.statement);
-    for (Note &note : finding.notes)
-      note.span = edit.stretched(note.span);
-    for (MlirDiagnostic &said : finding.mlirDiagnostics)
-      said.lead = edit.stretched(said.lead);
-  }
+  for (Finding &finding : findings)
+    moveSpans(finding, [&](Span span) { return edit.stretched(span); });
 }
 
 void CarriedFindings::dropSettled(

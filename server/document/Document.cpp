@@ -35,15 +35,18 @@ void Document::edit(Edit change) {
   abandonCallbacks();
   lazyTest.reset();
   edits.push_back(source.apply(std::move(change)));
+  if (lastRuling)
+    lastRuling->follow(edits.back());
 }
 
 bool Document::setPolicy(Policy newPolicy) {
   if (newPolicy == policy)
     return false;
   abandonCallbacks();
-  if (std::exchange(policy, std::move(newPolicy)).analyzed() !=
-      policy.analyzed())
-    areRulesOutdated = true;
+  Policy old = std::exchange(policy, std::move(newPolicy));
+  areRulesOutdated |=
+      old.analyzed() != policy.analyzed() ||
+      old.toolchain.foreignSlices != policy.toolchain.foreignSlices;
   return true;
 }
 
@@ -64,7 +67,7 @@ UnitResults &Document::upToDate() {
     llvm::fill(sources, UnitPlan::none);
   carryFindings(sources);
   if (std::exchange(areRulesOutdated, false))
-    results.reset(policy.analyzed());
+    results.reset(policy.analyzed(), policy.toolchain.foreignSlices);
   Elides elides = [this](std::string_view op) { return engine.elides(op); };
   results.update(
       sources, [&](size_t unit) { return plan.build(text(), unit, elides); },
@@ -191,7 +194,7 @@ std::vector<Finding> Document::findings() {
       all.push_back(ofDump(std::move(*judged), chunk.dump));
   }
   all = policy.apply(std::move(all), litTest(), diagnoses.known(source.lines()),
-                     areComplete);
+                     lastRuling, areComplete);
   if (areComplete)
     carried.restart(all);
   labelWithDumps(all, plan);

@@ -45,6 +45,13 @@ public:
   /// Returns whether it is another than before.
   bool setPolicy(Policy newPolicy);
   const RuleSet &reportedRules() const { return policy.reported; }
+  const Toolchain &toolchain() const { return policy.toolchain; }
+  /// Without one, MLIR 22 is the authority on errors.
+  void setRuling(std::optional<Ruling> newRuling) {
+    lastRuling = std::move(newRuling);
+    ++resultCount;
+  }
+  const std::optional<Ruling> &ruling() const { return lastRuling; }
 
   /// The findings in the order of the text, once every unit has reached
   /// `depth`.
@@ -148,6 +155,7 @@ private:
 
   Engine &engine;
   Policy policy;
+  std::optional<Ruling> lastRuling;
   SourceText source;
   mutable std::optional<LitTest> lazyTest;
   UnitPlan plan;

@@ -69,6 +69,8 @@ struct Document::Fixing {
   RuleSet fixed;
   bool unsafeFixes = false;
   Callback<FixResult> done;
+  /// Where the errors are that are reported.
+  std::set<Span> errors;
   /// Of the rules for a file, which no unit knows of.
   std::vector<Fix> ofComments;
   FixResult result;
@@ -99,6 +101,10 @@ Document::requestsToFix(const Fixing &fixing) const {
         std::erase_if(request.unsafelyFixed,
                       [](RuleId rule) { return rule != RuleId::LegacySyntax; });
       }
+      // What the project's own MLIR may accept needs no repair.
+      if (finding.dependsOnVersion && !fixing.errors.contains(finding.span) &&
+          (lastRuling || policy.toolchain.hasOtherVersion()))
+        request.fixed.erase(finding.rule);
       // The worker heeds the comments that are in the unit.
       for (Span name : suppressions.namesCovering(finding))
         if (size_t at = origins.fromOrigin(name.begin);
@@ -244,11 +250,14 @@ void Document::fix(RuleSet fixed, bool unsafeFixes, Callback<FixResult> done) {
   analyze(Depth::Rewrites, [=, this](const auto &analyzed) {
     if (!analyzed)
       return fixing->done(analyzed.error());
-    for (const Finding &finding : *analyzed)
+    for (const Finding &finding : *analyzed) {
+      if (finding.dependsOnVersion)
+        fixing->errors.insert(finding.span);
       if (ruleOf(finding.rule).subject == RuleSubject::File &&
           fixing->fixed.contains(finding.rule) && !finding.fixes.empty() &&
           (unsafeFixes || finding.fixes.front().safe))
         fixing->ofComments.push_back(finding.fixes.front());
+    }
     gatherFixes(fixing);
   });
 }

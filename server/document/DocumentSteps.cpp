@@ -52,7 +52,7 @@ void Document::analyzeInSteps(Display show) {
     });
   };
 
-  statements.start(tree(), plan, policy.analyzed());
+  statements.start(tree(), plan, policy);
   results.request(Depth::Errors,
                   [&](const Slot &slot) -> std::optional<Priority> {
                     if (statements.takesCareOf(slot))

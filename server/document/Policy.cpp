@@ -23,6 +23,10 @@ RuleSet Policy::analyzed() const {
   // These cost nothing, and upgrades, suppressions and expectations go by them.
   rules.insert({RuleId::Syntax, RuleId::NotAnalyzed, RuleId::LegacySyntax,
                 RuleId::UnknownDialect});
+  // It counts the errors of every rule.
+  if (toolchain.hasOtherVersion() && rules.contains(RuleId::OtherVersion))
+    rules.merge(rulesWhere(
+        [](const Rule &rule) { return rule.level == Severity::Error; }));
   // An ignored hint must not come back under the name of the most general one.
   if (rules.contains(RuleId::Canonicalize))
     for (const Rule &rule : allRules())
@@ -39,12 +43,30 @@ static void sortByPlace(std::vector<Finding> &findings) {
   });
 }
 
+static std::vector<Finding>
+takeErrorsOfVersion(std::vector<Finding> &findings) {
+  std::vector<Finding> taken;
+  llvm::copy_if(findings, std::back_inserter(taken),
+                std::mem_fn(&Finding::dependsOnVersion));
+  std::erase_if(findings, std::mem_fn(&Finding::dependsOnVersion));
+  return taken;
+}
+
 std::vector<Finding> Policy::apply(std::vector<Finding> findings,
                                    const LitTest &test,
                                    llvm::ArrayRef<ChunkDiagnosis> diagnoses,
+                                   const std::optional<Ruling> &ruling,
                                    bool areComplete) const {
   sortByPlace(findings);
-  dropAnnouncedErrors(findings, test, diagnoses);
+  bool hasOtherTool = ruling || toolchain.hasOtherVersion();
+  dropAnnouncedErrors(findings, test, diagnoses, hasOtherTool);
+  std::vector<Finding> passedOver;
+  if (hasOtherTool) {
+    passedOver = ruling ? ruling->overrule(findings, test)
+                        : takeErrorsOfVersion(findings);
+    sortByPlace(findings);
+    diagnoses = {};
+  }
   std::set<std::string> dialectNotes;
   std::erase_if(findings, [&](const Finding &finding) {
     return finding.rule == RuleId::UnknownDialect &&
@@ -62,17 +84,24 @@ std::vector<Finding> Policy::apply(std::vector<Finding> findings,
     return !names.empty();
   };
   std::erase_if(findings, isSuppressed);
+  std::erase_if(passedOver, isSuppressed);
   if (areComplete) {
-    bool isAllRead = llvm::none_of(findings, [](const Finding &finding) {
-      return finding.rule == RuleId::Syntax ||
-             finding.rule == RuleId::NotAnalyzed;
-    });
+    bool isAllRead = llvm::none_of(llvm::concat<Finding>(findings, passedOver),
+                                   [](const Finding &finding) {
+                                     return finding.rule == RuleId::Syntax ||
+                                            finding.rule == RuleId::NotAnalyzed;
+                                   });
+    // The project's tool has checked those.
+    if (ruling)
+      passedOver.clear();
     RuleSet judged = judgedRules(reported);
     for (const Rule &rule : allRules()) {
       std::vector<Finding> ofRule;
       if (CheckOfFile *check = checkOf<CheckOfFile>(rule.id);
           check && judged.contains(rule.id))
-        check({test.source, test, diagnoses, isAllRead, judged, used}, ofRule);
+        check({test.source, test, diagnoses, isAllRead, judged, used,
+               toolchain.mlirVersion, passedOver},
+              ofRule);
       llvm::copy_if(ofRule, std::back_inserter(findings),
                     std::not_fn(isSuppressed));
       if (!ofRule.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "diagnostics/Finding.h"
-#include "lit/LitTest.h"
+#include "diagnostics/Toolchain.h"
+#include "document/Ruling.h"
 
 #include <map>
 
@@ -14,6 +14,7 @@ struct Policy {
   std::map<RuleId, Severity> severities;
   /// Those that were turned off by name.
   RuleSet ignored;
+  Toolchain toolchain;
   /// A finding is reported in every dump that has it.
   bool keepsRepeats = false;
 
@@ -23,6 +24,7 @@ struct Policy {
   /// text. A suppression can only be called unused once they are complete.
   std::vector<Finding> apply(std::vector<Finding> findings, const LitTest &test,
                              llvm::ArrayRef<ChunkDiagnosis> diagnoses,
+                             const std::optional<Ruling> &ruling,
                              bool areComplete) const;
 
   bool operator==(const Policy &) const = default;

@@ -97,19 +97,19 @@ void StatementChecks::relocate(const UnitPlan &plan,
 }
 
 void StatementChecks::start(const SyntaxTree &syntax, const UnitPlan &plan,
-                            const RuleSet &rules) {
+                            const Policy &policy) {
   if (functions.empty())
     return;
   Resolver resolver(syntax);
   functions.remove_if([&](Function &function) {
     return !function.job && !function.edited.spans.empty() &&
-           !start(function, resolver, plan, rules);
+           !start(function, resolver, plan, policy);
   });
 }
 
 /// Returns false if only the whole function will do.
 bool StatementChecks::start(Function &function, const Resolver &resolver,
-                            const UnitPlan &plan, const RuleSet &rules) {
+                            const UnitPlan &plan, const Policy &policy) {
   const Tokens &tokens = resolver.tokens;
   const Statements &tree = resolver.tree;
   size_t node = tree.nodeAt(tokens.indexAt(function.span.begin));
@@ -142,12 +142,15 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
   if (2 * placed.unit.text.size() > function.slot.lock()->unit.text.size())
     return false;
   llvm::append_range(slice.checked, function.edited.spans);
-  auto check = std::make_shared<Check>(Check{
-      {{std::move(placed.unit), rules,
-        hasAllExits && slice.hasAllBlocks ? Depth::Proofs : Depth::Errors}},
-      std::move(placed.origins),
-      std::move(slice.checked),
-      slice.hasAllBlocks});
+  auto check = std::make_shared<Check>(
+      Check{{{.unit = std::move(placed.unit),
+              .rules = policy.analyzed(),
+              .depth = hasAllExits && slice.hasAllBlocks ? Depth::Proofs
+                                                         : Depth::Errors,
+              .foreignSlices = policy.toolchain.foreignSlices}},
+            std::move(placed.origins),
+            std::move(slice.checked),
+            slice.hasAllBlocks});
   function.job = check;
   // Both live while the job is wanted.
   engine.submit<CheckRequest>(

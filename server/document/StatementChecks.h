@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/CarriedFindings.h"
+#include "document/Policy.h"
 #include "document/UnitResults.h"
 #include "units/AffectedStatements.h"
 
@@ -31,7 +32,7 @@ public:
   /// Finds the functions in the new plan, and forgets those that have results.
   void relocate(const UnitPlan &plan, const UnitResults &results);
   void start(const SyntaxTree &syntax, const UnitPlan &plan,
-             const RuleSet &rules);
+             const Policy &policy);
 
   bool isChecking() const;
   /// Whether the slot's statements are being checked, or have been.
@@ -53,7 +54,7 @@ private:
   struct Check;
 
   bool start(Function &function, const Resolver &resolver, const UnitPlan &plan,
-             const RuleSet &rules);
+             const Policy &policy);
   bool standsFor(const Slot &slot) const;
   void finish(Function &function, const Check &check, CheckResult result);
 

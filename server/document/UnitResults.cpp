@@ -18,8 +18,9 @@ UnitResults::Hash UnitResults::hashOf(const Unit &unit) {
   return {text.high64, rest};
 }
 
-void UnitResults::reset(RuleSet newRules) {
+void UnitResults::reset(RuleSet newRules, ForeignSlices newSlices) {
   rules = std::move(newRules);
+  foreignSlices = std::move(newSlices);
   placed.clear();
   slots.clear();
   slotsBelow = {};
@@ -121,9 +122,10 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
   slot->requested = depth;
   // A slot lives only while these results hold it, so `this` is good with it.
   auto makeRequest = [this, &wanted = *slot, depth] {
-    return CheckRequest{{wanted.unit, rules, depth, {}, wanted.links.callees},
-                        detail,
-                        wanted.links.isCalled};
+    return CheckRequest{
+        {wanted.unit, rules, depth, {}, wanted.links.callees, foreignSlices},
+        detail,
+        wanted.links.isCalled};
   };
   auto finish = [this, &wanted = *slot, depth](Outcome<CheckResult> result) {
     SLICEWISE_INVARIANT(result, "an analysis has a result, if only a gap");

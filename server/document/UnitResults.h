@@ -56,7 +56,7 @@ public:
   UnitResults &operator=(const UnitResults &) = delete;
 
   /// Forgets every unit.
-  void reset(RuleSet newRules);
+  void reset(RuleSet newRules, ForeignSlices newSlices);
   /// Follows the plan. `sources` has for each unit the earlier one with its
   /// text, or none.
   void update(llvm::ArrayRef<size_t> sources,
@@ -98,6 +98,7 @@ private:
   Detail detail;
   std::function<void()> onResult;
   RuleSet rules;
+  ForeignSlices foreignSlices;
   std::vector<Placement> placed;
   std::map<Hash, std::shared_ptr<Slot>> slots;
   // These spare an edit a look at every unit.

@@ -1,39 +1,37 @@
 #pragma once
 
-#include "document/Document.h"
 #include "report/Reports.h"
 
+#include <map>
+
 namespace slicewise {
-
-/// One for each finding, in their order. It goes by the rule, the function's
-/// name and the statement's tokens, and by how many like it came before, so it
-/// survives moved lines, new spacing and renumbered values. Baselines store
-/// them, so how they are made must never change. The document is empty if
-/// the text could not be read.
-class Fingerprints {
-public:
-  /// Of the next findings of the file, or of a piece of it.
-  std::vector<std::string> of(const std::vector<Finding> &findings,
-                              std::string_view text, Document &document);
-
-private:
-  std::map<std::uint64_t, size_t> counts;
-};
 
 /// The findings that a team has accepted for now.
 class Baseline {
 public:
   static llvm::Expected<Baseline> read(const std::string &path);
-  static llvm::Error write(const std::string &path,
-                           llvm::ArrayRef<CheckedFile> files);
+  /// Of the findings that fail. Returns how many those are.
+  static llvm::Expected<size_t> write(const std::string &path, Files files);
 
-  /// Returns how many findings it took away.
-  size_t subtractFrom(CheckedFile &file) const;
+  /// Returns how many findings it took away. `rules` are those that have run
+  /// on all of the file.
+  size_t subtractFrom(CheckedFile &file, const RuleSet &rules);
+  /// The entries that those files no longer have, and those of files that are
+  /// gone from these folders. Their paths start at the working folder.
+  std::vector<BaselineEntry>
+  staleEntries(llvm::ArrayRef<std::string> searched) const;
 
 private:
+  struct Accepted {
+    std::string rule;
+    std::string message;
+    bool isStale = false;
+  };
+
   /// The paths in the file start here.
   std::string folder;
-  std::set<std::pair<std::string, std::string>> pathsAndFingerprints;
+  /// By path and fingerprint.
+  std::map<std::string, std::map<std::string, Accepted>> accepted;
 };
 
 } // namespace slicewise

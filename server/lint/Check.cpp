@@ -1,14 +1,13 @@
 #include "lint/Check.h"
 
 #include "diagnostics/Rule.h"
-#include "lint/Baseline.h"
-#include "lint/LogCheck.h"
+#include "lint/Baselines.h"
+#include "lint/FileRuns.h"
 #include "lint/Summary.h"
 #include "lint/Writing.h"
-#include "report/ProgressLine.h"
+#include "report/Condensing.h"
 #include "report/Statistics.h"
-
-#include <list>
+#include "support/Plural.h"
 
 namespace slicewise {
 
@@ -18,7 +17,7 @@ void printError(llvm::Error error) {
 }
 
 CheckOptions upgradeOptions() {
-  CheckOptions options{.fix = true, .upgrade = true};
+  CheckOptions options{.heedsNoBaseline = true, .fix = true, .upgrade = true};
   // What is left that keeps MLIR 22 from reading a file.
   options.selection.select = {"legacy-syntax", "unknown-dialect",
                               "not-analyzed"};
@@ -34,39 +33,28 @@ namespace {
 class CheckRun {
 public:
   CheckRun(const CheckOptions &options, Engine &engine)
-      : options(options), engine(engine), configurations(options.config) {}
+      : options(options), engine(engine), configurations(options.config),
+        baselines(options), verifier(options.verifier, engine) {}
 
   /// Fails, before any file is touched, if the run cannot be set up.
   llvm::Expected<ExitStatus> run() {
-    llvm::Expected<Baseline> baseline = options.baseline.empty()
-                                            ? Baseline()
-                                            : Baseline::read(options.baseline);
-    if (!baseline)
-      return baseline.takeError();
+    if (llvm::Error error = verifier.checkProgram())
+      return error;
     llvm::Expected<std::vector<FoundFile>> files =
         findFiles(options.search, configurations,
                   [&](llvm::Error error) { note(std::move(error)); });
     if (!files)
       return files.takeError();
-
-    std::vector<FileOutcome> outcomes = runFiles(*files);
+    if (llvm::Error error = baselines.read(*files))
+      return error;
+    llvm::Expected<std::vector<FileOutcome>> outcomes =
+        runFiles(*files, options, engine, verifier);
+    if (!outcomes)
+      return outcomes.takeError();
     if (!engine.startFailure().empty())
       note(llvm::createStringError(engine.startFailure()));
-    for (auto [file, outcome] : llvm::zip(*files, outcomes))
-      outcome.checked.whyUnchecked =
-          file.configuration->whyNoRuleIsOn(options.selection, "the flags");
-    size_t accepted = 0;
-    for (FileOutcome &outcome : outcomes)
-      accepted += baseline->subtractFrom(outcome.checked);
-    std::string summary = summaryOf(outcomes, accepted, options);
-    std::vector<CheckedFile> checked;
-    for (FileOutcome &outcome : outcomes) {
-      if (!outcome.checked.error.empty())
-        note(llvm::createStringError(outcome.checked.error));
-      llvm::outs() << outcome.output;
-      checked.push_back(std::move(outcome.checked));
-    }
-    return conclude(checked, summary);
+    gather(*files, std::move(*outcomes));
+    return conclude();
   }
 
 private:
@@ -77,88 +65,116 @@ private:
     hasFailed = true;
   }
 
-  std::vector<FileOutcome> runFiles(const std::vector<FoundFile> &files) {
-    // Enough to keep the workers busy, without holding every file in memory.
-    const size_t filesAtOnce = 4 * engine.workerCount();
-    std::vector<FileOutcome> outcomes(files.size());
-    std::list<FileRun> running;
-    ProgressLine progress;
-    for (size_t next = 0; next < files.size() || !running.empty();) {
-      if (next < files.size() && running.size() < filesAtOnce) {
-        if (!options.fix && !options.diff && isLargeLog(files[next].path))
-          checkLargeLog(files[next], options, engine, outcomes[next]);
-        else
-          running.emplace_back(files[next], options, engine, outcomes[next]);
-        ++next;
-      } else {
-        engine.wait();
-      }
-      running.remove_if([](const FileRun &run) { return run.isDone(); });
-      progress.show("Checked", next - running.size(), files.size(), "files");
+  void gather(llvm::ArrayRef<FoundFile> files,
+              std::vector<FileOutcome> outcomes) {
+    size_t accepted = 0;
+    std::set<std::string> warnings;
+    for (auto [file, outcome] : llvm::zip(files, outcomes)) {
+      accepted += baselines.subtractFrom(outcome.checked, *file.configuration);
+      warnings.insert(outcome.checked.whyUnchecked =
+                          file.configuration->whyNoRuleIsOn(options.selection,
+                                                            "the flags"));
     }
-    mergeDumpTrees(outcomes);
-    return outcomes;
+    warnings.erase("");
+    checked.warnings.assign(warnings.begin(), warnings.end());
+    summary = summaryOf(outcomes, accepted, options);
+    verifierFailure = describeVerifierFailures(outcomes);
+    // Without the tool, the errors are other ones.
+    if (verifierFailure.empty())
+      baselines.reportStaleEntries(checked);
+    for (FileOutcome &outcome : outcomes) {
+      if (!outcome.checked.error.empty())
+        note(llvm::createStringError(outcome.checked.error));
+      llvm::outs() << outcome.output;
+      checked.files.push_back(std::move(outcome.checked));
+    }
+    llvm::outs().flush();
   }
 
-  ExitStatus conclude(Files files, std::string summary) {
-    llvm::outs().flush();
+  void writeBaseline() {
+    size_t count = 0;
+    note(hasFailed || !verifierFailure.empty()
+             ? llvm::createStringError(
+                   "the baseline was not written, as it would lack "
+                   "what could not be checked")
+             : Baseline::write(options.writeBaseline, checked.files)
+                   .moveInto(count));
+    if (!hasFailed)
+      summary += " Wrote " + printable(options.writeBaseline) + ", with " +
+                 countOf(count, "finding") + " that would fail.";
+  }
+
+  ExitStatus conclude() {
     bool writesBaseline = !options.writeBaseline.empty();
-    if (writesBaseline) {
-      note(hasFailed ? llvm::createStringError(
-                           "the baseline was not written, as it would lack "
-                           "what could not be checked")
-                     : Baseline::write(options.writeBaseline, files));
-      if (!hasFailed)
-        summary += " Wrote " + printable(options.writeBaseline) + ".";
-    }
-    if (!(options.diff || writesBaseline) || !options.output.empty())
-      note(writeReport(files));
-    for (const std::string &warning : warningsOf(files))
+    if (writesBaseline)
+      writeBaseline();
+    bool hasFindings = false;
+    for (CheckedFile &file : checked.files)
+      file.dropFindings([&](const Finding &finding, const std::string &) {
+        hasFindings |= file.fails(finding);
+        return finding.severity > options.reportLevel;
+      });
+    Statistics statistics(checked.files);
+    if (options.isCondensed())
+      condense(checked);
+    // Otherwise the diff of an upgrade would fail without a word.
+    if (!(options.diff || writesBaseline) || !options.output.empty() ||
+        (options.upgrade && hasFindings))
+      note(deliverReport());
+    for (const std::string &warning : checked.warnings)
       llvm::errs() << "slicewise: warning: " << printable(warning) << "\n";
     if (options.statistics && options.format != ReportFormat::Json)
-      Statistics(files).write(llvm::errs());
+      statistics.write(llvm::errs());
     if (std::error_code error = llvm::outs().error()) {
       llvm::outs().clear_error();
       note(llvm::createStringError("cannot write standard output: " +
                                    error.message()));
     }
+    if (!verifierFailure.empty())
+      note(llvm::createStringError(verifierFailure));
     bool readNothing =
-        hasFailed && llvm::all_of(files, [](const CheckedFile &file) {
+        hasFailed && llvm::all_of(checked.files, [](const CheckedFile &file) {
           return !file.error.empty();
         });
     if (options.format != ReportFormat::Json && !readNothing)
       llvm::errs() << summary << "\n";
     if (hasFailed)
       return ExitFailure;
-    bool hasFindings = llvm::any_of(files, [](const CheckedFile &file) {
-      return llvm::any_of(file.findings, [&](const Finding &finding) {
-        return file.fails(finding);
-      });
-    });
     return hasFindings && !options.exitZero && !writesBaseline ? ExitFindings
                                                                : ExitClean;
   }
 
-  llvm::Error writeReport(Files files) const {
-    const std::array writers = {
-        writeTextReport,
-        writeConciseReport,
-        options.statistics ? writeJsonReportWithStatistics : writeJsonReport,
-        writeSarifReport,
-        writeGitHubReport,
-        writeGitLabReport,
-        writeJUnitReport};
-    auto *write = writers[static_cast<size_t>(options.format)];
+  void writeReport(llvm::raw_ostream &out) const {
+    switch (options.format) {
+    case ReportFormat::Text:
+      return writeTextReport(checked, out);
+    case ReportFormat::Concise:
+      return writeConciseReport(checked.files, out);
+    case ReportFormat::Json:
+      return writeJsonReport(checked, options.statistics, out);
+    case ReportFormat::Sarif:
+      return writeSarifReport(checked, out);
+    case ReportFormat::GitHub:
+      return writeGitHubReport(checked, out);
+    case ReportFormat::GitLab:
+      return writeGitLabReport(checked.files, out);
+    case ReportFormat::JUnit:
+      return writeJUnitReport(checked.files, out);
+    }
+  }
+
+  llvm::Error deliverReport() const {
     if (!options.output.empty()) {
       std::string report;
       llvm::raw_string_ostream out(report);
-      write(files, out);
+      writeReport(out);
       return writeFile(options.output, report);
     }
-    bool outputIsTaken = options.fix && llvm::is_contained(options.search.paths,
-                                                           standardInputPath);
+    bool outputIsTaken =
+        options.diff || (options.fix && llvm::is_contained(options.search.paths,
+                                                           standardInputPath));
     llvm::raw_fd_ostream &out = outputIsTaken ? llvm::errs() : llvm::outs();
-    write(files, out);
+    writeReport(out);
     out.flush();
     std::error_code error = out.error();
     out.clear_error();
@@ -170,6 +186,11 @@ private:
   const CheckOptions &options;
   Engine &engine;
   Configurations configurations;
+  Baselines baselines;
+  Verifier verifier;
+  CheckedRun checked;
+  std::string summary;
+  std::string verifierFailure;
   bool hasFailed = false;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/Discovery.h"
-#include "workers/Engine.h"
+#include "verifier/Verifier.h"
 
 namespace slicewise {
 
@@ -30,7 +30,9 @@ struct CheckOptions {
   ReportFormat format = ReportFormat::Text;
   /// Standard output if empty.
   std::string output;
+  /// In place of those that the configurations name.
   std::string baseline;
+  bool heedsNoBaseline = false;
   std::string writeBaseline;
   bool statistics = false;
   bool listsUnknown = false;
@@ -40,7 +42,15 @@ struct CheckOptions {
   /// Fix only old syntax.
   bool upgrade = false;
   std::optional<Severity> failOn;
+  /// Lower findings are left out of the report.
+  Severity reportLevel = Severity::Hint;
   bool exitZero = false;
+  VerifierOptions verifier{.givesUp = true};
+
+  /// Whether the report is one that people read.
+  bool isCondensed() const {
+    return format == ReportFormat::Text || format == ReportFormat::GitHub;
+  }
 };
 
 /// What `slicewise upgrade` does unless told otherwise.

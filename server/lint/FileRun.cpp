@@ -1,8 +1,8 @@
 #include "lint/FileRun.h"
 
 #include "diagnostics/Encoding.h"
-#include "lint/Baseline.h"
 #include "lint/Files.h"
+#include "lint/Fingerprints.h"
 #include "lint/Writing.h"
 #include "reading/Bytecode.h"
 #include "report/Statistics.h"
@@ -10,18 +10,28 @@
 #include "support/Lines.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace slicewise {
 
+static Policy policyFor(const FoundFile &file, const CheckOptions &options) {
+  Policy policy = file.configuration->policyWith(options.selection);
+  // An upgrade is to leave nothing of an older version.
+  if (unsigned &version = policy.toolchain.mlirVersion; options.upgrade)
+    version = std::max(version, ownMlirVersion);
+  return policy;
+}
+
 FileRun::FileRun(const FoundFile &file, const CheckOptions &options,
-                 Engine &engine, FileOutcome &outcome)
+                 Engine &engine, Verifier &verifier, FileOutcome &outcome)
     : path(file.path), options(options), outcome(outcome),
-      document(engine, file.configuration->policyWith(options.selection),
-               Detail::Edits) {
+      document(engine, policyFor(file, options), Detail::Edits),
+      verifier(verifier) {
   outcome.checked.path =
       path == standardInputPath ? options.search.stdinFilename : path;
-  outcome.checked.failOn = options.failOn.value_or(file.configuration->failOn);
+  outcome.checked.failOn =
+      options.failOn.value_or(file.configuration->failOn());
   llvm::Expected<std::string> text = readFile(path);
   if (!text) {
     outcome.checked.error = llvm::toString(text.takeError());
@@ -44,7 +54,7 @@ void FileRun::readBytecode(std::string bytecode, Engine &engine) {
       [this](Outcome<std::string> text) {
         if (text) {
           document.setText(std::move(*text));
-          return check();
+          return verify(/*isSaved=*/true, [this] { check(); });
         }
         const RequestError &error = text.error();
         RuleId rule = error.cause == RequestError::Cause::Refused
@@ -69,10 +79,30 @@ void FileRun::readText(std::string text) {
       options.upgrade ? RuleSet{RuleId::LegacySyntax}
                       : options.selection.fixedIn(document.text(),
                                                   document.reportedRules());
-  if (options.fix || options.diff)
-    fix(0);
-  else
-    check();
+  // MLIR refuses a byte-order mark.
+  verify(/*isSaved=*/mark.empty(), [this] {
+    firstRuling = document.ruling();
+    if (options.fix || options.diff)
+      fix(0);
+    else
+      check();
+  });
+}
+
+void FileRun::verify(bool isSaved, const std::function<void()> &goOn) {
+  if (!verifier.appliesTo(document))
+    return goOn();
+  // A pipe can be read only once.
+  isSaved &= path != standardInputPath && llvm::sys::fs::is_regular_file(path);
+  verifying = verifier.verify(
+      {document, outcome.checked.path, isSaved},
+      [=, this](Outcome<Ruling> ruling) {
+        if (!ruling)
+          outcome.verifierFailure = ruling.error().message;
+        document.setRuling(ruling ? std::optional(std::move(*ruling))
+                                  : std::nullopt);
+        goOn();
+      });
 }
 
 std::string FileRun::describeWithheld(const Note &error) const {
@@ -100,11 +130,34 @@ void FileRun::fix(unsigned round) {
                        !document.sourceText().suppressionMarks().empty())
                      return fix(round + 1);
                  }
-                 // The report is about the file as it is.
-                 if (original && !deliverFixes(*original))
-                   document.setText(*original);
-                 check();
+                 verifyFixes();
                });
+}
+
+/// A fix writes MLIR 22's syntax, which the project's tool need not read.
+void FileRun::verifyFixes() {
+  if (!original || !firstRuling)
+    return conclude(/*areFixesGood=*/true);
+  verify(/*isSaved=*/false, [this] {
+    const std::optional<Ruling> &ruling = document.ruling();
+    if (ruling && ruling->errors.size() <= firstRuling->errors.size())
+      return conclude(/*areFixesGood=*/true);
+    outcome.fixCount = 0;
+    outcome.withheld.push_back(printable(
+        outcome.checked.path +
+        ": the fixes were withheld, since the verifier does not accept them" +
+        (ruling ? ": " + ruling->errors.back().message : "")));
+    conclude(/*areFixesGood=*/false);
+  });
+}
+
+void FileRun::conclude(bool areFixesGood) {
+  // The report is about the file as it is.
+  if (original && !(areFixesGood && deliverFixes(*original))) {
+    document.setText(*original);
+    document.setRuling(firstRuling);
+  }
+  check();
 }
 
 /// As git writes it, and reads it back.
@@ -163,6 +216,8 @@ void FileRun::finish(std::string text, std::vector<Finding> findings) {
   if (wasBytecode)
     for (Finding &finding : findings)
       finding.fixes.clear();
+  outcome.isJudgedByOwnMlir =
+      !document.ruling() && !document.toolchain().hasOtherVersion();
   outcome.checked.fingerprints = Fingerprints().of(findings, text, document);
   if (options.statistics)
     outcome.checked.slices = countSlices(document);

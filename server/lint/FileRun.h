@@ -13,6 +13,10 @@ struct FileOutcome {
   RuleSet fixedRules;
   /// A sentence for each chunk whose fixes would have caused an error.
   std::vector<std::string> withheld;
+  /// What became of the verifier, if it gave no answer.
+  std::string verifierFailure;
+  /// Whether neither a version nor a verifier stands against MLIR 22's errors.
+  bool isJudgedByOwnMlir = true;
   /// The diff, or the fixed text of standard input.
   std::string output;
 };
@@ -22,7 +26,7 @@ struct FileOutcome {
 class FileRun {
 public:
   FileRun(const FoundFile &file, const CheckOptions &options, Engine &engine,
-          FileOutcome &outcome);
+          Verifier &verifier, FileOutcome &outcome);
 
   bool isDone() const { return done; }
 
@@ -30,7 +34,10 @@ private:
   void readBytecode(std::string bytecode, Engine &engine);
   void readText(std::string text);
   std::string describeWithheld(const Note &error) const;
+  void verify(bool isSaved, const std::function<void()> &goOn);
   void fix(unsigned round);
+  void verifyFixes();
+  void conclude(bool areFixesGood);
   bool deliverFixes(const std::string &old);
   void check();
   void finish(std::string text, std::vector<Finding> findings);
@@ -47,6 +54,10 @@ private:
   bool wasBytecode = false;
   bool done = false;
   Document document;
+  Verifier &verifier;
+  Verifier::Job verifying;
+  /// Of the original.
+  std::optional<Ruling> firstRuling;
 };
 
 } // namespace slicewise

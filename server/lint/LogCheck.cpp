@@ -1,7 +1,7 @@
 #include "lint/LogCheck.h"
 
 #include "diagnostics/Repeats.h"
-#include "lint/Baseline.h"
+#include "lint/Fingerprints.h"
 #include "lint/LogStream.h"
 #include "report/ProgressLine.h"
 #include "report/Statistics.h"
@@ -124,7 +124,8 @@ void checkLargeLog(const FoundFile &file, const CheckOptions &options,
   policy.keepsRepeats = true;
   Document document(engine, std::move(policy), Detail::Edits);
   outcome.checked.path = file.path;
-  outcome.checked.failOn = options.failOn.value_or(file.configuration->failOn);
+  outcome.checked.failOn =
+      options.failOn.value_or(file.configuration->failOn());
   if (options.listsUnknown)
     outcome.checked.undecided.emplace();
   outcome.checked.error =

@@ -1,8 +1,10 @@
 #include "lint/Summary.h"
 
+#include "report/Condensing.h"
 #include "support/Plural.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace slicewise {
 
@@ -24,17 +26,85 @@ static std::string adviceOnFixes(const std::vector<FileOutcome> &outcomes) {
   return advice;
 }
 
+static std::string adviceOnVersion(const std::vector<FileOutcome> &outcomes) {
+  // A few are more likely slips.
+  constexpr size_t many = 5;
+  size_t count = 0;
+  for (const FileOutcome &outcome : outcomes)
+    if (outcome.isJudgedByOwnMlir)
+      count += llvm::count_if(outcome.checked.findings,
+                              std::mem_fn(&Finding::dependsOnVersion));
+  if (count < many)
+    return {};
+  return llvm::formatv(
+      "MLIR {0} refuses {1} statements of dialects that it has. If the project "
+      "is on another version, set \"mlirVersion\" in {2}, or name its own "
+      "*-opt "
+      "with --verifier.\n",
+      ownMlirVersion, count, configurationName);
+}
+
+/// "2 errors, 1 note"
+static std::string listCounts(const std::vector<FileOutcome> &outcomes,
+                              const CheckOptions &options, bool ofShown) {
+  std::array<size_t, severityNames.size()> counts{};
+  bool hasRemark = false;
+  for (const FileOutcome &outcome : outcomes)
+    for (const Finding &finding : outcome.checked.findings)
+      if ((finding.severity <= options.reportLevel) == ofShown &&
+          !(options.isCondensed() && isSaidOnce(finding, outcome.checked) &&
+            std::exchange(hasRemark, true)))
+        ++counts[static_cast<size_t>(finding.severity)];
+  std::vector<std::string> parts;
+  for (auto [count, name] : llvm::zip(counts, severityNames))
+    if (count > 0)
+      parts.push_back(countOf(count, name == "info" ? "note" : name));
+  return llvm::join(parts, ", ");
+}
+
+static std::string whyUpgradeFails(const std::vector<FileOutcome> &outcomes) {
+  auto countFiles = [&](auto holds) {
+    return llvm::count_if(outcomes, [&](const FileOutcome &outcome) {
+      return llvm::any_of(outcome.checked.findings, holds);
+    });
+  };
+  std::string reasons;
+  if (auto count = countFiles([](const Finding &finding) {
+        return finding.severity == Severity::Error;
+      }))
+    reasons += " MLIR 22 still refuses " + countOf(count, "file") +
+               ": no upgrade is known for what the errors point at.";
+  if (auto count = countFiles([](const Finding &finding) {
+        return finding.rule == RuleId::LegacySyntax;
+      }))
+    reasons += " Old syntax is left in " + countOf(count, "file") + ".";
+  return reasons;
+}
+
+std::string describeVerifierFailures(const std::vector<FileOutcome> &outcomes) {
+  auto hasFailed = [](const FileOutcome &outcome) {
+    return !outcome.verifierFailure.empty();
+  };
+  auto first = llvm::find_if(outcomes, hasFailed);
+  if (first == outcomes.end())
+    return {};
+  auto others = llvm::count_if(outcomes, hasFailed) - 1;
+  return llvm::formatv(
+      "the verifier failed on {0}{1}, where the errors are MLIR "
+      "{2}'s instead: {3}",
+      first->checked.path,
+      others > 0 ? " and " + countOf(others, "more file") : "", ownMlirVersion,
+      first->verifierFailure);
+}
+
 std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                       const CheckOptions &options) {
-  std::array<size_t, severityNames.size()> counts{};
   size_t files = 0, changedFiles = 0, fixes = 0;
   std::string summary;
   for (const FileOutcome &outcome : outcomes) {
     for (const std::string &withheld : outcome.withheld)
       summary += withheld + "\n";
     const CheckedFile &file = outcome.checked;
-    for (const Finding &finding : file.findings)
-      ++counts[static_cast<size_t>(finding.severity)];
     files += file.error.empty() || !file.findings.empty() ? 1 : 0;
     fixes += outcome.fixCount;
     changedFiles += outcome.fixCount > 0 ? 1 : 0;
@@ -43,19 +113,22 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                                         : countOf(fixes, "finding");
   if (options.diff)
     return summary + (options.upgrade ? "Would upgrade " : "Would fix ") +
-           changes + ".";
-  std::vector<std::string> parts;
-  for (auto [count, name] : llvm::zip(counts, severityNames))
-    if (count > 0)
-      parts.push_back(countOf(count, name == "info" ? "note" : name));
-  summary += options.fix
-                 ? (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". "
-                 : "";
+           changes + "." + (options.upgrade ? whyUpgradeFails(outcomes) : "");
+  if (!options.upgrade)
+    summary += adviceOnVersion(outcomes);
+  if (options.fix)
+    summary += (options.upgrade ? "Upgraded " : "Fixed ") + changes + ". ";
+  std::string shown = listCounts(outcomes, options, /*ofShown=*/true);
   summary += "Checked " + countOf(files, "file") + ": " +
-             (parts.empty() ? "no findings" : llvm::join(parts, ", "));
+             (shown.empty() ? "no findings" : shown);
   if (accepted > 0)
     summary += ", besides " + std::to_string(accepted) + " in the baseline";
-  return summary + "." + (options.upgrade ? "" : adviceOnFixes(outcomes));
+  if (std::string hidden = listCounts(outcomes, options, /*ofShown=*/false);
+      !hidden.empty())
+    summary += "; below --report-level: " + hidden;
+  return summary + "." +
+         (options.upgrade ? whyUpgradeFails(outcomes)
+                          : adviceOnFixes(outcomes));
 }
 
 } // namespace slicewise

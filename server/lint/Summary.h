@@ -9,4 +9,8 @@ namespace slicewise {
 std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                       const CheckOptions &options);
 
+/// One sentence for all the files on which the verifier gave no answer, or
+/// nothing.
+std::string describeVerifierFailures(const std::vector<FileOutcome> &outcomes);
+
 } // namespace slicewise

@@ -2,9 +2,9 @@
 
 #include "lint/Writing.h"
 #include "pipeline/BlameReport.h"
-#include "pipeline/Process.h"
 #include "pipeline/Reproducer.h"
 #include "pipeline/Tool.h"
+#include "process/Process.h"
 #include "report/Json.h"
 #include "report/ProgressLine.h"
 #include "report/Reports.h"
@@ -80,8 +80,8 @@ public:
       : options(options), runs(runs), engine(engine),
         blame(engine, {runs, !options.listsStages && !options.shownStage,
                        !options.reproducer.empty()}),
-        toolchain{options.command.empty() ? std::vector{options.tool}
-                                          : options.command} {
+        toolCall{options.command.empty() ? std::vector{options.tool}
+                                         : options.command} {
     blame.onProgress = [this] {
       progress.show(share, countOf(blame.stageCount(), "stage"));
     };
@@ -137,7 +137,7 @@ private:
     auto passOn = [&](llvm::StringRef noise) {
       if (size_t start = noise.find("Pass Manager with ");
           blame.stageCount() == 0 && start < noise.size()) {
-        toolchain.pipeline = noise.substr(start);
+        toolCall.pipeline = noise.substr(start);
         noise = noise.take_front(start);
       }
       progress.clear();
@@ -175,7 +175,7 @@ private:
       return llvm::createStringError(
           "no reproducer: no pass was seen to break a function");
     llvm::Expected<std::string> test =
-        makeReproducer(*first, toolchain, runs, engine);
+        makeReproducer(*first, toolCall, runs, engine);
     if (!test)
       return test.takeError();
     if (llvm::Error error = writeFile(options.reproducer, *test))
@@ -188,7 +188,7 @@ private:
   const RunSettings &runs;
   Engine &engine;
   Blame blame;
-  Toolchain toolchain;
+  ToolCall toolCall;
   ProgressLine progress;
   double share = 0;
   std::string toolFailure;

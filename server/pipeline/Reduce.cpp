@@ -1,8 +1,8 @@
 #include "pipeline/Reduce.h"
 
 #include "lint/Writing.h"
-#include "pipeline/Process.h"
 #include "pipeline/Sources.h"
+#include "process/Process.h"
 #include "reduction/Reducer.h"
 #include "report/ProgressLine.h"
 #include "support/Plural.h"

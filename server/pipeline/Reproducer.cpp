@@ -1,9 +1,9 @@
 #include "pipeline/Reproducer.h"
 
 #include "document/Replays.h"
-#include "pipeline/Process.h"
 #include "pipeline/Reduce.h"
 #include "pipeline/Tool.h"
+#include "process/Process.h"
 #include "reduction/Reducer.h"
 #include "report/ProgressLine.h"
 #include "report/Reports.h"
@@ -71,12 +71,12 @@ namespace {
 
 class Reproduction {
 public:
-  Reproduction(const FunctionVerdict &wanted, const Toolchain &toolchain,
+  Reproduction(const FunctionVerdict &wanted, const ToolCall &toolCall,
                const RunSettings &runs, Engine &engine)
-      : wanted(wanted), toolchain(toolchain),
+      : wanted(wanted), toolCall(toolCall),
         settings{{.seed = runs.seed, .budget = runs.budget}, true, true},
         engine(engine) {
-    for (llvm::StringRef word : llvm::drop_begin(toolchain.command))
+    for (llvm::StringRef word : llvm::drop_begin(toolCall.command))
       if (llvm::StringRef flag = word.ltrim('-');
           flag.starts_with("load-") || flag.starts_with("irdl-file="))
         flags.push_back(word.str());
@@ -90,7 +90,7 @@ public:
           !failure.empty()
               ? failure
               : "no reproducer: alone, " + wanted.pass + " of " +
-                    toolchain.command[0] + " does not break @" + wanted.name +
+                    toolCall.command[0] + " does not break @" + wanted.name +
                     "; for its options, let blame run the pipeline, and name "
                     "your own tool with --tool");
     ProgressLine progress;
@@ -115,7 +115,7 @@ private:
   bool findFlags(const std::string &text) {
     std::vector<std::string> given = flags;
     for (const std::string &pass :
-         spellingsOf(wanted.pass, toolchain.pipeline)) {
+         spellingsOf(wanted.pass, toolCall.pipeline)) {
       for (const std::string &nested : {pass, "func.func(" + pass + ")"}) {
         for (bool isForeign : {false, true}) {
           flags = given;
@@ -131,7 +131,7 @@ private:
 
   bool reproduces(const std::string &text) {
     Blame blame(engine, settings);
-    std::vector<std::string> command{toolchain.command[0]};
+    std::vector<std::string> command{toolCall.command[0]};
     llvm::Error error =
         scratch.write(0, "input.mlir", text).moveInto(command.emplace_back());
     llvm::append_range(command, flags);
@@ -155,7 +155,7 @@ private:
   std::string asTest(const std::string &text) const {
     std::string test =
         "// RUN: " +
-        quotedForShell(llvm::sys::path::filename(toolchain.command[0])) + " %s";
+        quotedForShell(llvm::sys::path::filename(toolCall.command[0])) + " %s";
     for (const std::string &flag : flags)
       test += " " + printable(quotedForShell(flag));
     test += " --mlir-print-local-scope | FileCheck %s\n\n// " +
@@ -171,7 +171,7 @@ private:
   }
 
   const FunctionVerdict &wanted;
-  const Toolchain &toolchain;
+  const ToolCall &toolCall;
   BlameSettings settings;
   Engine &engine;
   ScratchFolder scratch;
@@ -184,7 +184,7 @@ private:
 } // namespace
 
 llvm::Expected<std::string> makeReproducer(const FunctionVerdict &verdict,
-                                           const Toolchain &toolchain,
+                                           const ToolCall &toolCall,
                                            const RunSettings &runs,
                                            Engine &engine) {
   // The name comes from the log, which must not get to give the tool anything
@@ -196,7 +196,7 @@ llvm::Expected<std::string> makeReproducer(const FunctionVerdict &verdict,
         "no reproducer: the log does not give the flag of the pass " +
         verdict.pass);
   catchInterruptions();
-  return Reproduction(verdict, toolchain, runs, engine).run();
+  return Reproduction(verdict, toolCall, runs, engine).run();
 }
 
 } // namespace slicewise

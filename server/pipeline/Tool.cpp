@@ -1,7 +1,7 @@
 #include "pipeline/Tool.h"
 
-#include "pipeline/Process.h"
 #include "pipeline/Sources.h"
+#include "process/Process.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -37,7 +37,8 @@ struct AnnotationKind {
 };
 } // namespace
 
-void writeGitHubReport(Files files, llvm::raw_ostream &out) {
+void writeGitHubReport(const CheckedRun &run, llvm::raw_ostream &out) {
+  Files files = run.files;
   AnnotationKind kinds[] = {{"error"}, {"warning"}, {"notice"}};
   auto kindOf = [&](Severity severity) -> AnnotationKind & {
     return kinds[static_cast<size_t>(std::min(severity, Severity::Info))];
@@ -46,9 +47,13 @@ void writeGitHubReport(Files files, llvm::raw_ostream &out) {
     out << "::" << kindOf(severity).command
         << " title=slicewise::" << inCommand(message, "%") << "\n";
   };
-  if (std::set<std::string> warnings = warningsOf(files); !warnings.empty()) {
-    remark(Severity::Warning, llvm::join(warnings, "; "));
+  if (!run.warnings.empty()) {
+    remark(Severity::Warning, llvm::join(run.warnings, "; "));
     --kindOf(Severity::Warning).room;
+  }
+  for (const auto &[severity, rule, message] : run.remarks) {
+    remark(severity, message + " [" + nameOf(rule) + "]");
+    --kindOf(severity).room;
   }
   for (const CheckedFile &file : files)
     for (const Finding &finding : file.findings)

@@ -29,29 +29,27 @@ static Json toJson(const Finding &finding, const std::string &path,
   return json;
 }
 
-static Json toJson(Files files) {
+static Json toJson(const CheckedRun &run) {
   Json findings = Json::array();
-  for (const CheckedFile &file : files) {
+  for (const CheckedFile &file : run.files) {
     LineIndex lines(file.text);
     for (const Finding &finding : file.findings)
       findings.push_back(toJson(finding, file.path, lines));
   }
   Json report{{"version", 1}, {"findings", std::move(findings)}};
-  for (const std::string &warning : warningsOf(files))
+  for (const std::string &warning : run.warnings)
     report["warnings"].push_back(warning);
+  for (const auto &[file, rule, message] : run.staleEntries)
+    report["stale"].push_back(
+        {{"file", file}, {"rule", rule}, {"message", message}});
   return report;
 }
 
-void writeJsonReport(Files files, llvm::raw_ostream &out) {
-  writeJson(toJson(files), out);
-}
-
-void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out) {
+static void addStatistics(Files files, Json &report) {
   Statistics statistics(files);
   Json rules = Json::object();
   for (const auto &[rule, count] : statistics.findingsByRule)
     rules[rule] = count;
-  Json report = toJson(files);
   report["statistics"] = {{"rules", rules},
                           {"slices",
                            {{"inside", statistics.slices.inside},
@@ -68,6 +66,13 @@ void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out) {
                       {"column", position.column + 1},
                       {"reason", reason}});
   }
+}
+
+void writeJsonReport(const CheckedRun &run, bool withStatistics,
+                     llvm::raw_ostream &out) {
+  Json report = toJson(run);
+  if (withStatistics)
+    addStatistics(run.files, report);
   writeJson(report, out);
 }
 

@@ -4,12 +4,17 @@
 
 namespace slicewise {
 
-std::set<std::string> warningsOf(Files files) {
-  std::set<std::string> warnings;
-  for (const CheckedFile &file : files)
-    if (!file.whyUnchecked.empty())
-      warnings.insert(file.whyUnchecked);
-  return warnings;
+size_t CheckedFile::dropFindings(
+    llvm::function_ref<bool(const Finding &, const std::string &)> isDropped) {
+  std::vector<Finding> all = std::exchange(findings, {});
+  for (auto [finding, fingerprint] :
+       llvm::zip(all, std::exchange(fingerprints, {}))) {
+    if (isDropped(finding, fingerprint))
+      continue;
+    findings.push_back(std::move(finding));
+    fingerprints.push_back(std::move(fingerprint));
+  }
+  return all.size() - findings.size();
 }
 
 std::vector<FindingIndex> worstFirst(Files files) {

@@ -7,7 +7,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <optional>
-#include <set>
 
 namespace slicewise {
 
@@ -36,6 +35,10 @@ struct CheckedFile {
   bool fails(const Finding &finding) const {
     return finding.severity <= failOn;
   }
+  /// With their fingerprints. Returns how many.
+  size_t dropFindings(
+      llvm::function_ref<bool(const Finding &, const std::string &fingerprint)>
+          isDropped);
 
   std::string path;
   /// What the findings point into; empty if there are none.
@@ -56,8 +59,29 @@ struct CheckedFile {
 
 using Files = llvm::ArrayRef<CheckedFile>;
 
-/// Each different `whyUnchecked`.
-std::set<std::string> warningsOf(Files files);
+/// A finding that a baseline accepts.
+struct BaselineEntry {
+  std::string file;
+  std::string rule;
+  std::string message;
+};
+
+/// What is said of a whole run, and has no place.
+struct Remark {
+  Severity severity;
+  RuleId rule;
+  std::string message;
+};
+
+struct CheckedRun {
+  std::vector<CheckedFile> files;
+  /// About the configuration and the baselines.
+  std::vector<std::string> warnings;
+  /// Those that no finding matches any more.
+  std::vector<BaselineEntry> staleEntries;
+  /// Only in the reports that people read: see Condensing.h.
+  std::vector<Remark> remarks;
+};
 
 struct FindingIndex {
   size_t file;
@@ -68,7 +92,7 @@ std::vector<FindingIndex> worstFirst(Files files);
 std::vector<LineIndex> linesOf(Files files);
 
 /// Each finding with an excerpt of the source, its notes and its fixes.
-void writeTextReport(Files files, llvm::raw_ostream &out);
+void writeTextReport(const CheckedRun &run, llvm::raw_ostream &out);
 /// The same form, for what is no rule's finding.
 void writeTextDiagnostic(const CheckedFile &file, Severity severity,
                          const Note &headline, llvm::ArrayRef<Note> notes,
@@ -77,12 +101,12 @@ void writeTextNotes(const CheckedFile &file, std::string_view label,
                     llvm::ArrayRef<Note> notes, llvm::raw_ostream &out);
 /// A line for each finding.
 void writeConciseReport(Files files, llvm::raw_ostream &out);
-void writeJsonReport(Files files, llvm::raw_ostream &out);
-void writeJsonReportWithStatistics(Files files, llvm::raw_ostream &out);
+void writeJsonReport(const CheckedRun &run, bool withStatistics,
+                     llvm::raw_ostream &out);
 /// Says on standard error if it has to leave findings out.
-void writeSarifReport(Files files, llvm::raw_ostream &out);
+void writeSarifReport(const CheckedRun &run, llvm::raw_ostream &out);
 /// The workflow commands that GitHub Actions shows as annotations.
-void writeGitHubReport(Files files, llvm::raw_ostream &out);
+void writeGitHubReport(const CheckedRun &run, llvm::raw_ostream &out);
 /// GitLab's code quality report.
 void writeGitLabReport(Files files, llvm::raw_ostream &out);
 void writeJUnitReport(Files files, llvm::raw_ostream &out);

@@ -106,7 +106,8 @@ static std::string describeLeftOut(Files files,
          llvm::join(parts, ", ") + "; --format json has them all";
 }
 
-void writeSarifReport(Files files, llvm::raw_ostream &out) {
+void writeSarifReport(const CheckedRun &checked, llvm::raw_ostream &out) {
+  Files files = checked.files;
   Json invocation{{"executionSuccessful", true}};
   auto notify = [&](const char *list, Severity level, std::string_view text) {
     invocation[list].push_back(
@@ -118,7 +119,7 @@ void writeSarifReport(Files files, llvm::raw_ostream &out) {
     invocation["executionSuccessful"] = false;
     notify("toolExecutionNotifications", Severity::Error, file.error);
   }
-  for (const std::string &warning : warningsOf(files))
+  for (const std::string &warning : checked.warnings)
     notify("toolConfigurationNotifications", Severity::Warning, warning);
 
   constexpr size_t mostResults = 25000;

@@ -9,10 +9,13 @@
 namespace slicewise {
 
 /// By the text, since a slice that could not be read is in no IR.
-static size_t countSliceStatements(const SyntaxTree &syntax) {
+static size_t countSliceStatements(const Document &document) {
+  const SyntaxTree &syntax = document.tree();
   const Statements &tree = syntax.statements();
   return llvm::count_if(llvm::seq(tree.size()), [&](size_t node) {
     llvm::StringRef name = syntax.opName(tree[node].statement);
+    if (document.toolchain().foreignSlices.contains(std::string_view(name)))
+      return true;
     name.consume_front("std.");
     return llvm::is_contained({"tensor.extract_slice", "tensor.insert_slice",
                                "tensor.parallel_insert_slice", "memref.subview",
@@ -29,7 +32,7 @@ SliceCounts countSlices(Document &document) {
   };
   return {count(Verdict::Inside), count(Verdict::Outside),
           count(Verdict::Unknown),
-          std::max(countSliceStatements(document.tree()), verdicts.size()) -
+          std::max(countSliceStatements(document), verdicts.size()) -
               verdicts.size()};
 }
 

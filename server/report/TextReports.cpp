@@ -119,13 +119,18 @@ private:
 
 } // namespace
 
-void writeTextReport(Files files, llvm::raw_ostream &out) {
-  for (const CheckedFile &file : files) {
+void writeTextReport(const CheckedRun &run, llvm::raw_ostream &out) {
+  for (const CheckedFile &file : run.files) {
     TextWriter writer(file, out);
     for (const Finding &finding : file.findings) {
       writer.writeHeadline(finding);
       writer.writeDetails(finding);
     }
+  }
+  for (const auto &[severity, rule, message] : run.remarks) {
+    out.changeColor(TextWriter::colorOf(severity), /*Bold=*/true)
+        << nameOf(severity) << ": ";
+    out.resetColor() << printable(message) << " [" << nameOf(rule) << "]\n\n";
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lit/RunLines.h"
-#include "pipeline/Process.h"
+#include "process/Process.h"
 
 namespace slicewise {
 

@@ -7,6 +7,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Threading.h"
 
+#include <poll.h>
+
 namespace slicewise {
 
 /// The alternative as its base class, or null.
@@ -75,6 +77,34 @@ void Engine::warmUp() {
     submit<LoadDialectsRequest>([] { return LoadDialectsRequest(); },
                                 [](const auto &) {}, {Priority::Edit});
   pool.assignJobs();
+}
+
+bool Engine::isIdle() const {
+  return pool.isIdle() && llvm::all_of(watches, std::mem_fn(&Watch::isDropped));
+}
+
+static bool isReadable(int descriptor) {
+  pollfd event{descriptor, POLLIN, 0};
+  return poll(&event, 1, 0) > 0;
+}
+
+bool Engine::wait(llvm::ArrayRef<int> descriptors, bool mayBlock) {
+  std::erase_if(watches, std::mem_fn(&Watch::isDropped));
+  if (watches.empty())
+    return pool.wait(descriptors, mayBlock);
+  std::vector<int> all = descriptors;
+  for (const Watch &watch : watches)
+    llvm::append_range(all, watch.descriptors);
+  if (!pool.wait(all, mayBlock))
+    return false;
+  for (Watch &watch : std::exchange(watches, {})) {
+    if (std::shared_ptr<void> alive = watch.owner.lock();
+        alive && llvm::any_of(watch.descriptors, isReadable))
+      watch.wake();
+    else
+      watches.push_back(std::move(watch));
+  }
+  return llvm::any_of(descriptors, isReadable);
 }
 
 void Engine::submit(Order order) {

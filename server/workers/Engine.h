@@ -44,15 +44,20 @@ public:
   void warmUp();
 
   /// See WorkerPool, which runs the callbacks in here.
-  bool wait(llvm::ArrayRef<int> descriptors = {}, bool mayBlock = true) {
-    return pool.wait(descriptors, mayBlock);
+  bool wait(llvm::ArrayRef<int> descriptors = {}, bool mayBlock = true);
+  /// Has `wait` call `wake` once, when one of the descriptors is readable,
+  /// unless the owner is gone by then.
+  void watch(std::vector<int> descriptors, std::weak_ptr<void> owner,
+             std::function<void()> wake) {
+    watches.push_back(
+        {std::move(descriptors), std::move(owner), std::move(wake)});
   }
   void waitUntilIdle() {
     while (!isIdle())
       wait();
   }
   size_t workerCount() const { return pool.size(); }
-  bool isIdle() const { return pool.isIdle(); }
+  bool isIdle() const;
   bool isCheckingEdit() const { return pool.hasJob(Priority::Edit); }
   /// How often work was given up for a reason that is not in its text, so that
   /// another try may do better.
@@ -67,6 +72,13 @@ private:
     Routing routing;
   };
   struct Attempts;
+  struct Watch {
+    bool isDropped() const { return owner.expired(); }
+
+    std::vector<int> descriptors;
+    std::weak_ptr<void> owner;
+    std::function<void()> wake;
+  };
 
   void submit(Order order);
   void attempt(const std::shared_ptr<Attempts> &attempts);
@@ -74,6 +86,7 @@ private:
                const Failure &failure);
 
   WorkerPool pool;
+  std::vector<Watch> watches;
   const Dialects *dialects = nullptr;
   size_t mishaps = 0;
   std::string lastStartFailure;

@@ -38,7 +38,7 @@ FIELDS(Note, message, span, calleeSite)
 FIELDS(Fix, title, safe, edits, effect)
 FIELDS(MlirDiagnostic, isNote, message, place, lead)
 FIELDS(Finding, rule, severity, message, span, statement, notes, fixes,
-       mlirMessage, mlirDiagnostics, needsConfirmation)
+       mlirMessage, mlirDiagnostics, needsConfirmation, dependsOnVersion)
 FIELDS(CoveredRange, begin, end, extent, isDropped, step)
 FIELDS(SliceVerdict, statement, verdict, dimensions, obstacle, dim, cause)
 FIELDS(CalleeSummary, header, encoded)
@@ -55,8 +55,8 @@ FIELDS(EmittedDiagnostic, kind, message, line)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
        after, beforeNotes, afterNotes, remarks, tally)
 
-FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, detail,
-       wantsSummary)
+FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
+       detail, wantsSummary)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, callees, cursor,
        wantsEdits, wantsRefactorings, hazards)
 FIELDS(FixAllRequest, unit, rules, depth, crashSites, callees, fixed,

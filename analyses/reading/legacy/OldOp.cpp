@@ -81,9 +81,31 @@ std::string_view OldOp::parentName() const {
              : syntax.opName(upgrade.tree[node.parent].statement);
 }
 
+TokenRange OldOp::denseConstantAt(size_t use) const {
+  size_t definition = upgrade.resolver.definitionOf(use);
+  if (definition == Resolver::none)
+    return {};
+  const Statement &constant =
+      upgrade.tree[upgrade.tree.nodeAt(definition)].statement;
+  if (llvm::is_contained({"tosa.const", "arith.constant", "constant"},
+                         syntax.opName(constant)))
+    for (size_t index = constant.name; index < constant.tokens.end; ++index)
+      if (tokens.is(index, "dense"))
+        return {index, syntax.after(syntax.after(index) + 1)};
+  return {};
+}
+
 void OldOp::rename(std::string_view newName) {
-  if (!tokens.is(name, newName))
+  if (tokens.is(name, TokenKind::String))
+    replace({name, name + 1}, '"' + std::string(newName) + '"');
+  else if (!tokens.is(name, newName))
     replace({name, name + 1}, newName);
+}
+
+void OldOp::remove(TokenRange range) {
+  upgrade.edits.push_back(replaceKeepingComments(
+      tokens.text(), {tokens[range.begin - 1].end, tokens.span(range).end},
+      ""));
 }
 
 void OldOp::replace(TokenRange range, std::string_view text) {

@@ -2,7 +2,7 @@
 
 #include "support/Edit.h"
 #include "syntax/Aliases.h"
-#include "syntax/SyntaxTree.h"
+#include "syntax/Resolver.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -20,16 +20,19 @@ struct WrittenShape {
 /// The edits of one text.
 struct Upgrade {
   explicit Upgrade(const SyntaxTree &syntax)
-      : tree(syntax.statements()), aliases(syntax) {}
+      : tree(syntax.statements()), aliases(syntax), resolver(syntax) {}
 
   const Statements &tree;
   Aliases aliases;
+  Resolver resolver;
   /// Sorted. They are kept apart, since an op's edit may move a type.
   std::vector<Edit> typeEdits;
   std::vector<Edit> edits;
   /// See Upgraded.
   std::vector<size_t> rewritten;
   llvm::StringSet<> valueNames;
+  /// The tokens of constants' uses that the edits take away.
+  std::vector<size_t> droppedUses;
 };
 
 /// One statement of an upgrade, with what it takes to respell it.
@@ -50,10 +53,17 @@ public:
     return upgrade.aliases.resolve(range);
   }
   std::string_view parentName() const;
+  /// The `dense<...> : type` of the constant that the token names, or nothing.
+  TokenRange denseConstantAt(size_t use) const;
 
   void rename(std::string_view newName);
   void replace(TokenRange range, std::string_view text);
   void insertAfter(size_t token, std::string text);
+  /// With the blanks before it.
+  void remove(TokenRange range);
+  /// Says that an edit takes away this use of a constant, which goes with its
+  /// last.
+  void dropUse(size_t use) { upgrade.droppedUses.push_back(use); }
   /// Says that the edits change more than a spelling, as any new statement
   /// does.
   void markRewritten() { upgrade.rewritten.push_back(tokens[name].begin); }

@@ -3,8 +3,11 @@
 #include "reading/legacy/Spellings.h"
 #include "syntax/StatementEdits.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+
+#include <set>
 
 namespace slicewise {
 
@@ -64,7 +67,7 @@ static void upgradeOp(Upgrade &upgrade, size_t node) {
   // Of the generic form, only the ops that had no other are respelt.
   if (statement.kind != Statement::Kind::Op ||
       (!syntax.tokens.is(statement.name, TokenKind::Word) &&
-       !name.starts_with("gpu.")))
+       !name.starts_with("gpu.") && !name.starts_with("tosa.")))
     return;
   bool hadPrefix = name.consume_front("std.");
   const Spelling *spelling = findSpelling(name);
@@ -88,6 +91,28 @@ static void upgradeOp(Upgrade &upgrade, size_t node) {
     spelling->respell(op);
 }
 
+static void removeUnusedConstants(Upgrade &upgrade) {
+  const Resolver &resolver = upgrade.resolver;
+  const Tokens &tokens = resolver.tokens;
+  llvm::DenseSet<size_t> dropped(llvm::from_range, upgrade.droppedUses);
+  std::set<size_t> unused;
+  llvm::StringSet<> names;
+  for (size_t use : upgrade.droppedUses) {
+    unused.insert(resolver.definitionOf(use));
+    names.insert(tokens.plainName(use));
+  }
+  for (size_t index = 0; index < tokens.size() && !unused.empty(); ++index)
+    if (tokens.is(index, TokenKind::Value) && !dropped.contains(index) &&
+        names.contains(tokens.plainName(index)) &&
+        resolver.definitionOf(index) != index)
+      unused.erase(resolver.definitionOf(index));
+  for (size_t definition : unused)
+    upgrade.edits.push_back(deleteStatement(
+        tokens.text(),
+        tokens.span(
+            upgrade.tree[upgrade.tree.nodeAt(definition)].statement.tokens)));
+}
+
 Upgraded upgradeOldSyntax(const SyntaxTree &syntax) {
   Upgrade upgrade(syntax);
   upgrade.typeEdits = upgradeTypes(syntax);
@@ -106,15 +131,32 @@ Upgraded upgradeOldSyntax(const SyntaxTree &syntax) {
     }
   }
 
+  removeUnusedConstants(upgrade);
   std::vector<Edit> edits = std::move(upgrade.edits);
   llvm::append_range(edits, upgrade.typeEdits);
   return {withoutNestedEdits(std::move(edits)), std::move(upgrade.rewritten)};
 }
 
-bool mayHideOldSyntax(const Tokens &tokens) {
-  return llvm::any_of(llvm::seq(tokens.size()), [&](size_t index) {
-    return tokens.is(index, "masked") && tokens.isOneOf(index + 1, "=");
-  });
+/// Only its verifiers know what operands an op of TOSA has.
+static bool hasOldTosa(const SyntaxTree &syntax) {
+  if (!llvm::StringRef(syntax.tokens.text()).contains("tosa."))
+    return false;
+  Upgrade upgrade(syntax);
+  for (size_t node = 0; node < upgrade.tree.size() && upgrade.edits.empty();
+       ++node)
+    if (syntax.opName(upgrade.tree[node].statement).starts_with("tosa."))
+      upgradeOp(upgrade, node);
+  return !upgrade.edits.empty();
+}
+
+bool mayHideOldSyntax(const SyntaxTree &syntax) {
+  const Tokens &tokens = syntax.tokens;
+  return llvm::any_of(llvm::seq(tokens.size()),
+                      [&](size_t index) {
+                        return tokens.is(index, "masked") &&
+                               tokens.isOneOf(index + 1, "=");
+                      }) ||
+         hasOldTosa(syntax);
 }
 
 } // namespace slicewise

@@ -16,6 +16,6 @@ struct Upgraded {
 Upgraded upgradeOldSyntax(const SyntaxTree &syntax);
 
 /// Whether a text that MLIR 22 parses might still be old.
-bool mayHideOldSyntax(const Tokens &tokens);
+bool mayHideOldSyntax(const SyntaxTree &syntax);
 
 } // namespace slicewise

@@ -1,5 +1,7 @@
 #include "reading/legacy/Spellings.h"
 
+#include "reading/legacy/Tosa.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace slicewise {
@@ -93,6 +95,14 @@ constexpr Row rows[] = {
 
     {"gpu.block_id gpu.block_dim gpu.grid_dim gpu.thread_id", "", respellGpuIndex},
 
+    {"tosa.div tosa.int_div", "tosa.intdiv"},
+    {"tosa.reduce_prod", "tosa.reduce_product", respellTosa},
+    {"tosa.argmax tosa.avg_pool2d tosa.clamp tosa.concat tosa.const tosa.const_shape tosa.conv2d "
+     "tosa.conv3d tosa.depthwise_conv2d tosa.matmul tosa.max_pool2d tosa.maximum tosa.minimum tosa.mul "
+     "tosa.negate tosa.pad tosa.reduce_all tosa.reduce_any tosa.reduce_max tosa.reduce_min "
+     "tosa.reduce_sum tosa.rescale tosa.reshape tosa.resize tosa.reverse tosa.slice tosa.tile "
+     "tosa.transpose tosa.transpose_conv2d", "", respellTosa},
+
     {"splat vector.splat", "", respellSplat},
     {"vector.extract", "", respellVectorExtract},
     {"vector.extractelement vector.insertelement", "", respellElementAccess},
@@ -103,6 +113,8 @@ constexpr Row rows[] = {
 } // namespace
 
 bool isStillAnOp(llvm::StringRef oldName) {
+  if (oldName.starts_with("tosa."))
+    return !findSpelling(oldName) || findSpelling(oldName)->name.empty();
   return oldName.starts_with("gpu.") ||
          oldName.starts_with("vector.transfer_") ||
          llvm::is_contained({"bufferization.to_tensor", "linalg.copy",

@@ -20,6 +20,15 @@ using Fate = StandInWriter::Fate;
 constexpr size_t none = Statements::none;
 constexpr StringLiteral undeclaredValue = "use of undeclared SSA value name";
 
+/// Such an error is one in every version of MLIR. The parser tells it from
+/// others only by its words.
+bool isAboutDefinitions(StringRef message) {
+  return llvm::any_of(std::array{"undefined symbol alias", "undefined block",
+                                 "redefinition of", "invalid result number",
+                                 "alias was never defined"},
+                      [&](StringRef words) { return message.contains(words); });
+}
+
 class Recovery {
 public:
   Recovery(MLIRContext &context, const SyntaxTree &syntax)
@@ -179,9 +188,11 @@ private:
                           .statement) == "func.func")
       nearest = StringRef(nearest).split('.').second.str();
     report(statement.name, llvm::formatv("custom op '{0}' is unknown", name));
+    Problem &problem = result.errors.back();
+    problem.dependsOnVersion =
+        hasBareName(node) || isKnownDialect(context, name.split('.').first);
     if (nearest.empty())
       return;
-    Problem &problem = result.errors.back();
     problem.message += "; did you mean '" + nearest + "'?";
     Span span = tokens.span(statement.tokens);
     std::string respelt =
@@ -281,6 +292,7 @@ private:
     for (Note &note : error.notes)
       note.span = tokens.span(tokenAt(note.span.begin));
     error.isMlirsWording = true;
+    error.dependsOnVersion = !isAboutDefinitions(error.message);
     std::erase_if(error.notes, [](const Note &note) {
       return note.message.starts_with("Available dialects");
     });

@@ -1,4 +1,4 @@
-#include "pipeline/Process.h"
+#include "process/Process.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,17 +61,19 @@ Process::start(llvm::ArrayRef<std::string> command, int errors) {
   return std::make_unique<Process>(id);
 }
 
+Process::Process(int id)
+    : id(id), exit(static_cast<int>(syscall(SYS_pidfd_open, id, 0))) {}
+
 Process::~Process() {
   kill(-id, SIGKILL);
   waitpid(id, nullptr, 0);
 }
 
 std::optional<int> Process::wait(Clock::time_point deadline) const {
-  pollfd exit{static_cast<int>(syscall(SYS_pidfd_open, id, 0)), POLLIN, 0};
-  llvm::scope_exit closer([&] { close(exit.fd); });
+  pollfd end{exit.number, POLLIN, 0};
   // It is not reaped yet, so that its number still names its group.
   for (constexpr int milliseconds = 50; !isInterrupted();
-       poll(&exit, 1, milliseconds)) {
+       poll(&end, 1, milliseconds)) {
     siginfo_t info{};
     if (waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
         info.si_pid == id)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "process/Descriptor.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
@@ -18,7 +20,7 @@ public:
   /// nowhere.
   static llvm::Expected<std::unique_ptr<Process>>
   start(llvm::ArrayRef<std::string> command, int errors = -1);
-  explicit Process(int id) : id(id) {}
+  explicit Process(int id);
   Process(const Process &) = delete;
   Process &operator=(const Process &) = delete;
   ~Process();
@@ -27,9 +29,12 @@ public:
   /// slicewise is interrupted.
   std::optional<int>
   wait(Clock::time_point deadline = Clock::time_point::max()) const;
+  /// It is readable once the process has ended.
+  int exitDescriptor() const { return exit.number; }
 
 private:
   int id;
+  Descriptor exit;
 };
 
 /// From now on, SIGINT, SIGTERM and SIGHUP only make `isInterrupted` true.

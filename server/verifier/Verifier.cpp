@@ -1,0 +1,208 @@
+#include "verifier/Verifier.h"
+
+#include "process/Process.h"
+#include "syntax/Logs.h"
+#include "verifier/ToolErrors.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <cstring>
+#include <fcntl.h>
+#include <sys/timerfd.h>
+
+namespace slicewise {
+
+using llvm::StringRef;
+using namespace std::chrono_literals;
+
+/// Only the two flags without which the tool would read another text than the
+/// test's own run does.
+static std::vector<std::string> commandFor(const std::string &program,
+                                           const std::string &path,
+                                           const Document &document) {
+  std::vector<std::string> command{program, path};
+  if (document.tree().brackets.chunks().size() > 1)
+    command.emplace_back("--split-input-file");
+  if (llvm::any_of(document.litTest().script.lines, [](const RunLine &line) {
+        return StringRef(line.command).contains("-allow-unregistered-dialect");
+      }))
+    command.emplace_back("--allow-unregistered-dialect");
+  return command;
+}
+
+class Verifier::Run : public std::enable_shared_from_this<Run> {
+public:
+  Run(Verifier &verifier, Input input, Callback<Ruling> done)
+      : verifier(verifier), input(std::move(input)), done(std::move(done)) {}
+  ~Run() { stop(); }
+
+  void startAfter(std::chrono::nanoseconds pause) {
+    setTimer(pause);
+    verifier.engine.watch({timer.number}, weak_from_this(), [this] {
+      if (verifier.options.givesUp && verifier.hasHung && !verifier.hasAnswered)
+        finish(hang());
+      else if (verifier.runningCount >= verifier.engine.workerCount())
+        startAfter(5ms);
+      else if (llvm::Error error = start())
+        finish(refusal(llvm::toString(std::move(error))));
+    });
+  }
+
+private:
+  void setTimer(std::chrono::nanoseconds time) const {
+    // Zero would turn it off.
+    time = std::max(time, 1ns);
+    itimerspec setting{.it_value = {time / 1s, (time % 1s).count()}};
+    timerfd_settime(timer.number, 0, &setting, nullptr);
+  }
+
+  std::chrono::seconds timeout() const {
+    return std::chrono::seconds(verifier.options.timeoutSeconds +
+                                (input.document.text().size() >> 20));
+  }
+
+  llvm::Error start() {
+    path = input.path;
+    if (!input.isSaved)
+      if (llvm::Error error = scratch
+                                  .write(0, llvm::sys::path::filename(path),
+                                         input.document.text())
+                                  .moveInto(path))
+        return error;
+    // LLVM's tools would take it for a flag, or for a file of flags.
+    if (path.starts_with('-') || path.starts_with('@'))
+      path.insert(0, "./");
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+      return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+    errors.emplace(ends[0]);
+    fcntl(errors->number, F_SETFL, O_NONBLOCK);
+    Descriptor toolsEnd(ends[1]);
+    if (llvm::Error error = Process::start(commandFor(verifier.options.program,
+                                                      path, input.document),
+                                           toolsEnd.number)
+                                .moveInto(process))
+      return error;
+    ++verifier.runningCount;
+    setTimer(timeout());
+    deadline = Process::Clock::now() + timeout();
+    awaitNews();
+    return llvm::Error::success();
+  }
+
+  void awaitNews() {
+    verifier.engine.watch(
+        {timer.number, process->exitDescriptor(), errors ? errors->number : -1},
+        weak_from_this(), [this] {
+          std::optional<int> status = process->wait(/*deadline=*/{});
+          readErrors();
+          if (status)
+            finish(rulingFor(*status));
+          else if (Process::Clock::now() >= deadline)
+            finish(hang());
+          else
+            awaitNews();
+        });
+  }
+
+  /// As much as a pipe holds, so that a tool cannot keep us reading.
+  void readErrors() {
+    constexpr size_t mostBytes = size_t{64} << 20;
+    char bytes[1 << 16];
+    ssize_t count = errors ? read(errors->number, bytes, sizeof bytes) : -1;
+    if (count == 0)
+      errors.reset();
+    if (count > 0 && printed.size() < mostBytes)
+      printed.append(bytes, count);
+  }
+
+  RequestError failure(const std::string &what) const {
+    return refusal(verifier.options.program + " " + what);
+  }
+
+  RequestError hang() {
+    verifier.hasHung = true;
+    return failure(llvm::formatv(
+        "hangs: it gave no answer within --verifier-timeout ({0} s)",
+        verifier.options.timeoutSeconds));
+  }
+
+  Outcome<Ruling> rulingFor(int status) const {
+    if (status == 0)
+      return Ruling{.isCurrent = true};
+    // A script passes a signal on as a status.
+    constexpr int firstOfSignals = 128;
+    if (status < 0 || status > firstOfSignals)
+      return failure(describeExit(status));
+    Ruling ruling{readToolErrors(printed, path, input.document.sourceText()),
+                  /*isCurrent=*/true};
+    if (!ruling.errors.empty())
+      return ruling;
+    constexpr size_t longestQuote = 200;
+    std::string said = StringRef(printed)
+                           .ltrim()
+                           .split('\n')
+                           .first.take_front(longestQuote)
+                           .str();
+    if (size_t at = said.find(path); at != std::string::npos)
+      said.replace(at, path.size(), "FILE");
+    return failure(describeExit(status) + " and names no error's place" +
+                   (said.empty() ? "" : ": " + said));
+  }
+
+  void stop() {
+    verifier.runningCount -= process ? 1 : 0;
+    process.reset();
+  }
+
+  void finish(Outcome<Ruling> outcome) {
+    stop();
+    verifier.hasAnswered |= static_cast<bool>(outcome);
+    done(std::move(outcome));
+  }
+
+  Verifier &verifier;
+  Input input;
+  Callback<Ruling> done;
+  Descriptor timer{timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
+  ScratchFolder scratch;
+  /// What the tool is given.
+  std::string path;
+  std::unique_ptr<Process> process;
+  Process::Clock::time_point deadline;
+  /// Until the tool closes its end.
+  std::optional<Descriptor> errors;
+  std::string printed;
+};
+
+bool Verifier::appliesTo(const Document &document) const {
+  return !options.program.empty() &&
+         findDumpHeader(document.text()) == document.text().size();
+}
+
+llvm::Error Verifier::checkProgram() const {
+  if (options.program.empty())
+    return llvm::Error::success();
+  llvm::ErrorOr<std::string> found =
+      llvm::sys::findProgramByName(options.program);
+  if (found && llvm::sys::fs::can_execute(*found))
+    return llvm::Error::success();
+  return llvm::createStringError("cannot run the verifier " + options.program +
+                                 (!found ? ": it is not on PATH"
+                                  : llvm::sys::fs::exists(*found)
+                                      ? ": it is no executable file"
+                                      : ": there is no such file"));
+}
+
+Verifier::Job Verifier::verify(Input input, Callback<Ruling> done) {
+  std::chrono::milliseconds pause = input.pause;
+  auto run = std::make_shared<Run>(*this, std::move(input), std::move(done));
+  run->startAfter(pause);
+  return run;
+}
+
+} // namespace slicewise

@@ -146,6 +146,22 @@ private:
   llvm::SmallVector<Corner, 2> corners;
 };
 
+/// What divides the distance between any two elements that the access touches,
+/// in one run or in two.
+int64_t stepOf(const DimAccess &access, const Variables &variables) {
+  Integer step(0);
+  for (const auto &[variable, factor] : access.first.terms)
+    if (Interval range = variables.rangeOf(Linear::of(variable));
+        !range.low || range.low != range.high)
+      step = llvm::gcd(step, abs(factor));
+  if (access.last != access.first) {
+    step = llvm::gcd(step, abs(access.stride.constant));
+    for (const Integer &factor : llvm::make_second_range(access.stride.terms))
+      step = llvm::gcd(step, abs(factor));
+  }
+  return std::max<int64_t>(narrow(step), 1);
+}
+
 } // namespace
 
 std::vector<CoveredRange> coverageOf(const Footprint &footprint,
@@ -196,6 +212,8 @@ std::vector<CoveredRange> coverageOf(const Footprint &footprint,
     }
     range.begin = narrow(low);
     range.end = narrow(high ? std::optional(*high + 1) : std::nullopt);
+    if (range.begin != CoveredRange::unknown && low != high)
+      range.step = stepOf(access, variables);
   }
   return covered;
 }

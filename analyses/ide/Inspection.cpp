@@ -38,7 +38,42 @@ static std::string describeValue(Value value, const SourceMap &map) {
                     .str();
 }
 
-static std::string describeOp(Operation *op) {
+/// As "%a, %b:2 = ", without the comments among them.
+static std::string resultsOf(Operation *op, const SourceMap &map) {
+  const Tokens &tokens = map.syntax().tokens;
+  Statement statement = map.statementOf(op);
+  std::string text;
+  for (size_t index = statement.tokens.begin; index < statement.name; ++index)
+    if (tokens.is(index, "="))
+      text += " = ";
+    else
+      text += tokens.is(index, ",") ? ", " : tokens.spelling(index);
+  return text;
+}
+
+/// MLIR's printer makes up its own names for values and blocks.
+static std::string withAuthorsNames(std::string_view generic, Operation *op,
+                                    const SourceMap &map) {
+  Tokens tokens(generic);
+  size_t index = 0;
+  while (index < tokens.size() && !tokens.is(index, TokenKind::String))
+    ++index;
+  std::vector<Edit> edits{{{0, tokens[index].begin}, resultsOf(op, map)}};
+  unsigned operand = 0, successor = 0;
+  for (; index < tokens.size(); ++index) {
+    if (tokens.is(index, TokenKind::Value) && operand < op->getNumOperands()) {
+      std::string name = map.nameOf(op->getOperand(operand++));
+      edits.push_back({tokens.span(index), name.empty() ? "%<unnamed>" : name});
+    } else if (tokens.is(index, TokenKind::Block) &&
+               successor < op->getNumSuccessors()) {
+      Span label = map.labelSpan(op->getSuccessor(successor++));
+      edits.push_back({tokens.span(index), std::string(label.of(map.text()))});
+    }
+  }
+  return applyEdits(generic, edits);
+}
+
+static std::string describeOp(Operation *op, const SourceMap &map) {
   if (isStandIn(op))
     return "MLIR cannot read this op.";
   std::string generic;
@@ -49,7 +84,7 @@ static std::string describeOp(Operation *op) {
                      .skipRegions()
                      .useLocalScope());
   return inlineCode(op->getName().getStringRef()) + " in generic form:\n\n" +
-         codeBlock(withoutStandIns(generic));
+         codeBlock(withoutStandIns(withAuthorsNames(generic, op, map)));
 }
 
 static std::string describeBlock(Block &block, const SourceMap &map) {
@@ -95,7 +130,7 @@ std::string hoverAt(const ParsedUnit &parsed, size_t offset) {
   if (!op)
     return {};
   if (map.nameSpan(op).contains(offset))
-    return describeOp(op);
+    return describeOp(op, map);
   for (Region &region : op->getRegions()) {
     for (Block &block : region) {
       if (map.labelSpan(&block).contains(offset))

@@ -1,5 +1,9 @@
 #include "ide/SliceViews.h"
 
+#include "ide/SlicePictures.h"
+#include "ide/SliceStrip.h"
+
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -7,10 +11,6 @@
 namespace slicewise {
 
 static bool isKnown(int64_t number) { return number != CoveredRange::unknown; }
-
-static bool isKnown(const CoveredRange &range) {
-  return isKnown(range.begin) && isKnown(range.end) && isKnown(range.extent);
-}
 
 static std::string spell(int64_t number) {
   return isKnown(number) ? std::to_string(number) : "?";
@@ -33,120 +33,75 @@ std::string summaryOf(const SliceVerdict &slice) {
              : "";
 }
 
-/// A dot is the base, a block the slice on it, and an X the slice outside it.
-static std::string barOf(const CoveredRange &range) {
-  if (!isKnown(range))
-    return {};
-  constexpr double mostCells = 32;
-  auto low = static_cast<double>(std::min<int64_t>(range.begin, 0));
-  double length = static_cast<double>(std::max(range.end, range.extent)) - low;
-  auto cells = static_cast<int>(std::min(length, mostCells));
-  std::string bar;
-  for (int cell = 0; cell < cells; ++cell) {
-    double from = low + length * cell / cells;
-    double to = low + length * (cell + 1) / cells;
-    if (to <= static_cast<double>(range.begin) ||
-        from >= static_cast<double>(range.end))
-      bar += "·";
-    else
-      bar += from < 0 || to > static_cast<double>(range.extent) ? "X" : "█";
-  }
-  return bar.empty() ? "" : "`" + bar + "`";
+static bool showsOverrun(const CoveredRange &range) {
+  return SliceStrip::canShow(range) &&
+         (range.begin < 0 || range.end > range.extent);
 }
 
-namespace {
-/// One dimension, in pixels.
-struct Axis {
-  Axis(const CoveredRange &range, double longest)
-      : range(range),
-        low(static_cast<double>(std::min<int64_t>(range.begin, 0))) {
+/// Two at most: those with an overrun, or else the last. None if the verdict
+/// may be due to another.
+static std::vector<size_t> dimensionsForImage(const SliceVerdict &slice) {
+  const std::vector<CoveredRange> &ranges = slice.dimensions;
+  std::vector<size_t> dims;
+  for (size_t dim : llvm::reverse(llvm::seq(ranges.size())))
+    if (SliceStrip::canShow(ranges[dim]))
+      dims.push_back(dim);
+  std::ranges::stable_partition(
+      dims, [&](size_t dim) { return showsOverrun(ranges[dim]); });
+  size_t wanted = std::min<size_t>(ranges.size(), 2);
+  if (dims.size() < wanted ||
+      (slice.verdict != Verdict::Inside && wanted < ranges.size() &&
+       !showsOverrun(ranges[dims.front()])))
+    return {};
+  dims.resize(wanted);
+  llvm::sort(dims);
+  return dims;
+}
 
-    constexpr double largestCell = 16;
-    double elements = std::max(
-        1.0, static_cast<double>(std::max(range.end, range.extent)) - low);
-    cell = std::min(largestCell, longest / elements);
-    length = elements * cell + 2;
-  }
-
-  double at(int64_t index) const {
-    return 1 + (static_cast<double>(index) - low) * cell;
-  }
-  int64_t inBase(int64_t index) const {
-    return std::clamp<int64_t>(index, 0, range.extent);
-  }
-
-  CoveredRange range;
-  double low;
-  double cell;
-  double length;
-};
-} // namespace
-
-/// Its colours are middle tones, which show on light and on dark.
-static std::string svgOf(const Axis &rows, const Axis &columns) {
-  std::string svg = llvm::formatv(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:F0}" height="{1:F0}">)",
-      columns.length, rows.length);
-  auto addBox = [&](int64_t top, int64_t bottom, int64_t left, int64_t right,
-                    const char *style) {
-    // A thin slice of a large base stays visible.
-    if (top < bottom && left < right)
-      svg += llvm::formatv(
-          R"(<rect x="{0}" y="{1}" width="{2}" height="{3}" {4}/>)",
-          columns.at(left), rows.at(top),
-          std::max(1.0, columns.at(right) - columns.at(left)),
-          std::max(1.0, rows.at(bottom) - rows.at(top)), style);
-  };
-  const CoveredRange &down = rows.range;
-  const CoveredRange &across = columns.range;
-  if (down.begin < 0 || across.begin < 0 || down.end > down.extent ||
-      across.end > across.extent)
-    addBox(down.begin, down.end, across.begin, across.end, R"(fill="#e5484d")");
-  addBox(rows.inBase(down.begin), rows.inBase(down.end),
-         columns.inBase(across.begin), columns.inBase(across.end),
-         R"(fill="#3e8fe0")");
-  addBox(0, down.extent, 0, across.extent, R"(fill="none" stroke="#888")");
-  constexpr double smallestCell = 5;
-  std::string grid;
-  for (int64_t row = 1; rows.cell >= smallestCell && row < down.extent; ++row)
-    grid += llvm::formatv("M{0} {1}H{2}", columns.at(0), rows.at(row),
-                          columns.at(across.extent));
-  for (int64_t column = 1;
-       columns.cell >= smallestCell && column < across.extent; ++column)
-    grid += llvm::formatv("M{0} {1}V{2}", columns.at(column), rows.at(0),
-                          rows.at(down.extent));
-  return svg + R"(<path stroke="#888" stroke-width="0.5" d=")" + grid +
-         R"("/></svg>)";
+static std::string imageOf(const SliceVerdict &slice,
+                           llvm::ArrayRef<size_t> dims) {
+  constexpr CoveredRange oneRow{0, 1, 1};
+  std::string svg =
+      svgOf(dims.size() == 2 ? slice.dimensions[dims.front()] : oneRow,
+            slice.dimensions[dims.back()]);
+  return "![The slice on its base](data:image/svg+xml;base64," +
+         llvm::encodeBase64(svg) + ")\n\n";
 }
 
 std::string hoverOf(const SliceVerdict &slice, bool withImage) {
   static constexpr std::string_view verdicts[] = {
       "Proved to stay inside its base.", "Proved to go outside its base.",
       "Not proved inside or outside its base."};
-  std::string text =
-      std::string(verdicts[static_cast<size_t>(slice.verdict)]) + "\n\n";
+  std::string text(verdicts[static_cast<size_t>(slice.verdict)]);
   if (slice.dimensions.empty())
-    return text;
-  llvm::ArrayRef<CoveredRange> shown =
-      llvm::ArrayRef(slice.dimensions).take_back(2);
-  withImage &= isKnown(shown.front()) && isKnown(shown.back());
-  // An editor gives a hover some 250 pixels, and does not pad a table's cells.
-  constexpr double height = 128;
-  constexpr double width = 320;
-  if (withImage)
-    text += "![The slice on its base](data:image/svg+xml;base64," +
-            llvm::encodeBase64(svgOf(
-                Axis(shown.size() == 2 ? shown.front() : CoveredRange{0, 1, 1},
-                     height),
-                Axis(shown.back(), width))) +
-            ")\n\n| Dimension&emsp; | Within&emsp;&emsp;&emsp; | Extent | |\n";
-  else
-    text += "| Dimension | Within | Extent | |\n";
+    return text + "\n\n";
+  // A picture without the overrun would contradict the verdict.
+  bool hasPicture = slice.verdict != Verdict::Outside ||
+                    llvm::any_of(slice.dimensions, showsOverrun);
+  std::vector<size_t> inImage;
+  if (withImage && hasPicture)
+    inImage = dimensionsForImage(slice);
+  if (!inImage.empty() && slice.dimensions.size() > 2)
+    text += llvm::formatv(" Dimension {0} is drawn down, and {1} across.",
+                          inImage.front(), inImage.back());
+  text += "\n\n";
+  if (!inImage.empty())
+    text += imageOf(slice, inImage);
+  // An editor that shows images does not pad a table's cells.
+  text +=
+      withImage
+          ? "| Dimension&emsp; | Within&emsp;&emsp;&emsp; | Extent&emsp; | |\n"
+          : "| Dimension | Within | Extent | |\n";
   text += "|---|---|---|---|\n";
-  for (auto [dim, range] : llvm::enumerate(slice.dimensions))
-    text += llvm::formatv("| {0}{1} | {2} | {3} | {4} |\n", dim,
+  for (auto [dim, range] : llvm::enumerate(slice.dimensions)) {
+    bool hasBar = hasPicture && SliceStrip::canShow(range) &&
+                  !llvm::is_contained(inImage, dim);
+    text += llvm::formatv("| {0}{1} | {2}{3} | {4} | {5} |\n", dim,
                           range.isDropped ? " (dropped)" : "", spell(range),
-                          spell(range.extent), withImage ? "" : barOf(range));
+                          range.step > 1 ? " step " + spell(range.step) : "",
+                          spell(range.extent),
+                          hasBar ? "`" + barOf(range) + "`" : "");
+  }
   return text;
 }
 

@@ -10,7 +10,7 @@ namespace slicewise {
 std::string summaryOf(const SliceVerdict &slice);
 
 /// Markdown: the verdict, the range of each dimension, and a picture. That is
-/// an image of the last two dimensions, or else a bar of text for each.
+/// an image of two dimensions, and a bar of text for each that is not in it.
 std::string hoverOf(const SliceVerdict &slice, bool withImage);
 
 } // namespace slicewise

@@ -1,11 +1,13 @@
 #include "reading/Bytecode.h"
 
 #include "reading/FirstError.h"
+#include "reading/Parse.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 
 #include "mlir/IR/Operation.h"
@@ -44,6 +46,30 @@ llvm::Expected<std::string> textOfBytecode(MLIRContext &context,
   return text;
 }
 
+/// What the verifier says of a text that parses, with the line that the op
+/// stands in. Left to itself, it names that of the op's `loc(...)`.
+static std::string verifyAtOwnLines(MLIRContext &context,
+                                    const std::string &text) {
+  Parse parse(context, MappedText::fromEdits(text, {}));
+  if (!parse.module())
+    return {};
+  LineIndex lines(text);
+  parse.module()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (const auto *record = parse.state().getOpDef(op))
+      op->setLoc(FileLineColLoc::get(
+          &context, "", lines.lineOf(parse.originOf(record->loc).begin) + 1,
+          /*column=*/1));
+    else if (Operation *parent = op->getParentOp())
+      op->setLoc(parent->getLoc());
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (BlockArgument argument : block.getArguments())
+          argument.setLoc(op->getLoc());
+  });
+  FirstError error(context);
+  return failed(verify(parse.module())) ? error.message : "";
+}
+
 llvm::Expected<std::string> bytecodeOfText(MLIRContext &context,
                                            const std::string &text) {
   FirstError error(context);
@@ -53,10 +79,14 @@ llvm::Expected<std::string> bytecodeOfText(MLIRContext &context,
           text, ParserConfig(&context, /*verifyAfterParse=*/true, &resources))
           .release()
           .getOperation();
+  if (!op) {
+    std::string rejection = verifyAtOwnLines(context, text);
+    return llvm::createStringError(rejection.empty() ? error.message
+                                                     : rejection);
+  }
   std::string bytecode;
   llvm::raw_string_ostream out(bytecode);
-  if (!op ||
-      failed(writeBytecodeToFile(*op, out, BytecodeWriterConfig(resources))))
+  if (failed(writeBytecodeToFile(*op, out, BytecodeWriterConfig(resources))))
     return llvm::createStringError(error.message);
   return bytecode;
 }

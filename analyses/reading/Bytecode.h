@@ -17,7 +17,8 @@ llvm::Expected<std::string> textOfBytecode(mlir::MLIRContext &context,
                                            const std::string &bytecode,
                                            bool withLocations);
 
-/// Fails, with the first error, unless MLIR accepts the text as it is.
+/// Fails, with the first error and its line, unless MLIR accepts the text as it
+/// is.
 llvm::Expected<std::string> bytecodeOfText(mlir::MLIRContext &context,
                                            const std::string &text);
 

@@ -2,6 +2,7 @@
 
 #include "checker/Canonicalization.h"
 #include "service/Disturbance.h"
+#include "service/PreviewGaps.h"
 #include "service/StepRound.h"
 #include "syntax/StatementEdits.h"
 
@@ -25,7 +26,11 @@ public:
   PreviewResult run() {
     // Patterns may undo one another for ever.
     const size_t mostSteps = 2000 + unit.text.size() / 16;
-    focus = statementAtCursor();
+    {
+      ParsedUnit parsed(bench.context, unit);
+      focus = statementAtCursor(parsed);
+      result.findings = gapsOfPreview(parsed, focus);
+    }
     // Each sweep goes on from its last step. Another follows if it took one.
     size_t stepsBeforeSweep = 0;
     sinceLastSweep.add(focus);
@@ -51,8 +56,7 @@ public:
 
 private:
   /// All that starts in the cursor's span, or else the innermost op around it.
-  Span statementAtCursor() const {
-    ParsedUnit parsed(bench.context, unit);
+  Span statementAtCursor(const ParsedUnit &parsed) const {
     std::optional<Span> started;
     Span around;
     for (Operation *op : parsed.ownedOps()) {

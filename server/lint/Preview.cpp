@@ -8,6 +8,7 @@
 #include "report/Reports.h"
 #include "support/Plural.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -67,6 +68,23 @@ static llvm::Expected<std::string> readText(const std::string &path) {
                                                        : 0);
 }
 
+static bool hasOpIn(Span place, const SyntaxTree &syntax) {
+  const Statements &statements = syntax.statements();
+  return llvm::any_of(llvm::seq(statements.size()), [&](size_t node) {
+    const Statement &statement = statements[node].statement;
+    return statement.kind == Statement::Kind::Op &&
+           syntax.tokens.span(statement.tokens).touches(place);
+  });
+}
+
+static std::string summaryOf(const PreviewResult &preview, size_t stepCount) {
+  if (stepCount > 0)
+    return countOf(stepCount, "step") + ".";
+  return preview.findings.empty()
+             ? "Found nothing to canonicalize."
+             : "No step was taken, but not all ops could be tried.";
+}
+
 ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
   std::string path = options.place;
   size_t line = 0;
@@ -89,7 +107,6 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
   Document document(engine, {defaultRules()});
   document.setText(*text);
   PreviewResult preview;
-  size_t errors = 0;
   size_t shown = 0;
   std::function<void(const Step &)> show;
   if (options.format != PreviewOptions::Format::Json)
@@ -97,36 +114,36 @@ ExitStatus runPreview(const PreviewOptions &options, Engine &engine) {
       writeStep(step, path, lines);
       ++shown;
     };
+  Span place = hasLine ? lines.spanOfLine(line - 1) : Span{0, text->size()};
+  std::string failure;
   document.preview(
-      hasLine ? lines.spanOfLine(line - 1) : Span{0, text->size()},
+      place,
       [&](Outcome<PreviewResult> result) {
         if (result)
           preview = std::move(*result);
+        else
+          failure = result.error().message;
       },
       show);
-  document.analyze(Depth::Errors,
-                   [&](const Outcome<std::vector<Finding>> &findings) {
-                     if (findings)
-                       errors = std::ranges::count(*findings, Severity::Error,
-                                                   &Finding::severity);
-                   });
   engine.waitUntilIdle();
-  if (!engine.startFailure().empty()) {
-    printError(llvm::createStringError(engine.startFailure()));
+  if (!engine.startFailure().empty())
+    failure = engine.startFailure();
+  if (!failure.empty()) {
+    printError(llvm::createStringError(failure));
     return ExitFailure;
   }
 
   if (options.format == PreviewOptions::Format::Json)
     writeStepsAsJson(preview, path, *text, lines);
+  else if (hasLine && shown == 0 && !hasOpIn(place, document.tree()))
+    llvm::errs() << "There is no op in line " << line << ".\n";
   else
-    llvm::errs() << (shown == 0 ? "Nothing to canonicalize"
-                                : countOf(shown, "step"))
-                 << ".\n";
-  if (errors > 0)
-    llvm::errs() << "The file has " << countOf(errors, "error")
-                 << ", and an op with an error is not canonicalized.\n";
+    llvm::errs() << summaryOf(preview, shown) << "\n";
   writeConciseReport({{path, *text, preview.findings}}, llvm::errs());
-  return preview.findings.empty() ? ExitClean : ExitFindings;
+  return std::ranges::count(preview.findings, RuleId::NotAnalyzed,
+                            &Finding::rule) == 0
+             ? ExitClean
+             : ExitFindings;
 }
 
 } // namespace slicewise

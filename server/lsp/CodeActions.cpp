@@ -2,6 +2,7 @@
 
 #include "diagnostics/Suppressions.h"
 #include "lit/Announcements.h"
+#include "lsp/NothingFixed.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -110,7 +111,7 @@ private:
         addQuickFix(actions, finding, fix);
       if (std::vector<Edit> edits =
               editsToExpect(finding, file.document().text());
-          !edits.empty())
+          !edits.empty() && file.keepsComments())
         addQuickFix(actions, finding,
                     {"Add expected-* diagnostic checks", /*safe=*/false,
                      std::move(edits)});
@@ -139,7 +140,7 @@ private:
 
   /// They come last, since they mend nothing.
   void addIgnores(json::Array &actions) const {
-    if (findings.empty())
+    if (findings.empty() || !file.keepsComments())
       return;
     Suppressions suppressions(file.document().sourceText());
     for (const Finding &finding : findings) {
@@ -187,6 +188,19 @@ void addCanonicalizing(Gathering &gathering, const PreviewResult &result) {
                canonicalizeKind));
 }
 
+/// The action on the whole file, disabled, with what `explain` says.
+void addDisabled(Gathering &gathering, llvm::StringRef kind, const char *title,
+                 std::function<std::string(const Findings &)> explain) {
+  auto add = [=, explain = std::move(explain)](Gathering &self,
+                                               const Findings &findings) {
+    json::Object disabled{{"reason", validText(explain(findings))}};
+    self.wholeActions.push_back(json::Object{
+        {"title", title}, {"kind", kind}, {"disabled", std::move(disabled)}});
+  };
+  gathering.file.document().analyze(Depth::Rewrites,
+                                    gathering.source<Findings>(add));
+}
+
 } // namespace
 
 void findCodeActions(OpenFile &file, const CodeActionParams &params,
@@ -219,8 +233,11 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
     document.preview(function->span,
                      gathering->source<PreviewResult>(addCanonicalizing));
 
-  auto offerFixing = [&](llvm::StringRef kind, const char *title,
-                         RuleSet rules) {
+  auto offerFixing = [&](llvm::StringRef kind, const char *title, RuleSet rules,
+                         auto whyNothing) {
+    // Who asks for all source actions, as on saving, wants no excuses.
+    bool wantsReason = file.client.supportsDisabledActions &&
+                       llvm::is_contained(params.only, kind);
     auto offer = [=, &workspace](Gathering &self, const FixResult &result) {
       for (const Note &reason : result.withheld)
         workspace.show(
@@ -232,6 +249,9 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
       if (!result.edits.empty())
         self.wholeActions.push_back(
             actionOf(self.file, {title, true, result.edits}, kind));
+      else if (wantsReason)
+        addDisabled(self, kind, title,
+                    std::bind_front(whyNothing, std::ref(self.file), result));
     };
     document.fix(std::move(rules), /*unsafeFixes=*/kind == upgradeKind,
                  gathering->source<FixResult>(offer));
@@ -239,10 +259,11 @@ void findCodeActions(OpenFile &file, const CodeActionParams &params,
   if (asksFor(params, fixAllKind))
     offerFixing(fixAllKind, "Apply all safe fixes",
                 workspace.overrides().fixedIn(document.text(),
-                                              document.reportedRules()));
+                                              document.reportedRules()),
+                whyNothingWasFixed);
   if (asksFor(params, upgradeKind))
     offerFixing(upgradeKind, "Upgrade to MLIR 22 syntax",
-                {RuleId::LegacySyntax});
+                {RuleId::LegacySyntax}, whyNothingWasUpgraded);
   gathering->finishSource();
 }
 

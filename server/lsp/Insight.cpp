@@ -5,20 +5,43 @@
 
 namespace slicewise::lsp {
 
+/// Whether the token is among a slice's results, its name, or its offsets,
+/// sizes and strides. The generic form has those in arrays and as operands.
+static bool isAboutSlice(size_t token, Span slice, const SyntaxTree &syntax) {
+  const Tokens &tokens = syntax.tokens;
+  Statement statement = syntax.firstStatementIn(tokens.rangeOf(slice));
+  if (token <= statement.name)
+    return true;
+  bool isGeneric = tokens.is(statement.name, TokenKind::String);
+  size_t endOfType = 0;
+  for (size_t index : syntax.tokensOutside({statement.name + 1, token + 1},
+                                           syntax.regionsOf(statement))) {
+    if (index < endOfType)
+      continue;
+    bool isList = tokens.isOneOf(index, "[") || tokens.is(index, "array") ||
+                  (isGeneric && index == statement.name + 1);
+    if (isList && token < syntax.after(index))
+      return true;
+    endOfType = tokens.afterParameters(index);
+  }
+  return false;
+}
+
 void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
   size_t offset = file.offsetOf(params);
   auto convert = [&file, offset](std::string text) -> json::Value {
-    if (text.empty())
-      return nullptr;
     const SyntaxTree &syntax = file.document().tree();
-    const Statements &tree = syntax.statements();
     size_t token = syntax.tokens.indexAt(offset);
-    const Statement &statement = tree[tree.nodeAt(token)].statement;
     // An editor cuts a hover short, so the picture comes first.
     for (const SliceVerdict &slice :
          file.document().verdictsAt({offset, offset}))
-      if (slice.statement.contains(offset) && token <= statement.name)
-        text.insert(0, hoverOf(slice, file.client.wantsImages) + "\n\n---\n\n");
+      if (slice.statement.contains(offset) &&
+          syntax.tokens.span(token).contains(offset) &&
+          isAboutSlice(token, slice.statement, syntax))
+        text.insert(0, hoverOf(slice, file.client.wantsImages) +
+                           (text.empty() ? "" : "\n\n---\n\n"));
+    if (text.empty())
+      return nullptr;
     bool isMarkdown = file.client.prefersMarkdown;
     return json::Object{
         {"contents",
@@ -63,23 +86,6 @@ void pullDiagnostics(OpenFile &file, const PlaceParams &,
     file.document().awaitFirstErrors(report);
   else
     file.document().analyze(Depth::Rewrites, report);
-}
-
-void previewAt(OpenFile &file, const PlaceParams &params,
-               const Answer &answer) {
-  Span place{0, file.document().text().size()};
-  if (params.position) {
-    const OutlineItem *function =
-        file.document().functionAt(file.offsetOf(params));
-    if (!function)
-      return answer(file.previewOf({}));
-    place = function->span;
-  }
-  file.document().preview(
-      place,
-      converting<PreviewResult>(answer, [&file](const PreviewResult &result) {
-        return file.previewOf(result);
-      }));
 }
 
 } // namespace slicewise::lsp

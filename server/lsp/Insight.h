@@ -12,6 +12,5 @@ void inlayHintsIn(OpenFile &file, const PlaceParams &params,
                   const Answer &answer);
 void pullDiagnostics(OpenFile &file, const PlaceParams &params,
                      const Answer &answer);
-void previewAt(OpenFile &file, const PlaceParams &params, const Answer &answer);
 
 } // namespace slicewise::lsp

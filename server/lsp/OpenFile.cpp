@@ -97,23 +97,4 @@ json::Value OpenFile::workspaceEditOf(const std::vector<Edit> &edits) const {
            {"edits", std::move(textEdits)}}}}};
 }
 
-json::Value OpenFile::previewOf(const PreviewResult &result) const {
-  json::Array steps;
-  for (const Step &step : result.steps)
-    steps.push_back(json::Object{{"pattern", step.pattern},
-                                 {"summary", validText(step.summary)},
-                                 {"outcome", std::string(nameOf(step.outcome))},
-                                 {"inputs", step.inputCount},
-                                 {"range", rangeOf(step.span)},
-                                 {"diff", validText(step.diff)}});
-  json::Array gaps;
-  for (const Finding &finding : result.findings)
-    gaps.push_back(diagnosticOf(finding));
-  return json::Object{
-      {"version", version},
-      {"steps", std::move(steps)},
-      {"notAnalyzed", std::move(gaps)},
-      {"text", validText(applyEdits(analyzed.text(), result.edits))}};
-}
-
 } // namespace slicewise::lsp

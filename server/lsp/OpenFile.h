@@ -36,8 +36,8 @@ public:
   json::Value diagnosticsOf(const std::vector<Finding> &findings) const;
   json::Value publicationOf(const std::vector<Finding> &findings) const;
   json::Value workspaceEditOf(const std::vector<Edit> &edits) const;
-
-  json::Value previewOf(const PreviewResult &result) const;
+  /// Bytecode, which the text may be saved as, has no place for them.
+  bool keepsComments() const { return !bytecodePathOf(uri); }
 
   const InitializeParams &client;
   const std::string uri;

@@ -104,6 +104,9 @@ static void readCapabilities(const json::Value &capabilities,
             "edit");
   params.supportsPreferredActions =
       supports({"textDocument", "codeAction", "isPreferredSupport"});
+  params.supportsDisabledActions =
+      params.supportsActionLiterals &&
+      supports({"textDocument", "codeAction", "disabledSupport"});
   params.supportsSymbolTree = supports(
       {"textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"});
   params.supportsSnippets = supports(
@@ -162,6 +165,13 @@ bool fromJSON(const json::Value &value, DocumentParams &params,
               json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("textDocument", params.textDocument);
+}
+
+bool fromJSON(const json::Value &value, AssembleParams &params,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("uri", params.uri) &&
+         object.map("text", params.text);
 }
 
 bool fromJSON(const json::Value &value, ContentChange &change,
@@ -272,6 +282,14 @@ std::optional<std::string> pathOf(const std::string &uri) {
   std::optional<llvm::lsp::URIForFile> place =
       llvm::expectedToOptional(llvm::lsp::URIForFile::fromURI(uri));
   return place ? std::optional(place->file().str()) : std::nullopt;
+}
+
+std::optional<std::string> bytecodePathOf(llvm::StringRef uri) {
+  auto [scheme, path] = uri.split(':');
+  path.consume_back(".mlir");
+  if (scheme == "file" || !path.starts_with('/') || !path.ends_with(".mlirbc"))
+    return std::nullopt;
+  return pathOf("file:" + path.str());
 }
 
 std::string validText(std::string_view text) {

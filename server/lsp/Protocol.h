@@ -36,6 +36,7 @@ struct InitializeParams {
   bool supportsUnnecessaryTag = false;
   bool supportsActionLiterals = false;
   bool supportsPreferredActions = false;
+  bool supportsDisabledActions = false;
   bool resolvesActionEdits = false;
   bool supportsApplyEdit = false;
   bool prefersMarkdown = false;
@@ -69,6 +70,13 @@ struct TextDocument {
 
 struct DocumentParams {
   TextDocument textDocument;
+};
+
+/// Of `mlir/convertToBytecode`.
+struct AssembleParams {
+  std::string uri;
+  /// In place of the open document's.
+  std::optional<std::string> text;
 };
 
 struct ContentChange {
@@ -144,6 +152,8 @@ struct QueryParams {
 json::Value jsonOf(Position position);
 /// Nothing unless the scheme is `file`.
 std::optional<std::string> pathOf(const std::string &uri);
+/// The `.mlirbc` file that an editor shows as text under this URI, if any.
+std::optional<std::string> bytecodePathOf(llvm::StringRef uri);
 /// A message may quote a part of a character.
 std::string validText(std::string_view text);
 
@@ -162,6 +172,8 @@ bool fromJSON(const json::Value &value, InitializeParams &params,
 bool fromJSON(const json::Value &value, TextDocument &document,
               json::Path path);
 bool fromJSON(const json::Value &value, DocumentParams &params,
+              json::Path path);
+bool fromJSON(const json::Value &value, AssembleParams &params,
               json::Path path);
 bool fromJSON(const json::Value &value, ContentChange &change, json::Path path);
 bool fromJSON(const json::Value &value, DidChangeParams &params,

@@ -8,6 +8,7 @@
 #include "lsp/Insight.h"
 #include "lsp/Navigation.h"
 #include "lsp/PendingRequests.h"
+#include "lsp/Previews.h"
 #include "lsp/Rename.h"
 #include "lsp/Runs.h"
 #include "lsp/SemanticTokens.h"
@@ -330,8 +331,12 @@ private:
             std::move(reply));
   }
 
-  void onConvertToBytecode(const TextDocument &params, Reply reply) {
-    llvm::Expected<OpenFile &> file = fileOf(params);
+  void onConvertToBytecode(const AssembleParams &params, Reply reply) {
+    if (llvm::Error error = checkIsServing())
+      return reply(std::move(error));
+    if (params.text)
+      return convert(AssembleRequest{*params.text}, std::move(reply));
+    llvm::Expected<OpenFile &> file = fileOf({params.uri});
     if (!file)
       return reply(file.takeError());
     convert(AssembleRequest{file->document().text()}, std::move(reply));

@@ -124,6 +124,8 @@ void Workspace::setOverrides(RuleSelection selection) {
 bool Workspace::configure(OpenFile &file) {
   Configurations configurations;
   std::optional<std::string> path = pathOf(file.uri);
+  if (!path)
+    path = bytecodePathOf(file.uri);
   std::optional<std::string> root = client.folderUris.empty()
                                         ? std::nullopt
                                         : pathOf(client.folderUris.front());

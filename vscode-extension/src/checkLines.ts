@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { bytecodeScheme } from "./client";
 import type { LitTools } from "./litTools";
 import { inform, withoutLinks } from "./messages";
 import { runProgram } from "./programs";
@@ -28,6 +29,9 @@ export async function writeCheckLines(
   line: number,
   flags: string[] = [],
 ): Promise<void> {
+  if (document.uri.scheme === bytecodeScheme) {
+    throw new Error("Bytecode has no place for CHECK lines. Save the text as a .mlir file first.");
+  }
   const commandLine = tools.own("update-checks", [`--line=${line + 1}`, "--output=-", ...flags, document.uri.fsPath]);
   if (document.uri.scheme !== "file" || (document.isDirty && !(await document.save()))) {
     throw new Error("The RUN lines read the test from its file, so it has to be saved first.");

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
@@ -13,6 +13,10 @@ export interface CommandLine {
 
 export function serverCommandLine(extensionPath: string, log: vscode.LogOutputChannel): CommandLine {
   const { program, args } = commonCommandLine(extensionPath, log);
+  const verifier = programOfSetting("slicewise.verifier.path", log);
+  if (verifier) {
+    args.push("--verifier", verifier);
+  }
   return { program, args: ["server", `--log=${readText("slicewise.server.logLevel")}`, ...args] };
 }
 
@@ -35,13 +39,9 @@ export function commonCommandLine(extensionPath: string, log: vscode.LogOutputCh
 
 export function findProgram(extensionPath: string, log: vscode.LogOutputChannel): string {
   const setting = "slicewise.server.path";
-  const written = readText(setting);
-  const chosen = written && resolvePath(written, setting, log);
+  const chosen = programOfSetting(setting, log);
   if (chosen) {
-    if (!which.sync(chosen, { nothrow: true })) {
-      throw new SettingError(`The setting ${setting} names ${chosen}, which is not an executable file.`, setting);
-    }
-    return chosen;
+    return path.basename(chosen) === "slicewise-lsp" ? programBeside(chosen, setting) : chosen;
   }
   const packed = path.join(extensionPath, "server", "bin", "slicewise");
   const found = existsSync(packed) ? packed : which.sync("slicewise", { nothrow: true });
@@ -49,6 +49,59 @@ export function findProgram(extensionPath: string, log: vscode.LogOutputChannel)
     throw new SettingError(`The slicewise server was not found. Put slicewise on PATH, or set ${setting}.`, setting);
   }
   return found;
+}
+
+/** `slicewise-lsp` is only the server, and the extension needs the other commands too. */
+function programBeside(server: string, setting: string): string {
+  const found = [server, realpathSync(server)]
+    .map((file) => path.join(path.dirname(file), "slicewise"))
+    .find(isProgram);
+  if (!found) {
+    throw new SettingError(
+      `The setting ${setting} names ${server}, which is only the language server. ` +
+        "The extension needs the program slicewise, and there is none in that folder.",
+      setting,
+    );
+  }
+  return found;
+}
+
+function isProgram(file: string): boolean {
+  return which.sync(file, { nothrow: true }) !== null;
+}
+
+/** Gives nothing if the setting is empty, or has to be ignored. */
+function programOfSetting(setting: string, log: vscode.LogOutputChannel): string | undefined {
+  const written = readText(setting);
+  if (!written) {
+    return undefined;
+  }
+  if (!written.includes("/")) {
+    return programNamed(written, setting, log);
+  }
+  const file = resolvePath(written, setting, log);
+  if (file && !isProgram(file)) {
+    throw new SettingError(`The setting ${setting} names ${file}, which is not an executable file.`, setting);
+  }
+  return file;
+}
+
+/** A bare name is a relative path if that leads to a program, and else a name on PATH. */
+function programNamed(name: string, setting: string, log: vscode.LogOutputChannel): string | undefined {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  if (folder && vscode.workspace.isTrusted && isProgram(path.join(folder, name))) {
+    return path.join(folder, name);
+  }
+  const onPath = which.sync(name, { nothrow: true });
+  if (onPath) {
+    return onPath;
+  }
+  if (folder && !vscode.workspace.isTrusted) {
+    log.warn(`Ignoring ${name} in ${setting}: it is not on PATH, and the workspace is not trusted.`);
+    return undefined;
+  }
+  const places = folder ? "on PATH or in the workspace folder" : "on PATH";
+  throw new SettingError(`The setting ${setting} names ${name}, but there is no such program ${places}.`, setting);
 }
 
 /**

@@ -3,26 +3,14 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import type { FrozenTexts } from "./frozenTexts";
 import { inform } from "./messages";
+import { annotated, gapsOf, type Preview } from "./previewComments";
 import type { Server } from "./server";
-
-interface Preview {
-  text: string;
-  steps: { pattern: string; summary: string; outcome: keyof typeof caveats; inputs: number; range: lsp.Range }[];
-  notAnalyzed: { message: string; range: lsp.Range }[];
-}
 
 const previewRequest = new lsp.RequestType<
   { textDocument: lsp.TextDocumentIdentifier; position?: lsp.Position },
   Preview,
   void
 >("slicewise/previewCanonicalization");
-
-const caveats = {
-  same: "",
-  undecided: " (its meaning could not be compared)",
-  hazard: " (not taken: it goes wrong)",
-  skipped: " (not taken: it cannot be written into the text)",
-};
 
 /** Shows canonicalization as a diff of two read-only texts, which later edits do not put out of step. */
 export class Previews {
@@ -39,28 +27,28 @@ export class Previews {
       textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
       position: position && client.code2ProtocolConverter.asPosition(position),
     });
-    const account = accountOf(preview);
-    if (!account) {
-      inform(`Canonicalization changes nothing in ${position ? "a function at the cursor" : "this file"}.`);
+    if (preview.steps.length === 0) {
+      inform(whyNoStep(preview, position ? "this function" : "this file"));
       return;
     }
     const name = posix.basename(document.uri.path);
+    const { text, lineOfFirstStep } = annotated(preview);
     await vscode.commands.executeCommand(
       "vscode.diff",
       this.texts.add(name, before),
-      this.texts.add(name, account + preview.text),
+      this.texts.add(name, text),
       `${name} ↔ canonicalized`,
+      { selection: new vscode.Range(lineOfFirstStep, 0, lineOfFirstStep, 0) },
     );
   }
 }
 
-/** The steps, and what was left out, as MLIR comments. */
-function accountOf({ steps, notAnalyzed }: Preview): string {
-  const comment = (range: lsp.Range, text: string) => `// Line ${range.start.line + 1}: ${text.replace(/\s+/g, " ")}\n`;
-  const caveatOf = ({ outcome, inputs }: Preview["steps"][number]) =>
-    inputs > 0 ? ` (not proved; inputs on which it agrees: ${inputs})` : caveats[outcome];
-  return [
-    ...steps.map((step) => comment(step.range, `${step.pattern}: ${step.summary}${caveatOf(step)}`)),
-    ...notAnalyzed.map((gap) => comment(gap.range, gap.message)),
-  ].join("");
+function whyNoStep(preview: Preview, place: string): string {
+  if (preview.outsideFunctions) {
+    return "The cursor is not in a function with a body. Move it into one, or preview the file.";
+  }
+  const [gap] = gapsOf(preview);
+  return gap
+    ? `No step was taken in ${place}, but not all ops could be tried. Line ${gap.range.start.line + 1}: ${gap.message}.`
+    : `Found nothing to canonicalize in ${place}.`;
 }

@@ -3,7 +3,7 @@ import { servedDocuments, type Client } from "./client";
 import { serverCommandLine } from "./commandLine";
 import { messageOf, reportFailure, SettingError } from "./messages";
 import { Session } from "./session";
-import { readRules } from "./settings";
+import { readRules, readStartTimeout } from "./settings";
 import { StatusItem } from "./statusItem";
 
 const showLog = { title: "Show Log", command: "slicewise.showLog" };
@@ -66,7 +66,7 @@ export class Server implements vscode.Disposable {
   /** Rejects if the server cannot start, or ends without being asked to. */
   private async run(): Promise<void> {
     const commandLine = serverCommandLine(this.extensionPath, this.log);
-    const session = (this.session = new Session(commandLine, readRules(), this.log));
+    const session = (this.session = new Session(commandLine, readRules(), readStartTimeout(), this.log));
     this.status.showStarting();
     const client = await session.started;
     if (client && this.session === session) {
@@ -83,7 +83,7 @@ export class Server implements vscode.Disposable {
 
   private async follow(change: vscode.ConfigurationChangeEvent): Promise<void> {
     const affects = (section: string) => change.affectsConfiguration(`slicewise.${section}`);
-    if (affects("server") || affects("dialects") || (affects("rules") && !this.session)) {
+    if (["server", "dialects", "verifier"].some(affects) || (affects("rules") && !this.session)) {
       this.restart();
       return;
     }

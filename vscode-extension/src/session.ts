@@ -7,6 +7,9 @@ import type { CommandLine } from "./commandLine";
 import { messageOf } from "./messages";
 import type { Rules } from "./settings";
 
+/** How long a process has to end by itself, in milliseconds. */
+const grace = 2000;
+
 /** One run of the server's process. */
 export class Session {
   /** Resolves when the process has ended, with the reason. */
@@ -16,34 +19,76 @@ export class Session {
 
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly client: Client;
+  private hasEnded = false;
+  private whyGivenUp: string | undefined;
 
-  constructor({ program, args }: CommandLine, rules: Rules, log: vscode.LogOutputChannel) {
+  constructor({ program, args }: CommandLine, rules: Rules, secondsToStart: number, log: vscode.LogOutputChannel) {
     log.info(`Starting ${[program, ...args].join(" ")}`);
-    this.child = spawn(program, args);
+    // In a process group of its own, a wrapper script can be ended together with what it has started.
+    this.child = spawn(program, args, { detached: true });
     let lastLine = "";
     createInterface(this.child.stderr).on("line", (line) => {
       log.info(line);
       lastLine = line;
     });
-    this.ended = once(this.child, "close").then(() => {
-      const { exitCode, signalCode } = this.child;
-      return signalCode ? `it got ${signalCode}` : `it exited with status ${String(exitCode)}. ${lastLine}`;
-    }, messageOf);
+    this.ended = once(this.child, "close")
+      .then(() => {
+        const { exitCode, signalCode } = this.child;
+        return (
+          this.whyGivenUp ??
+          (signalCode ? `it got ${signalCode}` : `it exited with status ${String(exitCode)}. ${lastLine}`)
+        );
+      }, messageOf)
+      .finally(() => (this.hasEnded = true));
 
     this.client = new Client(this.child, rules, log);
-    this.started = this.client.start().then(
+    const deadline = setTimeout(() => {
+      this.giveUp(
+        `${program} did not answer within ${secondsToStart} s, and was ended. ` +
+          "Check slicewise.server.path, or raise slicewise.server.startTimeout.",
+      );
+    }, secondsToStart * 1000);
+    const answered = this.client.start().then(
       () => this.client,
-      () => {
-        // A process that has failed is on its way out, and its own last words say more than a signal.
-        setTimeout(() => this.child.kill(), 2000);
+      (error: unknown) => {
+        // A process that has failed is on its way out, and its own last words say more.
+        setTimeout(() => {
+          this.giveUp(`${program} did not answer as the server does (${messageOf(error)}), and was ended.`);
+        }, grace);
         return undefined;
       },
     );
+    this.started = Promise.race([answered, this.ended.then(() => undefined)]).finally(() => {
+      clearTimeout(deadline);
+    });
   }
 
   async stop(): Promise<void> {
-    // The client logs why it could not stop in order; the signal below settles it.
+    // The client logs why it could not stop in order; the signals below settle it.
     await this.client.dispose().catch(() => undefined);
-    this.child.kill();
+    this.signal("SIGTERM");
+    setTimeout(() => {
+      this.signal("SIGKILL");
+    }, grace);
+  }
+
+  private giveUp(reason: string): void {
+    this.whyGivenUp ??= reason;
+    this.signal("SIGKILL");
+    // What has left the group may still hold the pipes open.
+    this.child.stdout.destroy();
+    this.child.stderr.destroy();
+  }
+
+  private signal(name: NodeJS.Signals): void {
+    if (this.hasEnded || this.child.pid === undefined) {
+      return;
+    }
+    try {
+      process.kill(-this.child.pid, name);
+    } catch {
+      // The group has just ended, or this system has none.
+      this.child.kill(name);
+    }
   }
 }

@@ -42,6 +42,13 @@ export function readRules(): Rules {
 export const readBudget = () =>
   read("slicewise.run.budget", "a number of seconds or null", (value) => value === null || typeof value === "number");
 
+export const readStartTimeout = () =>
+  read(
+    "slicewise.server.startTimeout",
+    "a number of seconds above 0, up to 3600",
+    (value): value is number => typeof value === "number" && value > 0 && value <= 3600,
+  );
+
 export function shows(feature: "inlayHints" | "codeLens", document: vscode.TextDocument): boolean {
   return vscode.workspace.getConfiguration("slicewise", document).get(`${feature}.enabled`, true);
 }

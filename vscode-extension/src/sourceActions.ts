@@ -3,19 +3,10 @@ import * as lsp from "vscode-languageclient/node";
 import { inform } from "./messages";
 import type { Server } from "./server";
 
-interface SourceAction {
-  kind: string;
-  nothingToDo: string;
-}
+export const fixAll = "source.fixAll.slicewise";
+export const upgradeSyntax = "source.upgrade.slicewise";
 
-export const fixAll = { kind: "source.fixAll.slicewise", nothingToDo: "There are no safe fixes to apply." };
-export const upgradeSyntax = { kind: "source.upgrade.slicewise", nothingToDo: "There is no old syntax to upgrade." };
-
-export async function applySourceAction(
-  server: Server,
-  document: vscode.TextDocument,
-  { kind, nothingToDo }: SourceAction,
-): Promise<void> {
+export async function applySourceAction(server: Server, document: vscode.TextDocument, kind: string): Promise<void> {
   const client = await server.clientFor(document);
   const { version } = document;
   const actions = await client.sendRequest(lsp.CodeActionRequest.type, {
@@ -26,7 +17,7 @@ export async function applySourceAction(
   const action = actions?.find((found) => lsp.CodeAction.is(found));
   const edit = await client.protocol2CodeConverter.asWorkspaceEdit(action?.edit);
   if (!edit) {
-    inform(nothingToDo);
+    inform(action?.disabled?.reason ?? "Nothing was changed.");
   } else if (document.version !== version || !(await vscode.workspace.applyEdit(edit))) {
     throw new Error("Nothing was applied: the document has changed, or is read-only.");
   }

@@ -25,7 +25,7 @@ export class StatusItem implements vscode.Disposable {
     } else {
       this.show(
         "shield",
-        `Running ${program}\nThis workspace is not trusted, so it cannot choose the server or dialects.`,
+        `Running ${program}\nThis workspace is not trusted, so it cannot choose the server, the verifier or dialects.`,
       );
     }
   }

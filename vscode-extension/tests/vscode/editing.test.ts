@@ -19,6 +19,16 @@ const tiles = `func.func @sum(%image: tensor<8x20xf32>, %zero: tensor<4x8xf32>) 
   return %sum : tensor<4x8xf32>
 }
 `;
+const rows = `func.func @rows(%m: memref<1024x4x16xf32>) {
+  %s = memref.subview %m[1000, 0, 2] [26, 4, 6] [1, 1, 2]
+      : memref<1024x4x16xf32> to memref<26x4x6xf32, strided<[64, 16, 2], offset: 64002>>
+  return
+}
+`;
+const answer = `func.func @answer(%t: tensor<4xf32>) -> tensor<4xf32> {
+  %s = tensor.extract_slice %t[0] [4] [1] : tensor<4xf32> to tensor<4xf32>
+  return %s : tensor<4xf32>
+}`;
 const casts = `func.func @head(%t: tensor<8xf32>) -> tensor<2xf32> {
   %any = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
   %head = tensor.extract_slice %any[3] [2] [1]
@@ -66,6 +76,9 @@ const test = sharedWindow(async (server) => {
     "test/stale.mlir": litTest("// CHECK-LABEL: func.func @same(\n// CHECK: %[[SUM:.*]] = arith.addi\n"),
     "test/lit.cfg": "import lit.formats\nconfig.suffixes, config.test_format = ['.mlir'], lit.formats.ShTest()\n",
     "casts.mlir": casts,
+    "far.mlir": `${"// A comment.\n".repeat(100)}${casts}func.func @broken() {\n  return %missing : i1\n}\n`,
+    "rows.mlir": rows,
+    "binary/.slicewise.json": '{"severity": {"full-size-slice": "warning"}}',
     "sums.mlir": sums,
     "pipeline.log": fs.readFileSync(path.join(root, "examples/pipeline.log")),
     "committed/double.mlir": sums.slice(0, sums.indexOf("\n\n")),
@@ -78,8 +91,8 @@ const test = sharedWindow(async (server) => {
   for (const [name, text] of Object.entries(files)) {
     server.write(name, text);
   }
-  execFileSync("mlir-opt", ["--emit-bytecode", "-o", path.join(server.workspace, "answer.mlirbc")], {
-    input: "func.func @answer() { return }",
+  execFileSync("mlir-opt", ["--emit-bytecode", "-o", path.join(server.workspace, "binary/answer.mlirbc")], {
+    input: answer,
   });
   const committed = path.join(server.workspace, "committed");
   for (const command of ["init", "add .", "-c user.name=test -c user.email=test@example.invalid commit -m test"]) {
@@ -118,6 +131,11 @@ test("draws a slice in its hover", async ({ ui }) => {
     await expect(picture).not.toHaveJSProperty("naturalWidth", 0);
     await ui.photograph(`hover-${colorScheme}`);
   }
+
+  await ui.open("rows.mlir");
+  const onLiteral = await ui.hover(2, 28, "Dimension 0 is drawn down, and 2 across.");
+  await expect(onLiteral.locator("img")).toBeInViewport({ ratio: 1 });
+  await ui.photograph("hover-rows");
 });
 
 test("follows the settings for rules and hints", async ({ ui, server }) => {
@@ -158,12 +176,20 @@ test("follows a change of .slicewise.json on disk", async ({ ui, server }) => {
 
 test("previews canonicalization of a function and of a file", async ({ ui }) => {
   const [before, after] = [ui.editor.locator(".editor.original"), ui.editor.locator(".editor.modified")];
-  await ui.open("casts.mlir");
-  await ui.goTo(3, 3);
+  await ui.open("far.mlir");
+  await ui.run("slicewise: Preview Canonicalization of Function");
+  await expect(ui.notification("The cursor is not in a function")).toBeVisible();
+  await ui.goTo(114, 3);
+  await ui.run("slicewise: Preview Canonicalization of Function");
+  await expect(ui.notification("Line 114: what has a syntax error is not canonicalized")).toBeVisible();
+  await ui.run("Notifications: Clear All Notifications");
+
+  await ui.goTo(103, 3);
   await ui.run("slicewise: Preview Canonicalization of Function");
   await expect(before).toContainText("extract_slice %any[3]");
   await expect(after).toContainText("extract_slice %t[3]");
-  await expect(after).toContainText("// Line 3: ExtractSliceOpCastFolder");
+  await expect(after).toContainText("// Step 1, line 103: ExtractSliceOpCastFolder");
+  await expect(after.getByText(/replace.tensor.extract_slice/)).toBeInViewport({ ratio: 1 });
   await expect(after).toContainText("return %y");
   await expect(after.locator(".line-insert").first()).toBeVisible();
   await ui.photograph("preview");
@@ -208,7 +234,7 @@ test("applies all safe fixes, by command and on saving", async ({ ui, server }) 
   await expect(ui.text).toContainText("memref.copy %from, %to");
   await expect(ui.text).toContainText("[900, 3]");
   await ui.run("slicewise: Apply All Safe Fixes");
-  await expect(ui.notification("There are no safe fixes to apply.")).toBeVisible();
+  await expect(ui.notification("No finding has a safe fix.")).toBeVisible();
 
   await ui.open("on-save.mlir");
   await expect(ui.errors).toHaveCount(1);
@@ -223,17 +249,36 @@ test("upgrades old syntax", async ({ ui }) => {
   await ui.run("slicewise: Upgrade Syntax");
   await expect(ui.text).toContainText("func.func @one");
   await expect(ui.text).toContainText("arith.constant 1");
+  await ui.run("slicewise: Upgrade Syntax");
+  await expect(ui.notification("Found no old syntax that slicewise can upgrade.")).toBeVisible();
 });
 
 test("opens bytecode as text, and saves it as bytecode", async ({ ui, server }) => {
+  const textOf = (name: string) => execFileSync("mlir-opt", [path.join(server.workspace, name)]).toString();
   await ui.open("answer.mlirbc");
   await expect(ui.text).toContainText("func.func @answer");
-  await ui.goTo(2, 15);
+  await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
+  await ui.goTo(3, 15);
   await ui.page.keyboard.type("x");
   await expect(ui.text).toContainText("@axnswer");
   await ui.page.keyboard.press("Control+S");
-  await expect.poll(() => server.read("answer.mlirbc")).toMatch(/^ML\ufffdR.*axnswer/s);
-  expect(execFileSync("mlir-opt", [path.join(server.workspace, "answer.mlirbc")]).toString()).toContain("@axnswer");
+  await expect.poll(() => server.read("binary/answer.mlirbc")).toMatch(/^ML\ufffdR.*axnswer/s);
+  expect(textOf("binary/answer.mlirbc")).toContain("@axnswer");
+
+  const tab = ui.page.locator(".tab.active");
+  for (const name of ["copy.mlirbc.mlir", "second.mlirbc"]) {
+    const file = `binary/${path.basename(name, ".mlir")}`;
+    await ui.saveAs(path.join(server.workspace, "binary", name));
+    await expect(tab).toContainText(`${path.basename(file)}.mlir`);
+    await expect(ui.text).toContainText("@axnswer");
+    expect(server.read(file)).toMatch(/^ML\ufffdR/);
+    expect(textOf(file)).toContain("@axnswer");
+  }
+  await ui.saveAs(path.join(server.workspace, "binary/plain.mlir"));
+  // Only the tab of a file on the disk selects it in the explorer.
+  await expect(ui.page.locator(".explorer-folders-view .monaco-list-row.selected")).toContainText("plain.mlir");
+  await expect(ui.page.locator(".tab", { hasText: /plain|second|copy/ })).toHaveCount(1);
+  expect(server.read("binary/plain.mlir")).toContain("func.func @axnswer");
 
   await ui.choose("broken.mlirbc");
   await expect(ui.notification(/broken.mlirbc.*bytecode/)).toBeVisible();

@@ -19,6 +19,15 @@ function addOtherMlirExtension(server: CodeServer): void {
   server.write(path.join(folder, "grammar.json"), JSON.stringify({ scopeName: "source.mlir", patterns: [] }));
 }
 
+/** A zombie has no command line. */
+function isRunning(pid: string): boolean {
+  try {
+    return fs.readFileSync(`/proc/${pid}/cmdline`).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 const test = sharedWindow(async (server) => {
   server.write("undefined.mlir", "func.func @f() -> i1 {\n  return %missing : i1\n}\n");
   server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
@@ -52,6 +61,26 @@ test("passes on why the server did not start", async ({ ui, server }) => {
   server.setWorkspaceSettings({ "slicewise.server.path": slicewise, "slicewise.dialects.plugins": ["absent.so"] });
   await expect(ui.notification(/did not start: it exited with status 2.*workspace\/absent.so/)).toBeVisible();
   await expect(ui.page.locator(".notification-toast")).toHaveCount(1);
+});
+
+test("ends a program that never answers", async ({ ui, server }) => {
+  const mute = server.write("mute", `#!/bin/sh\ntrap '' TERM\nsleep 600 &\necho $! > "$0.pid"\nwait\n`, 0o755);
+  server.setWorkspaceSettings({ "slicewise.server.path": "mute", "slicewise.server.startTimeout": 1 });
+  await expect(ui.notification(/workspace\/mute did not answer within 1 s, and was ended/)).toBeVisible();
+  await expect.poll(() => isRunning(server.read(`${mute}.pid`).trim())).toBe(false);
+});
+
+test("finds a name on PATH, and slicewise beside slicewise-lsp", async ({ ui, server }) => {
+  await ui.run("Notifications: Clear All Notifications");
+  server.setWorkspaceSettings({ "slicewise.server.path": "slicewise-lsp.absent" });
+  await expect(ui.notification("no such program on PATH or in the workspace folder")).toBeVisible();
+  server.setWorkspaceSettings({ "slicewise.server.path": server.write("alone/slicewise-lsp", "", 0o755) });
+  await expect(ui.notification("which is only the language server")).toBeVisible();
+
+  fs.symlinkSync(`${slicewise}-lsp`, path.join(server.binFolder, "slicewise-lsp"));
+  server.setWorkspaceSettings({ "slicewise.server.path": "slicewise-lsp" });
+  await expect(ui.statusItem).toHaveAttribute("aria-label", /Running .*\/bin\/slicewise$/);
+  await expect(ui.errors).toHaveCount(1);
 });
 
 test("loads plugins and IRDL files", async ({ ui, server }) => {

@@ -7,13 +7,16 @@ import { sharedWindow } from "./workbench";
 const test = sharedWindow(async (server) => {
   server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
   server.write("test.mlir", "// RUN: touch %S/test.ran | FileCheck %s\n");
-  server.write("own-server", `#!/bin/sh\ntouch "$0.ran"\nexec "${slicewise}" "$@"\n`, 0o755);
+  // It notes its arguments, and passes on those before the verifier.
+  server.write("own-server", `#!/bin/sh\necho "$@" >"$0.ran"\nexec "${slicewise}" "$1" "$2" "$3"\n`, 0o755);
+  const verifier = server.write("own-opt", "", 0o755);
   const plugin = path.join(server.workspace, "toy.so");
   fs.copyFileSync(path.join(buildFolder, "tests/libtoy-plugin.so"), plugin);
   // Two ways into the workspace: its own settings, and the user's relative paths.
   server.setWorkspaceSettings({
     "slicewise.server.path": path.join(server.workspace, "own-server"),
     "slicewise.dialects.plugins": [plugin],
+    "slicewise.verifier.path": verifier,
   });
   server.setUserSettings({ "slicewise.server.path": "own-server", "slicewise.dialects.plugins": ["toy.so"] });
 
@@ -37,6 +40,8 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
   expect(fs.existsSync(path.join(server.workspace, "test.ran"))).toBe(false);
   await ui.openLog();
   await expect(ui.page.locator(".output-view")).toContainText("Ignoring own-server in slicewise.server.path");
+  await expect(ui.page.locator(".output-view")).toContainText("Starting");
+  await expect(ui.page.locator(".output-view")).not.toContainText("--verifier");
 
   await ui.run("Workspaces: Manage Workspace Trust");
   await ui.page
@@ -47,4 +52,5 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
   await expect.poll(hasRunOwnServer).toBe(true);
   await ui.open("toy.mlir");
   await ui.hover(3, 12, "needs an even number");
+  expect(server.read("own-server.ran")).toMatch(/ --verifier \S*workspace\/own-opt\n/);
 });

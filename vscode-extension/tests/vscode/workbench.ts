@@ -77,6 +77,15 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  async saveAs(file: string): Promise<void> {
+    await this.run("File: Save As...");
+    const widget = this.page.locator(".quick-input-widget");
+    // The dialog fills in its own path last.
+    await expect(widget.locator("input[type=text]")).toHaveValue(/^\/.*\.mlir$/);
+    await widget.locator("input[type=text]").fill(file);
+    await widget.getByRole("button", { name: "OK" }).click();
+  }
+
   async openLog(): Promise<void> {
     await expect(async () => {
       await this.statusItem.click(attempt);

@@ -1,0 +1,15 @@
+#pragma once
+
+// What to tell a user who asked for a whole file to be fixed, and got no edit.
+// `findings` are those that are reported for the file.
+
+#include "lsp/OpenFile.h"
+
+namespace slicewise::lsp {
+
+std::string whyNothingWasFixed(OpenFile &file, const FixResult &result,
+                               const std::vector<Finding> &findings);
+std::string whyNothingWasUpgraded(OpenFile &file, const FixResult &result,
+                                  const std::vector<Finding> &findings);
+
+} // namespace slicewise::lsp

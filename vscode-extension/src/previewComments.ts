@@ -1,0 +1,76 @@
+import type * as lsp from "vscode-languageclient/node";
+
+interface Placed {
+  range: lsp.Range;
+  /** Its line in the canonicalized text. */
+  lineAfter?: number;
+}
+
+interface Step extends Placed {
+  pattern: string;
+  summary: string;
+  outcome: keyof typeof caveats;
+  inputs: number;
+}
+
+interface Gap extends Placed {
+  message: string;
+}
+
+/** An older server lacks the optional fields. */
+export interface Preview {
+  text: string;
+  steps: Step[];
+  notAnalyzed: Gap[];
+  leftOut?: Gap[];
+  outsideFunctions?: boolean;
+}
+
+const caveats = {
+  same: "",
+  undecided: "NOT PROVED: its meaning could not be compared.",
+  hazard: "NOT TAKEN: it goes wrong.",
+  skipped: "NOT TAKEN: it cannot be written into the text.",
+};
+
+/** What fits one side of a diff in a small window, which does not wrap lines. */
+const columns = 48;
+/** As many words as fit, or else a part of one. */
+const wrappedLine = new RegExp(`\\S.{0,${columns - 1}}(?= |$)|\\S{${columns}}`, "gu");
+
+/** In the order of the text. */
+export function gapsOf({ notAnalyzed, leftOut = [] }: Preview): Gap[] {
+  return [...notAnalyzed, ...leftOut].sort((a, b) => a.range.start.line - b.range.start.line);
+}
+
+/** The canonicalized text, with each step and gap as a comment above its place. There must be a step. */
+export function annotated(preview: Preview): { text: string; lineOfFirstStep: number } {
+  const lines = preview.text.split(/(?<=\n|\r(?!\n))/);
+  const above = new Map<number, string>();
+  const add = ({ lineAfter = 0 }: Placed, paragraphs: string[]) => {
+    const line = Math.min(lineAfter, lines.length - 1);
+    above.set(line, (above.get(line) ?? "") + commentOf(paragraphs));
+  };
+  preview.steps.forEach((step, index) => {
+    const caveat = step.inputs > 0 ? `NOT PROVED; inputs on which it agrees: ${step.inputs}.` : caveats[step.outcome];
+    add(step, [`Step ${index + 1}, line ${step.range.start.line + 1}: ${step.pattern}`, caveat, step.summary]);
+  });
+  const firstStep = [...above.keys()].reduce((a, b) => Math.min(a, b));
+  for (const gap of gapsOf(preview)) {
+    add(gap, [`Line ${gap.range.start.line + 1}: ${gap.message}`]);
+  }
+  const commented = lines.map((line, index) => (above.get(index) ?? "") + line);
+  return {
+    text: commented.join(""),
+    lineOfFirstStep:
+      commented
+        .slice(0, firstStep)
+        .join("")
+        .split(/\r\n?|\n/).length - 1,
+  };
+}
+
+function commentOf(paragraphs: string[]): string {
+  const lines = paragraphs.flatMap((paragraph) => paragraph.replace(/\s+/g, " ").trim().match(wrappedLine) ?? []);
+  return lines.map((line, index) => `// ${index > 0 ? "  " : ""}${line}\n`).join("");
+}

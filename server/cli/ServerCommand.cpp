@@ -57,6 +57,7 @@ CLI::App &addServer(CLI::App &program, lsp::ServerOptions &options,
       "server", "Speak LSP on standard input and output");
   addServerOptions(server, options);
   addChannelOptions(server, channel, options);
+  addVerifierOptions(server, options.verifier);
   return server;
 }
 

@@ -12,6 +12,7 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
 }
 
 void OpenFile::change(const DidChangeParams &params) {
+  verifying.reset();
   lazyResolver.reset();
   needsAnalysis = true;
   version = params.textDocument.version;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "document/Document.h"
 #include "lsp/Protocol.h"
 #include "syntax/Resolver.h"
+#include "verifier/Verifier.h"
 
 namespace slicewise::lsp {
 
@@ -54,6 +54,8 @@ public:
   /// of that answer.
   std::vector<std::uint32_t> sentTokens;
   size_t sentTokensId = 0;
+  /// The run of the project's tool on this text.
+  Verifier::Job verifying;
 
 private:
   const LineIndex &lines() const { return analyzed.sourceText().lines(); }

@@ -35,7 +35,7 @@ Walk inOneStep(OpenFile &file, const PlaceParams &params) {
 class Server {
 public:
   Server(Engine &engine, const ServerOptions &options)
-      : engine(engine),
+      : engine(engine), verifier(options.verifier, engine),
         isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
         connection(isDelimited, options.isPretty) {
     if (options.clientProcess)
@@ -196,12 +196,16 @@ private:
                            "the server is already initialized"));
     if (params.processId)
       connection.watchProcess(*params.processId);
-    workspace = std::make_unique<Workspace>(engine, connection, params,
-                                            /*publishesEarly=*/!isDelimited);
+    // The verifier answers late, and such a client would not ask again.
+    InitializeParams client = params;
+    client.pullsDiagnostics &= client.supportsRefresh || !verifier.isNamed();
+    workspace =
+        std::make_unique<Workspace>(engine, verifier, connection, client,
+                                    /*publishesEarly=*/!isDelimited);
     reply(json::Object{
         {"serverInfo",
          json::Object{{"name", "slicewise"}, {"version", SLICEWISE_VERSION}}},
-        {"capabilities", capabilitiesFor(params)}});
+        {"capabilities", capabilitiesFor(client)}});
   }
 
   void onInitialized(const NoParams &) {
@@ -343,6 +347,7 @@ private:
   }
 
   Engine &engine;
+  Verifier verifier;
   OpCatalog ops{engine};
   bool isDelimited;
   Connection connection;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workers/Engine.h"
+#include "verifier/Verifier.h"
 
 namespace slicewise::lsp {
 
@@ -15,6 +15,7 @@ struct ServerOptions {
   bool isLitTest = false;
   /// The server ends with it.
   std::optional<int64_t> clientProcess;
+  VerifierOptions verifier;
 };
 
 /// Speaks LSP on standard input and output until the client says `exit` or goes

@@ -7,6 +7,10 @@
 
 namespace slicewise::lsp {
 
+using namespace std::chrono_literals;
+
+constexpr auto pauseInTyping = 500ms;
+
 /// Of all that a diagnostic shows.
 static size_t digestOf(const std::vector<Finding> &findings) {
   llvm::hash_code digest = 0;
@@ -30,21 +34,57 @@ static size_t errorDigestOf(const std::vector<Finding> &findings) {
   return digest;
 }
 
-Workspace::Workspace(Engine &engine, Connection &connection,
+Workspace::Workspace(Engine &engine, Verifier &verifier, Connection &connection,
                      InitializeParams params, bool publishesEarly)
-    : engine(engine), connection(connection), client(std::move(params)),
-      publishesEarly(publishesEarly) {
+    : engine(engine), verifier(verifier), connection(connection),
+      client(std::move(params)), publishesEarly(publishesEarly) {
   setOverrides(client.selection);
 }
 
 void Workspace::open(const TextDocument &document) {
   byUri.erase(document.uri);
-  byUri.try_emplace(document.uri, document, client, engine);
+  OpenFile &file =
+      byUri.try_emplace(document.uri, document, client, engine).first->second;
+  // Until the tool answers, errors that it may well take back are not shown.
+  if (shownVerifierFailures.empty())
+    file.document().setRuling(Ruling());
+  verify(file, 0ms);
 }
 
 void Workspace::change(const DidChangeParams &params) {
-  if (auto found = byUri.find(params.textDocument.uri); found != byUri.end())
-    found->second.change(params);
+  auto found = byUri.find(params.textDocument.uri);
+  if (found == byUri.end())
+    return;
+  found->second.change(params);
+  verify(found->second, pauseInTyping);
+}
+
+void Workspace::verify(OpenFile &file, std::chrono::milliseconds pause) {
+  if (!verifier.appliesTo(file.document()))
+    return file.document().setRuling(std::nullopt);
+  file.verifying = verifier.verify({file.document(),
+                                    pathOf(file.uri).value_or("untitled.mlir"),
+                                    /*isSaved=*/false, pause},
+                                   [this, &file](Outcome<Ruling> ruling) {
+                                     takeRuling(file, std::move(ruling));
+                                   });
+}
+
+void Workspace::takeRuling(OpenFile &file, Outcome<Ruling> ruling) {
+  file.verifying.reset();
+  if (!ruling && shownVerifierFailures.insert(ruling.error().message).second)
+    show(Severity::Error, "the verifier failed, so the errors are MLIR " +
+                              std::to_string(ownMlirVersion) +
+                              "'s instead: " + ruling.error().message);
+  file.document().setRuling(ruling ? std::optional(std::move(*ruling))
+                                   : std::nullopt);
+  file.document().awaitFirstErrors(
+      [this, &file](const Outcome<std::vector<Finding>> &findings) {
+        if (!findings)
+          return;
+        file.hasOutdatedPull = client.supportsRefresh;
+        announce(file, *findings);
+      });
 }
 
 void Workspace::close(const std::string &uri) {

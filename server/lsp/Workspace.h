@@ -10,8 +10,8 @@ namespace slicewise::lsp {
 class Workspace {
 public:
   /// Without `publishesEarly`, errors wait for the other findings.
-  Workspace(Engine &engine, Connection &connection, InitializeParams client,
-            bool publishesEarly);
+  Workspace(Engine &engine, Verifier &verifier, Connection &connection,
+            InitializeParams client, bool publishesEarly);
 
   void open(const TextDocument &document);
   void change(const DidChangeParams &params);
@@ -35,9 +35,12 @@ public:
 private:
   void catchUp(OpenFile &file);
   bool configure(OpenFile &file);
+  void verify(OpenFile &file, std::chrono::milliseconds pause);
+  void takeRuling(OpenFile &file, Outcome<Ruling> ruling);
   void announce(OpenFile &file, const std::vector<Finding> &findings);
 
   Engine &engine;
+  Verifier &verifier;
   Connection &connection;
   const InitializeParams client;
   bool publishesEarly;
@@ -47,6 +50,7 @@ private:
   /// What is wrong with a configuration is said once, not at each keystroke.
   std::map<std::string, std::set<std::string>> complaintsByUri;
   std::string shownStartFailure;
+  std::set<std::string> shownVerifierFailures;
   std::map<std::string, OpenFile> byUri;
 };
 

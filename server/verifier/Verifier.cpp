@@ -180,12 +180,11 @@ private:
 };
 
 bool Verifier::appliesTo(const Document &document) const {
-  return !options.program.empty() &&
-         findDumpHeader(document.text()) == document.text().size();
+  return isNamed() && findDumpHeader(document.text()) == document.text().size();
 }
 
 llvm::Error Verifier::checkProgram() const {
-  if (options.program.empty())
+  if (!isNamed())
     return llvm::Error::success();
   llvm::ErrorOr<std::string> found =
       llvm::sys::findProgramByName(options.program);

@@ -22,6 +22,7 @@ public:
   Verifier(VerifierOptions options, Engine &engine)
       : options(std::move(options)), engine(engine) {}
 
+  bool isNamed() const { return !options.program.empty(); }
   /// The tool cannot read the dumps of a log.
   bool appliesTo(const Document &document) const;
   /// Fails if there is no such program.

@@ -35,6 +35,37 @@ class BaselineTest(ProjectTest):
         self.write({"src/a.mlir": NUMBERED, "src/b.mlir": NUMBERED})
         self.assertEqual(self.found("--baseline=ci/base.json", key="file"), ["src/b.mlir"])
 
+    def test_it_stores_only_what_would_fail(self):
+        self.write({"src/b.mlir": FOLDABLE + "npu.op\n"})
+        for flags, rules in [([], ["slice-out-of-bounds"]),
+                             (["--fail-on=hint"], ["slice-out-of-bounds", "full-size-slice", "unknown-dialect"])]:
+            self.check("--write-baseline=ci/base.json", *flags)
+            self.assertEqual([entry["rule"] for entry in json.loads(self.read("ci/base.json"))["accepted"]], rules)
+
+    def test_the_configuration_names_it(self):
+        self.write({".slicewise.json": '{"baseline": "ci/base.json"}'})
+        self.assertEqual(self.found(folder="src"), [])
+        self.assertEqual(self.found("--no-baseline"), ["slice-out-of-bounds"])
+        (self.root / "ci/base.json").unlink()
+        self.assertRegex(self.check().stderr, "cannot read .*ci/base.json")
+        self.assertEqual((self.check("--write-baseline=ci/base.json").returncode, self.found()), (0, []))
+
+    def stale(self, *arguments):
+        done = self.check("--baseline=ci/base.json", "--format=json", *arguments)
+        self.assertEqual(done.returncode, 0)
+        stale = [entry["file"] for entry in json.loads(done.stdout).get("stale", [])]
+        self.assertEqual("no longer matches a finding" in done.stderr, bool(stale))
+        return stale
+
+    def test_an_entry_is_stale_only_if_it_was_looked_for(self):
+        self.assertEqual(self.stale(), [])
+        self.write({"src/a.mlir": FOLDABLE, "other/b.mlir": FOLDABLE})
+        self.assertEqual(self.stale(), ["src/a.mlir"])
+        self.assertEqual(self.stale("other"), [])
+        self.assertEqual(self.stale("--ignore=slice-out-of-bounds"), [])
+        (self.root / "src/a.mlir").unlink()
+        self.assertEqual((self.stale(), self.stale("other")), (["src/a.mlir"], []))
+
     def test_version_1_still_opens(self):
         self.write({"ci/base.json": VERSION_1})
         self.assertEqual(self.new(NUMBERED), [])

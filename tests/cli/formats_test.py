@@ -16,6 +16,11 @@ ODD_NAME = "::stop-commands::a,b%0A\n::error::<i>&\x1b[2J ##[add-mask]é.mlir"
 ODD_TEXT = 'func.func @f() {\n  call @"\\0A::error::</failure>\\1B[2J ##[x] [a](b) {0}"() : () -> ()\n  return\n}\n'
 
 
+def unlike(text, count):
+    """Copies whose messages differ, so that they are not grouped."""
+    return "// -----\n".join(text.replace("%t", f"%t{number}") for number in range(count))
+
+
 class FormatsTest(ProjectTest):
     def report(self, name, *arguments):
         return self.check(f"--format={name}", *arguments).stdout
@@ -62,9 +67,8 @@ class FormatsTest(ProjectTest):
         self.assertTrue(notice.startswith("::notice "), notice)
 
     def test_github_shows_the_worst_and_says_what_it_does_not(self):
-        infos = "".join(f"dialect{number}.op\n" for number in range(4))
-        self.write({"a.mlir": "// -----\n".join([FOLDABLE] * 8), "b.mlir": infos,
-                    "c.mlir": "// -----\n".join([FAULTY] * 12)})
+        self.write({"a.mlir": unlike(FOLDABLE, 8), "b/b.mlir": unlike(FOLDABLE, 4), "c.mlir": unlike(FAULTY, 12),
+                    "b/.slicewise.json": '{"severity": {"full-size-slice": "info"}}'})
         *lines, last = self.report("github").splitlines()
         self.assertEqual([(line.split()[0], re.search(r"\w\.mlir", line)[0]) for line in lines],
                          [("::error", "c.mlir")] * 10 + [("error", "c.mlir")] * 2 + [("::notice", "b.mlir")] * 4
@@ -72,7 +76,7 @@ class FormatsTest(ProjectTest):
         self.assertRegex(last, r"^::notice title=slicewise::.*log: 2 errors, 3 notices\.$")
 
     def test_github_leaves_nothing_out_that_fits(self):
-        self.write({"a.mlir": "// -----\n".join([FOLDABLE, FAULTY] * 10)})
+        self.write({"a.mlir": unlike(FOLDABLE + FAULTY, 10)})
         self.assertEqual([line.split()[0] for line in self.report("github").splitlines()],
                          ["::error"] * 10 + ["::notice"] * 10)
 

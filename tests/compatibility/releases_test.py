@@ -45,7 +45,8 @@ class Release010Test(ProjectTest):
         self.assertEqual(self.found("--baseline=../baseline.json", folder="project"), [])
 
     def test_the_baseline_is_reproduced(self):
-        self.check("--write-baseline=../new.json", folder="project")
+        # That release also stored what does not fail.
+        self.check("--write-baseline=../new.json", "--fail-on=hint", folder="project")
         self.assert_keeps(json.loads(self.read("baseline.json")), json.loads(self.read("new.json")), "baseline")
 
     def test_the_configuration_sets_the_level_that_fails(self):

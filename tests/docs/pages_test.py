@@ -32,7 +32,7 @@ class PagesTest(unittest.TestCase):
                 (language, source), (_, shown), *fixed = blocks(page)
                 if language == "sh":
                     source = subprocess.check_output(source, shell=True, text=True, cwd=folder)
-                flags = ["--select", rule]
+                flags = ["--select", rule, *(f"--config={each}" for each in Path(folder).glob(".slicewise.json"))]
                 self.assertIn(f"[{rule}]", shown)
                 report = product.run("check", "--format=concise", "--stdin-filename=a.mlir", *flags, "-", text=source)
                 self.assertEqual(report, shown)

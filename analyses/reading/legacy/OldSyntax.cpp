@@ -1,6 +1,7 @@
 #include "reading/legacy/OldSyntax.h"
 
 #include "reading/legacy/Spellings.h"
+#include "reading/legacy/Tosa.h"
 #include "syntax/StatementEdits.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -120,7 +121,7 @@ Upgraded upgradeOldSyntax(const SyntaxTree &syntax) {
     upgradeOp(upgrade, node);
   if (upgrade.edits.empty() && upgrade.typeEdits.empty())
     return {};
-  // Without other signs of age, a short list is a mistake.
+  // Without other signs of age, a short list or a low rank is a mistake.
   for (size_t node = 0; node < upgrade.tree.size(); ++node) {
     llvm::StringRef name = syntax.opName(upgrade.tree[node].statement);
     if (name.ends_with("subview") || name.contains("subtensor") ||
@@ -128,6 +129,9 @@ Upgraded upgradeOldSyntax(const SyntaxTree &syntax) {
                            name)) {
       OldOp op(upgrade, node);
       addTrailingDimensions(op);
+    } else if (onceBroadcastRanks(name)) {
+      OldOp op(upgrade, node);
+      equalizeTosaRanks(op);
     }
   }
 

@@ -127,10 +127,23 @@ bool changeTranspose(TosaStatement &tosa) {
   return order.has_value();
 }
 
+/// An operand of lower rank used to be broadcast along the leading dimensions.
+void equalizeRanks(TosaStatement &tosa) {
+  size_t rank = 0;
+  for (size_t operand = 0; operand < tosa.operandCount(); ++operand)
+    if (WrittenShape shape = tosa.shapeOf(operand);
+        !llvm::is_contained(shape.extents, "*"))
+      rank = std::max(rank, shape.extents.size());
+  for (size_t operand = 0; operand < tosa.operandCount(); ++operand)
+    tosa.raiseRank(operand, rank);
+}
+
 bool changeMul(TosaStatement &tosa) {
   if (tosa.operandCount() != 2)
     return true;
   std::optional<int64_t> shift = numberOr0(tosa, tosa.take("shift"));
+  if (shift)
+    equalizeRanks(tosa);
   return shift && addScalar(tosa, "shift", *shift, {.elementType = "i8"});
 }
 
@@ -281,6 +294,28 @@ void retypeAttributes(TosaStatement &tosa, StringRef op) {
 }
 
 } // namespace
+
+bool onceBroadcastRanks(StringRef name) {
+  static const llvm::StringSet<> ops{"add",           "arithmetic_right_shift",
+                                     "bitwise_and",   "bitwise_or",
+                                     "bitwise_xor",   "div",
+                                     "equal",         "greater",
+                                     "greater_equal", "int_div",
+                                     "logical_and",   "logical_left_shift",
+                                     "logical_or",    "logical_right_shift",
+                                     "logical_xor",   "maximum",
+                                     "minimum",       "pow",
+                                     "select",        "sub"};
+  return name.consume_front("tosa.") && ops.contains(name);
+}
+
+void equalizeTosaRanks(OldOp &op) {
+  TosaStatement tosa(op);
+  if (!tosa.isRead())
+    return;
+  equalizeRanks(tosa);
+  tosa.write();
+}
 
 void respellTosa(OldOp &op) {
   TosaStatement tosa(op);

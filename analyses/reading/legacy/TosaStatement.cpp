@@ -124,15 +124,40 @@ TokenRange TosaStatement::takeConstantOperand() {
   return value;
 }
 
-void TosaStatement::addShape(std::string stem, const Numbers &numbers) {
+TosaStatement::Operand TosaStatement::shapeOperand(std::string stem,
+                                                   const Numbers &numbers) {
   std::string type = llvm::formatv("!tosa.shape<{0}>", numbers.size());
   std::string list =
       llvm::formatv("[{0}]", llvm::make_range(numbers.begin(), numbers.end()));
-  operands.push_back(
-      {std::move(stem), type,
-       llvm::formatv("tosa.const_shape {{values = dense<{0}> : "
-                     "tensor<{1}xindex>} : () -> {2}",
-                     numbers.empty() ? "" : list, numbers.size(), type)});
+  return {std::move(stem), type,
+          llvm::formatv("tosa.const_shape {{values = dense<{0}> : "
+                        "tensor<{1}xindex>} : () -> {2}",
+                        numbers.empty() ? "" : list, numbers.size(), type)};
+}
+
+void TosaStatement::addShape(std::string stem, const Numbers &numbers) {
+  operands.push_back(shapeOperand(std::move(stem), numbers));
+  areOperandsChanged = true;
+}
+
+void TosaStatement::raiseRank(size_t index, size_t rank) {
+  auto [kind, extents, elementType] = shapeOf(index);
+  if (kind != "tensor" || extents.size() >= rank ||
+      llvm::is_contained(extents, "*") || llvm::count(extents, "?") > 1)
+    return;
+  extents.insert(extents.begin(), rank - extents.size(), "1");
+  Numbers numbers(rank, -1);
+  for (auto [extent, number] : llvm::zip(extents, numbers))
+    llvm::to_integer(extent, number, 10);
+  Operand shape = shapeOperand("shape", numbers);
+  Operand &operand = operands[index];
+  std::string type =
+      llvm::formatv("tensor<{0}x{1}>", llvm::join(extents, "x"), elementType);
+  operand = {"broadcast", type,
+             llvm::formatv("tosa.reshape {0}, {1} : ({2}, {3}) -> {4}",
+                           operand.name,
+                           op.define(shape.name, shape.definition),
+                           operand.type, shape.type, type)};
   areOperandsChanged = true;
 }
 

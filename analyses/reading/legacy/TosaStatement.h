@@ -37,6 +37,8 @@ public:
   /// A tensor of one dimension.
   void addConstant(std::string stem, const std::string &literal, size_t count,
                    const std::string &elementType);
+  /// Reshapes an operand, unless that takes more than one dynamic extent.
+  void raiseRank(size_t operand, size_t rank);
   void write();
 
   OldOp &op;
@@ -64,6 +66,7 @@ private:
     bool isChanged = false;
   };
 
+  static Operand shapeOperand(std::string stem, const Numbers &numbers);
   void writeOperands();
   void write(const Dictionary &dictionary);
 

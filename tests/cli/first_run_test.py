@@ -31,11 +31,11 @@ class FirstRunTest(ProjectTest):
         self.assertEqual((len(self.found()), self.check("--format=concise").stdout.count("\n")), (8, 8))
 
     def test_the_report_level_hides_findings_and_keeps_the_exit_status(self):
-        self.write({"a.mlir": FAULTY + FOLDABLE + "npu.op\n"})
+        self.write({"a.mlir": FAULTY + FOLDABLE.replace("%t", "%kept") + "zzz.op\n"})
         for name in "text", "concise", "json", "sarif", "github", "gitlab", "junit":
             report = self.check(f"--format={name}", "--report-level=warning").stdout
-            self.assertIn("reads [6, 10)", report.replace("\\\\[", "["), name)
-            self.assertNotRegex(report, "covers the whole of %t|npu'|: npu", name)
+            self.assertIn("reads [6, 10)", report, name)
+            self.assertNotRegex(report, "covers the whole of %kept|zzz", name)
         self.write({"a.mlir": FOLDABLE})
         done = self.check("--report-level=error", "--fail-on=hint")
         self.assertEqual((done.returncode, done.stdout), (1, ""))

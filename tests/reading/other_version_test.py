@@ -32,11 +32,10 @@ class OtherVersionTest(ProjectTest):
     def test_what_no_version_accepts_is_still_reported(self):
         for old, new, rule in [("%t[2]", "%t[%c6]", "slice-out-of-bounds"), ("%t[2]", "%t[6]", "slice-out-of-bounds"),
                                ("%t[2]", "%u[2]", "syntax"), ("%t[2]", "%t[2", "syntax"),
-                               ("%v, %v, %v", "%v, %w, %v", "syntax"), ("%r =", "%v =", "syntax"),
+                               ("%t[2] [4]", "%t[2] [3]", "slice-result-type"), ("%c6 =", "%c6 = npu.op\n  %c6 =", "syntax"),
                                ("  return", "  call @absent() : () -> ()\n  return", "invalid-op")]:
             with self.subTest(new):
-                self.assertEqual([each for each in self.rules(NEWER.replace(old, new)) if each != "other-version"],
-                                 [rule])
+                self.assertEqual(set(self.rules(NEWER.replace(old, new))) - {"other-version", "unknown-dialect"}, {rule})
 
     def test_an_older_project_is_not_told_to_upgrade(self):
         old = FAULTY.replace("tensor.extract_slice", "subtensor")
@@ -49,7 +48,9 @@ class OtherVersionTest(ProjectTest):
                          (["unmet-expectation"], []))
 
     def test_nothing_that_was_passed_over_is_repaired(self):
-        text = FAULTY.replace("[6] [4]", "[0] [2]")
+        text = ("func.func @f(%m: memref<8xf32>) {\n  %s = memref.subview %m[2] [4] [1] : memref<8xf32> to "
+                "memref<4xf32, strided<[1], offset: ?>>\n  return\n}\n")
+        self.assertEqual(self.rules(text, 22), ["slice-result-type"])
         self.assertEqual(self.rules(text), ["other-version"])
         self.check("--fix", "--unsafe-fixes")
         self.assertEqual(self.read("a.mlir"), text)

@@ -49,10 +49,15 @@ async function replaceSavedCopy(tab: vscode.Tab): Promise<void> {
     return;
   }
   const proper = editedUriOf(tab.input.uri);
-  if (tab.isDirty || replacedTabs.has(tab) || proper.toString() === tab.input.uri.toString()) {
+  const saved = tab.input.uri.toString();
+  if (tab.isDirty || replacedTabs.has(tab) || proper.toString() === saved) {
     return;
   }
   replacedTabs.add(tab);
   await vscode.window.showTextDocument(proper, { viewColumn: tab.group.viewColumn, preview: false });
-  await vscode.window.tabGroups.close(tab);
+  // VS Code may have made new objects for its tabs by now.
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === saved),
+  );
 }

@@ -13,7 +13,7 @@ export interface CommandLine {
 
 export function serverCommandLine(extensionPath: string, log: vscode.LogOutputChannel): CommandLine {
   const { program, args } = commonCommandLine(extensionPath, log);
-  const verifier = programOfSetting("slicewise.verifier.path", log);
+  const verifier = findVerifier(log);
   if (verifier) {
     args.push("--verifier", verifier);
   }
@@ -51,6 +51,24 @@ export function findProgram(extensionPath: string, log: vscode.LogOutputChannel)
   return found;
 }
 
+/** It may not be built yet. The server then says so and goes on, and uses it once it is there. */
+function findVerifier(log: vscode.LogOutputChannel): string | undefined {
+  const setting = "slicewise.verifier.path";
+  const written = readText(setting);
+  if (written.includes("/")) {
+    return resolvePath(written, setting, log);
+  }
+  return written && (lookUp(written) ?? (vscode.workspace.isTrusted ? written : undefined));
+}
+
+/** A bare name is a relative path if that leads to a program, and else a name on PATH. */
+function lookUp(name: string): string | null {
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  return folder && vscode.workspace.isTrusted && isProgram(path.join(folder, name))
+    ? path.join(folder, name)
+    : which.sync(name, { nothrow: true });
+}
+
 /** `slicewise-lsp` is only the server, and the extension needs the other commands too. */
 function programBeside(server: string, setting: string): string {
   const found = [server, realpathSync(server)]
@@ -86,15 +104,11 @@ function programOfSetting(setting: string, log: vscode.LogOutputChannel): string
   return file;
 }
 
-/** A bare name is a relative path if that leads to a program, and else a name on PATH. */
 function programNamed(name: string, setting: string, log: vscode.LogOutputChannel): string | undefined {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-  if (folder && vscode.workspace.isTrusted && isProgram(path.join(folder, name))) {
-    return path.join(folder, name);
-  }
-  const onPath = which.sync(name, { nothrow: true });
-  if (onPath) {
-    return onPath;
+  const found = lookUp(name);
+  if (found) {
+    return found;
   }
   if (folder && !vscode.workspace.isTrusted) {
     log.warn(`Ignoring ${name} in ${setting}: it is not on PATH, and the workspace is not trusted.`);

@@ -14,7 +14,7 @@ export async function applySourceAction(server: Server, document: vscode.TextDoc
     range: lsp.Range.create(0, 0, 0, 0),
     context: { diagnostics: [], only: [kind] },
   });
-  const action = actions?.find((found) => lsp.CodeAction.is(found));
+  const action = actions?.find((found): found is lsp.CodeAction => !lsp.Command.is(found));
   const edit = await client.protocol2CodeConverter.asWorkspaceEdit(action?.edit);
   if (!edit) {
     inform(action?.disabled?.reason ?? "Nothing was changed.");

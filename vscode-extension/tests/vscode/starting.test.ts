@@ -96,6 +96,22 @@ test("loads plugins and IRDL files", async ({ ui, server }) => {
   await expect(ui.errors).toHaveCount(1);
 });
 
+test("takes the errors from the project's own tool, or says why not", async ({ ui, server }) => {
+  // MLIR 19 lacks this op.
+  const newer = "func.func @f(%a: vector<2xf32>) {\n  %0:2 = vector.to_elements %a : vector<2xf32>\n  return\n}\n";
+  server.write("newer.mlir", newer);
+  server.setWorkspaceSettings({ "slicewise.server.path": slicewise, "slicewise.verifier.path": "mlir-opt-19" });
+  await ui.open("newer.mlir");
+  await ui.hover(2, 12, "custom op 'vector.to_elements' is unknown");
+
+  await ui.run("Notifications: Clear All Notifications");
+  server.setWorkspaceSettings({ "slicewise.server.path": slicewise, "slicewise.verifier.path": "build/unbuilt-opt" });
+  await expect(ui.notification(/the verifier failed.*cannot run .*build\/unbuilt-opt/)).toBeVisible();
+  await expect(ui.errors).toHaveCount(0);
+  await ui.open("undefined.mlir");
+  await expect(ui.errors).toHaveCount(1);
+});
+
 test("works beside another extension for MLIR", async ({ ui, server }) => {
   server.setWorkspaceSettings({ "slicewise.server.path": slicewise });
   await ui.open("a.pdll");

@@ -7,9 +7,9 @@ import { sharedWindow } from "./workbench";
 const test = sharedWindow(async (server) => {
   server.write("toy.mlir", fs.readFileSync(path.join(root, "tests/dialects/Inputs/toy.mlir"), "utf8"));
   server.write("test.mlir", "// RUN: touch %S/test.ran | FileCheck %s\n");
-  // It notes its arguments, and passes on those before the verifier.
-  server.write("own-server", `#!/bin/sh\necho "$@" >"$0.ran"\nexec "${slicewise}" "$1" "$2" "$3"\n`, 0o755);
-  const verifier = server.write("own-opt", "", 0o755);
+  server.write("own-server", `#!/bin/sh\ntouch "$0.ran"\nexec "${slicewise}" "$@"\n`, 0o755);
+  // It fails, so that the plugin's errors stand.
+  const verifier = server.write("own-opt", '#!/bin/sh\ntouch "$0.ran"\nexit 3\n', 0o755);
   const plugin = path.join(server.workspace, "toy.so");
   fs.copyFileSync(path.join(buildFolder, "tests/libtoy-plugin.so"), plugin);
   // Two ways into the workspace: its own settings, and the user's relative paths.
@@ -28,16 +28,16 @@ const test = sharedWindow(async (server) => {
 });
 
 test("runs the packed server, without plugins, until the workspace is trusted", async ({ ui, server }) => {
-  const hasRunOwnServer = () => fs.existsSync(path.join(server.workspace, "own-server.ran"));
+  const hasRun = (name: string) => fs.existsSync(path.join(server.workspace, `${name}.ran`));
   await ui.open("toy.mlir");
   await expect(ui.statusItem).toHaveAttribute("aria-label", /Running .*\/server\/bin\/slicewise.*not trusted/s);
   await ui.hover(2, 12, "the dialect 'toy' is not loaded");
   await expect(ui.errors).toHaveCount(0);
-  expect(hasRunOwnServer()).toBe(false);
+  expect([hasRun("own-server"), hasRun("own-opt")]).toEqual([false, false]);
   await ui.open("test.mlir");
   await ui.run("slicewise: Write CHECK Lines");
   await expect(ui.notification("only in a trusted workspace")).toBeVisible();
-  expect(fs.existsSync(path.join(server.workspace, "test.ran"))).toBe(false);
+  expect(hasRun("test")).toBe(false);
   await ui.openLog();
   await expect(ui.page.locator(".output-view")).toContainText("Ignoring own-server in slicewise.server.path");
   await expect(ui.page.locator(".output-view")).toContainText("Starting");
@@ -49,8 +49,8 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
     .getByRole("button", { name: /^Trust\b/ })
     .first()
     .click();
-  await expect.poll(hasRunOwnServer).toBe(true);
+  await expect.poll(() => hasRun("own-server")).toBe(true);
   await ui.open("toy.mlir");
   await ui.hover(3, 12, "needs an even number");
-  expect(server.read("own-server.ran")).toMatch(/ --verifier \S*workspace\/own-opt\n/);
+  expect(hasRun("own-opt")).toBe(true);
 });

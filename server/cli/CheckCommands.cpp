@@ -99,7 +99,10 @@ void addVerifierOptions(CLI::App &command, VerifierOptions &options) {
           .add_option(
               "--verifier", options.program,
               "The project's own *-opt, which then decides what is an error")
-          ->type_name("PROGRAM");
+          ->type_name("PROGRAM")
+          ->check([](const std::string &name) {
+            return name.empty() ? "the program's name is empty" : "";
+          });
   command
       .add_option("--verifier-timeout", options.timeoutSeconds,
                   "How long it may take for a file (default: 20)")

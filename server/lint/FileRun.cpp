@@ -57,7 +57,10 @@ void FileRun::readBytecode(std::string bytecode, Engine &engine) {
           return verify(/*isSaved=*/true, [this] { check(); });
         }
         const RequestError &error = text.error();
-        RuleId rule = error.cause == RequestError::Cause::Refused
+        // The project's own version may read it.
+        bool isOfOwnMlir =
+            !verifier.isNamed() && !document.toolchain().hasOtherVersion();
+        RuleId rule = error.cause == RequestError::Cause::Refused && isOfOwnMlir
                           ? RuleId::Syntax
                           : RuleId::NotAnalyzed;
         finish("", {{rule, ruleOf(rule).level,

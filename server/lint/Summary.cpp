@@ -39,8 +39,7 @@ static std::string adviceOnVersion(const std::vector<FileOutcome> &outcomes) {
   return llvm::formatv(
       "MLIR {0} refuses {1} statements of dialects that it has. If the project "
       "is on another version, set \"mlirVersion\" in {2}, or name its own "
-      "*-opt "
-      "with --verifier.\n",
+      "*-opt with --verifier.\n",
       ownMlirVersion, count, configurationName);
 }
 
@@ -62,22 +61,24 @@ static std::string listCounts(const std::vector<FileOutcome> &outcomes,
   return llvm::join(parts, ", ");
 }
 
-static std::string whyUpgradeFails(const std::vector<FileOutcome> &outcomes) {
-  auto countFiles = [&](auto holds) {
-    return llvm::count_if(outcomes, [&](const FileOutcome &outcome) {
-      return llvm::any_of(outcome.checked.findings, holds);
-    });
-  };
+static std::string whyUpgradeFails(const std::vector<FileOutcome> &outcomes,
+                                   bool isDiff) {
+  size_t refused = 0, old = 0;
+  for (const FileOutcome &outcome : outcomes) {
+    const std::vector<Finding> &findings = outcome.checked.findings;
+    refused +=
+        std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
+    // After a diff, the findings are still those of the old text.
+    old +=
+        !(isDiff && outcome.fixCount > 0) &&
+        std::ranges::count(findings, RuleId::LegacySyntax, &Finding::rule) > 0;
+  }
   std::string reasons;
-  if (auto count = countFiles([](const Finding &finding) {
-        return finding.severity == Severity::Error;
-      }))
-    reasons += " MLIR 22 still refuses " + countOf(count, "file") +
+  if (refused > 0)
+    reasons += " MLIR 22 still refuses " + countOf(refused, "file") +
                ": no upgrade is known for what the errors point at.";
-  if (auto count = countFiles([](const Finding &finding) {
-        return finding.rule == RuleId::LegacySyntax;
-      }))
-    reasons += " Old syntax is left in " + countOf(count, "file") + ".";
+  if (old > 0)
+    reasons += " Old syntax is left in " + countOf(old, "file") + ".";
   return reasons;
 }
 
@@ -113,7 +114,8 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
                                         : countOf(fixes, "finding");
   if (options.diff)
     return summary + (options.upgrade ? "Would upgrade " : "Would fix ") +
-           changes + "." + (options.upgrade ? whyUpgradeFails(outcomes) : "");
+           changes + "." +
+           (options.upgrade ? whyUpgradeFails(outcomes, options.diff) : "");
   if (!options.upgrade)
     summary += adviceOnVersion(outcomes);
   if (options.fix)
@@ -127,7 +129,7 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
       !hidden.empty())
     summary += "; below --report-level: " + hidden;
   return summary + "." +
-         (options.upgrade ? whyUpgradeFails(outcomes)
+         (options.upgrade ? whyUpgradeFails(outcomes, options.diff)
                           : adviceOnFixes(outcomes));
 }
 

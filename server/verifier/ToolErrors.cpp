@@ -120,6 +120,11 @@ private:
   }
 
   void addError(const PrintedDiagnostic &said) {
+    // MLIR 22's tools list unmet expectations even if not asked to verify them.
+    std::optional<size_t> offset = offsetOf(said.location);
+    isAtError = !offset || !text.substr(*offset).starts_with("expected-");
+    if (!isAtError)
+      return;
     MlirDiagnostic error = describe(said);
     Span span = tokenAt(error.lead.end);
     bool isOfVerifier = said.message.contains("' op ");
@@ -132,7 +137,6 @@ private:
          .statement = statementAround(span),
          .mlirMessage = error.message,
          .mlirDiagnostics = {error}});
-    isAtError = true;
   }
 
   const std::string &path;

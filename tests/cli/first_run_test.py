@@ -69,6 +69,8 @@ class FirstRunTest(ProjectTest):
         done = self.call("slicewise", "upgrade", "a.mlir")
         self.assertEqual(done.returncode, 1)
         self.assertIn("MLIR 22 still refuses 1 file: no upgrade is known", done.stderr)
+        self.write({"a.mlir": "func @f() {\n  return\n}\n"})
+        self.assertEqual(self.call("slicewise", "upgrade", "--diff", "a.mlir").stderr, "Would upgrade 1 file.\n")
 
 
 unittest.main()

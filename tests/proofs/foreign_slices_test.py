@@ -55,7 +55,8 @@ class ForeignSlicesTest(ProjectTest):
             loop, "affine.if affine_set<(i) : (5 - i >= 0)>(%i) {", load("%i", 3), "}", "}")), [])
 
     def test_aliases_and_dynamic_extents(self):
-        self.assertEqual(len(self.messages("!b = !npu.buffer<8xf32>\n" + function(load(6, 3, base="!b"), base="!b"))), 1)
+        aliased = "!b = !npu.buffer<8xf32>\n" + function(load(6, 3, base="!b"), base="!b")
+        self.assertEqual(len(self.messages(aliased)), 1)
         dynamic = "!npu.buffer<?xf32>"
         self.assertEqual(self.messages(function(load(1, "%n", base=dynamic), base=dynamic)), [])
         self.assertEqual(self.messages(function(load(0, "%n", base=dynamic + "{%n}"), base=dynamic)), [])

@@ -1,5 +1,6 @@
 # RUN: %python %s
 import unittest
+from pathlib import Path
 
 from project import FAULTY, ProjectTest
 
@@ -32,10 +33,12 @@ class OtherVersionTest(ProjectTest):
     def test_what_no_version_accepts_is_still_reported(self):
         for old, new, rule in [("%t[2]", "%t[%c6]", "slice-out-of-bounds"), ("%t[2]", "%t[6]", "slice-out-of-bounds"),
                                ("%t[2]", "%u[2]", "syntax"), ("%t[2]", "%t[2", "syntax"),
-                               ("%t[2] [4]", "%t[2] [3]", "slice-result-type"), ("%c6 =", "%c6 = npu.op\n  %c6 =", "syntax"),
+                               ("%t[2] [4]", "%t[2] [3]", "slice-result-type"),
+                               ("%c6 =", "%c6 = npu.op\n  %c6 =", "syntax"),
                                ("  return", "  call @absent() : () -> ()\n  return", "invalid-op")]:
             with self.subTest(new):
-                self.assertEqual(set(self.rules(NEWER.replace(old, new))) - {"other-version", "unknown-dialect"}, {rule})
+                rules = set(self.rules(NEWER.replace(old, new)))
+                self.assertEqual(rules - {"other-version", "unknown-dialect"}, {rule})
 
     def test_an_older_project_is_not_told_to_upgrade(self):
         old = FAULTY.replace("tensor.extract_slice", "subtensor")
@@ -46,6 +49,11 @@ class OtherVersionTest(ProjectTest):
         test = "// RUN" + ": my-opt %s --verify-diagnostics\n// expected-error @+1 {{too new}}\nmodule {}\n"
         self.assertEqual((self.rules(test.replace("my-opt", "mlir-opt"), 22), self.rules(test)),
                          (["unmet-expectation"], []))
+
+    def test_bytecode_that_mlir_22_cannot_read_is_not_analyzed(self):
+        old = Path(__file__).parent / "Inputs/tosa-19.mlir"
+        self.call("mlir-opt-19", str(old), "--emit-bytecode", "-o", "a.mlirbc", check=True)
+        self.assertEqual((self.rules("", 22), self.rules("", 19)), (["syntax"], ["not-analyzed"]))
 
     def test_nothing_that_was_passed_over_is_repaired(self):
         text = ("func.func @f(%m: memref<8xf32>) {\n  %s = memref.subview %m[2] [4] [1] : memref<8xf32> to "

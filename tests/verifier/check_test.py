@@ -30,7 +30,8 @@ class VerifierTest(ProjectTest):
 
     def test_as_people_save_it(self):
         text = "// é\n" + FOLDED + "// -----\n" + NEW_OP
-        for name, saved in [("a.mlir", text), ("-dash.mlir", text.replace("\n", "\r\n")), ("@a: b.mlir", "\ufeff" + text)]:
+        for name, saved in [("a.mlir", text), ("-dash.mlir", text.replace("\n", "\r\n")),
+                            ("@a: b.mlir", "\ufeff" + text)]:
             self.write({name: saved})
             self.assertEqual(self.places(OLDER, "--", name), [("error", 7, 10)], name)
         self.assertEqual(self.places(OLDER, "-", input=text), [("error", 7, 10)])
@@ -43,6 +44,10 @@ class VerifierTest(ProjectTest):
     def test_an_announced_error_is_none(self):
         self.write({"a.mlir": NEW_OP.replace("  %0:2", "  // expected-error @+1 {{unknown}}\n  %0:2")})
         self.assertEqual(self.found(OLDER), [])
+
+    def test_what_a_pass_is_expected_to_say_is_no_error(self):
+        self.write({"a.mlir": "// expected-remark @+1 {{tiled}}\n" + FOLDED + "// -----\n" + OLD_OP})
+        self.assertEqual(self.places("--verifier=mlir-opt"), [("error", 7, 8)])
 
     def test_it_gets_the_files_own_path_and_knows_its_dialects(self):
         self.write({"src/a.mlir": "npu.op\n"})
@@ -64,6 +69,7 @@ class VerifierTest(ProjectTest):
             done = self.check(f"--verifier={program}")
             self.assertEqual((done.returncode, done.stderr),
                              (2, f"slicewise: cannot run the verifier {program}: {cause}\n"))
+        self.assertIn("name is empty", self.check("--verifier", "").stderr)
 
     def test_a_failing_tool_gets_one_message(self):
         self.write({f"{number}.mlir": FAULTY for number in range(8)})

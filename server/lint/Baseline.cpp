@@ -28,7 +28,9 @@ static std::string storedPath(const CheckedFile &file,
 llvm::Expected<Baseline> Baseline::read(const std::string &path) {
   llvm::Expected<std::string> text = readFile(path);
   if (!text)
-    return text.takeError();
+    return llvm::createStringError(
+        llvm::toString(text.takeError()) +
+        "; a baseline is made with --write-baseline");
   Baseline baseline;
   baseline.folder = folderOf(path);
   try {

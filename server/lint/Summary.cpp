@@ -43,6 +43,22 @@ static std::string adviceOnVersion(const std::vector<FileOutcome> &outcomes) {
       ownMlirVersion, count, configurationName);
 }
 
+static std::string adviceOnLength(const std::vector<FileOutcome> &outcomes,
+                                  const CheckOptions &options) {
+  constexpr size_t screenful = 20;
+  size_t minor = 0;
+  for (const FileOutcome &outcome : outcomes)
+    minor += llvm::count_if(outcome.checked.findings, [&](const Finding &each) {
+      return each.severity > Severity::Warning &&
+             !isSaidOnce(each, outcome.checked);
+    });
+  return minor > screenful && options.format == ReportFormat::Text &&
+                 options.reportLevel == Severity::Hint &&
+                 options.writeBaseline.empty()
+             ? " --report-level warning leaves out notes and hints."
+             : "";
+}
+
 /// "2 errors, 1 note"
 static std::string listCounts(const std::vector<FileOutcome> &outcomes,
                               const CheckOptions &options, bool ofShown) {
@@ -129,8 +145,9 @@ std::string summaryOf(const std::vector<FileOutcome> &outcomes, size_t accepted,
       !hidden.empty())
     summary += "; below --report-level: " + hidden;
   return summary + "." +
-         (options.upgrade ? whyUpgradeFails(outcomes, options.diff)
-                          : adviceOnFixes(outcomes));
+         (options.upgrade
+              ? whyUpgradeFails(outcomes, options.diff)
+              : adviceOnFixes(outcomes) + adviceOnLength(outcomes, options));
 }
 
 } // namespace slicewise

@@ -47,7 +47,7 @@ class BaselineTest(ProjectTest):
         self.assertEqual(self.found(folder="src"), [])
         self.assertEqual(self.found("--no-baseline"), ["slice-out-of-bounds"])
         (self.root / "ci/base.json").unlink()
-        self.assertRegex(self.check().stderr, "cannot read .*ci/base.json")
+        self.assertRegex(self.check().stderr, "cannot read .*ci/base.json.*--write-baseline")
         self.assertEqual((self.check("--write-baseline=ci/base.json").returncode, self.found()), (0, []))
 
     def stale(self, *arguments):

@@ -41,6 +41,11 @@ class FirstRunTest(ProjectTest):
         self.assertEqual((done.returncode, done.stdout), (1, ""))
         self.assertIn("below --report-level: 1 hint", done.stderr)
 
+    def test_a_long_report_points_to_the_report_level(self):
+        for count, flags, points in [(21, [], True), (2, [], False), (21, ["--report-level=info"], False)]:
+            self.write({"a.mlir": "// -----\n".join([FOLDABLE] * count)})
+            self.assertEqual("--report-level warning" in self.check(*flags).stderr, points)
+
     def test_many_refused_statements_point_to_the_version(self):
         self.write({"a.mlir": NEWER, "b.mlir": FAULTY, "version.json": json.dumps({"mlirVersion": 23})})
         self.assertRegex(self.check().stderr, "refuses 5 statements.*mlirVersion.*--verifier")

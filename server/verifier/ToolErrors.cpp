@@ -1,6 +1,5 @@
 #include "verifier/ToolErrors.h"
 
-#include "support/Occurrences.h"
 #include "syntax/StatementStarts.h"
 #include "syntax/SyntaxTree.h"
 
@@ -35,7 +34,7 @@ class Reader {
 public:
   Reader(const std::string &path, const SourceText &source)
       : path(path), text(source.text()), syntax(source.tree()),
-        lineFeeds("\n", text) {}
+        lines(source.lines()) {}
 
   void add(const PrintedDiagnostic &said) {
     if (said.kind == "error") {
@@ -67,13 +66,9 @@ private:
          !(location.consume_back(" offset ") && takeNumber(chunkLine))) ||
         (location != path && !llvm::sys::fs::equivalent(location, path)))
       return std::nullopt;
-    // MLIR counts lines by their line feeds alone.
-    llvm::ArrayRef<size_t> above =
-        llvm::ArrayRef(lineFeeds.offsets())
-            .take_front(std::max<size_t>(line + chunkLine, 2) - 2);
-    size_t start = above.empty() ? 0 : above.back() + 1;
-    return std::min({start + std::max<size_t>(column, 1) - 1,
-                     text.find('\n', start), text.size()});
+    return lines.offsetOf({std::max<size_t>(line + chunkLine, 2) - 2,
+                           std::max<size_t>(column, 1) - 1},
+                          ColumnUnit::Byte);
   }
 
   /// Of an op whose `loc` is that place.
@@ -142,7 +137,7 @@ private:
   const std::string &path;
   std::string_view text;
   const SyntaxTree &syntax;
-  Occurrences lineFeeds;
+  const LineIndex &lines;
   bool isAtError = false;
 };
 

@@ -34,6 +34,14 @@ static std::vector<std::string> commandFor(const std::string &program,
   return command;
 }
 
+/// MLIR counts lines by their line feeds alone.
+static std::string withoutLoneReturns(std::string text) {
+  for (size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at)
+    if (text[at + 1] != '\n')
+      text[at] = '\n';
+  return text;
+}
+
 class Verifier::Run : public std::enable_shared_from_this<Run> {
 public:
   Run(Verifier &verifier, Input input, Callback<Ruling> done)
@@ -67,11 +75,11 @@ private:
 
   llvm::Error start() {
     path = input.path;
-    if (!input.isSaved)
-      if (llvm::Error error = scratch
-                                  .write(0, llvm::sys::path::filename(path),
-                                         input.document.text())
-                                  .moveInto(path))
+    std::string text = withoutLoneReturns(input.document.text());
+    if (!input.isSaved || text != input.document.text())
+      if (llvm::Error error =
+              scratch.write(0, llvm::sys::path::filename(path), text)
+                  .moveInto(path))
         return error;
     // LLVM's tools would take it for a flag, or for a file of flags.
     if (path.starts_with('-') || path.starts_with('@'))

@@ -31,7 +31,7 @@ class VerifierTest(ProjectTest):
     def test_as_people_save_it(self):
         text = "// é\n" + FOLDED + "// -----\n" + NEW_OP
         for name, saved in [("a.mlir", text), ("-dash.mlir", text.replace("\n", "\r\n")),
-                            ("@a: b.mlir", "\ufeff" + text)]:
+                            ("mac.mlir", text.replace("\n", "\r")), ("@a: b.mlir", "\ufeff" + text)]:
             self.write({name: saved})
             self.assertEqual(self.places(OLDER, "--", name), [("error", 7, 10)], name)
         self.assertEqual(self.places(OLDER, "-", input=text), [("error", 7, 10)])

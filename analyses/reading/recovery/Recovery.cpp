@@ -292,7 +292,10 @@ private:
     for (Note &note : error.notes)
       note.span = tokens.span(tokenAt(note.span.begin));
     error.isMlirsWording = true;
-    error.dependsOnVersion = !isAboutDefinitions(error.message);
+    // No version starts a token with a no-break space or the like.
+    error.dependsOnVersion =
+        !isAboutDefinitions(error.message) &&
+        llvm::isASCII(StringRef(tokens.spelling(token)).take_front());
     std::erase_if(error.notes, [](const Note &note) {
       return note.message.starts_with("Available dialects");
     });

@@ -83,6 +83,7 @@ const test = sharedWindow(async (server) => {
     "pipeline.log": fs.readFileSync(path.join(root, "examples/pipeline.log")),
     "committed/double.mlir": sums.slice(0, sums.indexOf("\n\n")),
     "old.mlir": "func @one() -> index {\n  %c = constant 1 : index\n  return %c : index\n}\n",
+    "kept-old.mlir": "// slicewise-ignore-file: legacy-syntax\nfunc @f() {\n  return\n}\n",
     "notes.md": "%outside\n\n```mlir\n%inside = my.op\n```\n\n%after\n",
     "config/watched.mlir": tiles,
     "bad-config/.slicewise.json": '// A comment.\n{"ignore": ["no-such-rule"]}\n',
@@ -136,6 +137,7 @@ test("draws a slice in its hover", async ({ ui }) => {
   const onLiteral = await ui.hover(2, 28, "Dimension 0 is drawn down, and 2 across.");
   await expect(onLiteral.locator("img")).toBeInViewport({ ratio: 1 });
   await ui.photograph("hover-rows");
+  await ui.hover(2, 12, '%s = "memref.subview"(%m)');
 });
 
 test("follows the settings for rules and hints", async ({ ui, server }) => {
@@ -251,6 +253,9 @@ test("upgrades old syntax", async ({ ui }) => {
   await expect(ui.text).toContainText("arith.constant 1");
   await ui.run("slicewise: Upgrade Syntax");
   await expect(ui.notification("Found no old syntax that slicewise can upgrade.")).toBeVisible();
+  await ui.open("kept-old.mlir");
+  await ui.run("slicewise: Upgrade Syntax");
+  await expect(ui.notification("The comment in line 1 suppresses legacy-syntax")).toBeVisible();
 });
 
 test("opens bytecode as text, and saves it as bytecode", async ({ ui, server }) => {
@@ -258,6 +263,15 @@ test("opens bytecode as text, and saves it as bytecode", async ({ ui, server }) 
   await ui.open("answer.mlirbc");
   await expect(ui.text).toContainText("func.func @answer");
   await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
+  await ui.goTo(4, 14);
+  await expect(await ui.quickFixes("Fold full-size")).not.toContainText("Ignore this finding");
+  await ui.goTo(5, 5);
+  await ui.page.keyboard.type("x");
+  await ui.page.keyboard.press("Control+S");
+  await expect(ui.notification(/Failed to save.*line 5/)).toBeVisible();
+  await ui.run("File: Revert File");
+  await ui.run("Notifications: Clear All Notifications");
+
   await ui.goTo(3, 15);
   await ui.page.keyboard.type("x");
   await expect(ui.text).toContainText("@axnswer");

@@ -68,12 +68,19 @@ export class Workbench {
     return hover;
   }
 
-  async applyFirstQuickFix(title: string): Promise<void> {
+  /** Opens their list. */
+  async quickFixes(firstTitle: string): Promise<Locator> {
+    const list = this.page.locator(".action-widget", { hasText: firstTitle });
     await expect(async () => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+.");
-      await expect(this.page.locator(".action-widget .monaco-list-row.focused")).toContainText(title, attempt);
+      await expect(list.locator(".monaco-list-row.focused")).toContainText(firstTitle, attempt);
     }).toPass(attempts);
+    return list;
+  }
+
+  async applyFirstQuickFix(title: string): Promise<void> {
+    await this.quickFixes(title);
     await this.page.keyboard.press("Enter");
   }
 

@@ -32,7 +32,8 @@ class OtherVersionTest(ProjectTest):
 
     def test_what_no_version_accepts_is_still_reported(self):
         for old, new, rule in [("%t[2]", "%t[%c6]", "slice-out-of-bounds"), ("%t[2]", "%t[6]", "slice-out-of-bounds"),
-                               ("%t[2]", "%u[2]", "syntax"), ("%t[2]", "%t[2", "syntax"), ("] [4]", "]\u00a0[4]", "syntax"),
+                               ("%t[2]", "%u[2]", "syntax"), ("%t[2]", "%t[2", "syntax"),
+                               ("] [4]", "]\u00a0[4]", "syntax"),
                                ("%t[2] [4]", "%t[2] [3]", "slice-result-type"),
                                ("%c6 =", "%c6 = npu.op\n  %c6 =", "syntax"),
                                ("  return", "  call @absent() : () -> ()\n  return", "invalid-op")]:

@@ -123,7 +123,7 @@ private:
   }
 
   /// The strings are checked in the order of the text.
-  const std::string &goTo(const std::string &string) {
+  std::string goTo(const std::string &string) {
     if (auto next = places.upper_bound({string, place});
         next != places.end() && next->first == string)
       place = next->second;

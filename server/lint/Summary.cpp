@@ -86,7 +86,7 @@ static std::string whyUpgradeFails(const std::vector<FileOutcome> &outcomes,
         std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
     // After a diff, the findings are still those of the old text.
     old +=
-        !(isDiff && outcome.fixCount > 0) &&
+        (!isDiff || outcome.fixCount == 0) &&
         std::ranges::count(findings, RuleId::LegacySyntax, &Finding::rule) > 0;
   }
   std::string reasons;

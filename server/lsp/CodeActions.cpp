@@ -62,7 +62,7 @@ public:
   Gathering(OpenFile &file, Answer done) : file(file), done(std::move(done)) {}
 
   template <typename Result, typename Take>
-  Callback<Result> source(Take take) {
+  Callback<Result> source(const Take &take) {
     ++sources;
     return [self = shared_from_this(), take](Outcome<Result> outcome) {
       if (outcome)

@@ -198,7 +198,7 @@ void TosaStatement::write(const Dictionary &dictionary) {
   std::vector<std::string> entries;
   entries.reserve(dictionary.attributes.size());
   for (const auto &[name, newValue, entry] : dictionary.attributes)
-    entries.push_back(entry.empty() ? name + " = " + newValue
+    entries.push_back(entry.empty() ? llvm::join_items(" = ", name, newValue)
                                     : op.textOf(entry));
   std::string text = "{" + llvm::join(entries, ", ") + "}";
   size_t first = dictionary.tokens.begin;

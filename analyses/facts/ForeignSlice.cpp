@@ -21,7 +21,7 @@ public:
   Linear indexOf(const Entry &entry) {
     if (entry.number)
       return *entry.number;
-    if (Value value = valueAt(entry.value))
+    if (Value value = valueAt(entry.value); value && !dependsOnSign(value))
       return model.indexOf(value);
     auto [known, isNew] =
         unseen.try_emplace(map.syntax().tokens.spelling(*entry.value));
@@ -54,6 +54,15 @@ public:
   }
 
 private:
+  /// The op may take an integer that is no index as signed or as unsigned.
+  bool dependsOnSign(Value value) {
+    if (!isa<IntegerType>(value.getType()))
+      return false;
+    std::optional<Integer> low =
+        model.variables.rangeOf(model.indexOf(value)).low;
+    return !low || *low < 0;
+  }
+
   Operation *op;
   const SourceMap &map;
   Model &model;

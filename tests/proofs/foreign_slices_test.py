@@ -72,6 +72,13 @@ class ForeignSlicesTest(ProjectTest):
             with self.subTest(statement):
                 self.assertEqual(self.messages(function(statement)), [])
 
+    def test_an_integer_counts_only_if_its_signedness_does_not_matter(self):
+        base = "!npu.buffer<256xf32>"
+        for constant, count in ("200 : i8", 0), ("true", 0), ("254 : i32", 1), ("-1 : index", 1):
+            with self.subTest(constant):
+                text = function(f"%o = arith.constant {constant}", load("%o", 4, base=base), base=base)
+                self.assertEqual(len(self.messages(text)), count)
+
     def test_the_example_for_iree(self):
         binding = "!iree_tensor_ext.dispatch.tensor<readwrite:tensor<16x8xf32>>"
         lists = "offsets = [{}, 0], sizes = [4, 8], strides = [1, 1]"

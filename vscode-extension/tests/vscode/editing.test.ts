@@ -260,16 +260,22 @@ test("upgrades old syntax", async ({ ui }) => {
 
 test("opens bytecode as text, and saves it as bytecode", async ({ ui, server }) => {
   const textOf = (name: string) => execFileSync("mlir-opt", [path.join(server.workspace, name)]).toString();
+  // Until VS Code has read its extensions, it opens bytecode as a binary file.
+  await ui.open("rows.mlir");
+  await expect(ui.statusItem).toBeVisible();
   await ui.open("answer.mlirbc");
   await expect(ui.text).toContainText("func.func @answer");
   await expect(ui.editor.locator(".squiggly-warning")).toBeVisible();
   await ui.goTo(4, 14);
   await expect(await ui.quickFixes("Fold full-size")).not.toContainText("Ignore this finding");
-  await ui.goTo(5, 5);
+  // Above the slice, since saving may fold that and move the lines below.
+  await ui.goTo(3, 8);
   await ui.page.keyboard.type("x");
+  await expect(ui.text).toContainText("func.xfunc");
   await ui.page.keyboard.press("Control+S");
-  await expect(ui.notification(/Failed to save.*line 5/)).toBeVisible();
+  await expect(ui.notification(/Failed to save.*line 3/)).toBeVisible();
   await ui.run("File: Revert File");
+  await expect(ui.text).toContainText("func.func @answer");
   await ui.run("Notifications: Clear All Notifications");
 
   await ui.goTo(3, 15);

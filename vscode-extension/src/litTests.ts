@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { readResult, type Failure } from "./litOutput";
 import type { LitTools } from "./litTools";
@@ -46,12 +47,23 @@ export function registerLitTests(tools: LitTools): vscode.Disposable {
   return vscode.Disposable.from(controller, new LitTree(controller));
 }
 
-/** VS Code starts a run while it is still saving, and of two saves at once, one gives up. */
+async function isSavedWithin(document: vscode.TextDocument, milliseconds: number): Promise<boolean> {
+  const deadline = Date.now() + milliseconds;
+  while (document.isDirty && Date.now() < deadline) {
+    await setTimeout(20);
+  }
+  return !document.isDirty;
+}
+
+/** VS Code starts a run while it is still saving, and a second save would cancel that one. */
 async function saved(test: vscode.TestItem): Promise<void> {
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === test.id);
-  const mostTries = vscode.workspace.getConfiguration("testing").get("saveBeforeTest") ? 3 : 0;
-  for (let tries = 0; tries < mostTries && document?.isDirty; tries++) {
-    await document.save();
+  const savesFirst = vscode.workspace.getConfiguration("testing").get("saveBeforeTest");
+  if (!document || !savesFirst || (await isSavedWithin(document, 2000))) {
+    return;
+  }
+  if (!(await document.save()) && !(await isSavedWithin(document, 10_000))) {
+    throw new Error("The test was not run, since its file could not be saved.");
   }
 }
 

@@ -56,11 +56,8 @@ public:
 private:
   /// The op may take an integer that is no index as signed or as unsigned.
   bool dependsOnSign(Value value) {
-    if (!isa<IntegerType>(value.getType()))
-      return false;
-    std::optional<Integer> low =
-        model.variables.rangeOf(model.indexOf(value)).low;
-    return !low || *low < 0;
+    return isa<IntegerType>(value.getType()) &&
+           !model.variables.surely(atMost(0, model.indexOf(value)));
   }
 
   Operation *op;

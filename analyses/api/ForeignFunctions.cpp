@@ -14,7 +14,8 @@ using namespace text;
 
 static bool isForeign(StringRef opName) {
   auto [dialect, rest] = opName.split('.');
-  return !rest.empty() && !isCoreDialect(dialect) && runsAsFunction(opName);
+  return !rest.empty() && !isCoreDialect(dialect) && dialect != "gpu" &&
+         dialect != "llvm" && runsAsFunction(opName);
 }
 
 ForeignFunctions::ForeignFunctions(const SyntaxTree &syntax, Span chunk)

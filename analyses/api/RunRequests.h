@@ -174,6 +174,14 @@ struct CompareRequest {
   /// An earlier version that `content` was made from, or empty. A difference
   /// counts only on an input on which this version is defined too.
   std::string first;
+  /// The last earlier version in which the function was not yet an `llvm.func`,
+  /// or empty. Its types say which parameters are the parts of a memref.
+  std::string typed;
+  /// If one function is compared, these are its names in `after`, `first` and
+  /// `typed`. Each is empty unless a pass has renamed it.
+  std::string afterName;
+  std::string firstName;
+  std::string typedName;
   /// Whether callees may be treated as opaque, and listed in `reliesOn`.
   bool mayRelyOnCallees = false;
   /// The bytecode that has the weights which each text leaves out, if any.

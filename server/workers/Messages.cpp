@@ -120,8 +120,9 @@ FIELDS(AssembleRequest, content)
 FIELDS(ValueTypesRequest, content)
 FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks,
        bytecode)
-FIELDS(CompareRequest, content, after, settings, pairs, first, mayRelyOnCallees,
-       beforeBytecode, afterBytecode, keepsStages)
+FIELDS(CompareRequest, content, after, settings, pairs, first, typed, afterName,
+       firstName, typedName, mayRelyOnCallees, beforeBytecode, afterBytecode,
+       keepsStages)
 
 FIELDS(RequestError, cause, message)
 FIELDS(CheckResult, findings, crashSites, isUnread, verdicts, exits, unverified,

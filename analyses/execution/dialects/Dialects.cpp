@@ -59,8 +59,10 @@ const OpRegistry &OpRegistry::get() {
     addKnownAttributes(registry);
     for (auto add : {addAffine,
                      addBufferization,
+                     addComplex,
                      addConstants,
                      addConversions,
+                     addDma,
                      addFloatArithmetic,
                      addFunctions,
                      addIntegerArithmetic,

@@ -14,8 +14,10 @@ namespace slicewise::execution {
 
 void addAffine(OpRegistry &registry);
 void addBufferization(OpRegistry &registry);
+void addComplex(OpRegistry &registry);
 void addConstants(OpRegistry &registry);
 void addConversions(OpRegistry &registry);
+void addDma(OpRegistry &registry);
 void addFloatArithmetic(OpRegistry &registry);
 void addFunctions(OpRegistry &registry);
 void addIntegerArithmetic(OpRegistry &registry);

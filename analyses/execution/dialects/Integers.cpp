@@ -164,7 +164,7 @@ static void translate(arith::SelectOp op, Translator &in) {
   Scalar condition = in.scalar(op.getCondition());
   View a = in.view(op.getTrueValue());
   View b = in.view(op.getFalseValue());
-  if (isa<VectorType>(op.getType())) {
+  if (isVectorLike(op.getType())) {
     View result = allocate(in, op.getType(), a.sizes);
     mapOver(in, {a.sizes, {a, b}, {result}}, [&](const Point &point) {
       return Scalars{selectByCondition(in, a.element, condition,

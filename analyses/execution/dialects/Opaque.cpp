@@ -169,8 +169,7 @@ private:
     Indices sizes = sizesOf(type);
     for (auto [operand, value] : llvm::zip(operands, call.views))
       if (isShaped(operand.type) && sizesOf(operand.type) == sizes &&
-          cast<ShapedType>(operand.type).hasRank() ==
-              cast<ShapedType>(type).hasRank())
+          isUnranked(operand.type) == isUnranked(type))
         return value.sizes;
     llvm::replace(sizes, ShapedType::kDynamic, extent);
     return sizes;

@@ -1,6 +1,6 @@
 #include "execution/runtime/Element.h"
 
-#include "mlir/IR/TypeUtilities.h"
+#include "execution/runtime/Layout.h"
 
 #include <bit>
 #include <charconv>
@@ -9,8 +9,7 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
-Element::Element(Type type)
-    : scalar(getElementTypeOrSelf(getElementTypeOrSelf(type))) {
+Element::Element(Type type) : scalar(scalarTypeOf(type)) {
   if (scalar.isIntOrFloat())
     bitWidth = scalar.getIntOrFloatBitWidth();
   if (auto complex = dyn_cast<ComplexType>(scalar))

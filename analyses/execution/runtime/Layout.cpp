@@ -1,23 +1,59 @@
 #include "execution/runtime/Layout.h"
 
+#include "support/Limits.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
 
+/// Gives the type one level down, or null for a scalar.
+static Type innerTypeOf(Type type) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return array.getElementType();
+  return isa<TensorType, BaseMemRefType, VectorType>(type)
+             ? cast<ShapedType>(type).getElementType()
+             : nullptr;
+}
+
+bool isVectorLike(Type type) {
+  uint64_t count = 1;
+  for (; isa<LLVM::LLVMArrayType>(type); type = innerTypeOf(type))
+    count = llvm::SaturatingMultiply(
+        count, cast<LLVM::LLVMArrayType>(type).getNumElements());
+  return count > 0 && (isa<VectorType>(type) ||
+                       (count > limits::maxLanes && type.isIntOrFloat()));
+}
+
+Type scalarTypeOf(Type type) {
+  if (!isShaped(type))
+    return type;
+  if (isa<TensorType, BaseMemRefType>(type))
+    return scalarTypeOf(innerTypeOf(type));
+  while (Type inner = innerTypeOf(type))
+    type = inner;
+  return type;
+}
+
 Indices laneSizesOf(Type type) {
-  return isShaped(type) ? sizesOf(cast<ShapedType>(type).getElementType())
-                        : Indices();
+  return isa<TensorType, BaseMemRefType>(type) ? sizesOf(innerTypeOf(type))
+                                               : Indices();
 }
 
 Indices sizesOf(Type type) {
-  if (!isShaped(type) || !cast<ShapedType>(type).hasRank())
+  if (!isShaped(type) || isUnranked(type))
     return {};
-  Indices sizes(cast<ShapedType>(type).getShape());
+  Indices sizes;
+  for (; isa<LLVM::LLVMArrayType>(type); type = innerTypeOf(type))
+    sizes.push_back(cast<LLVM::LLVMArrayType>(type).getNumElements());
   if (auto vector = dyn_cast<VectorType>(type))
-    for (auto [size, isScalable] : llvm::zip(sizes, vector.getScalableDims()))
-      size *= isScalable ? vscale : 1;
+    for (auto [size, isScalable] :
+         llvm::zip(vector.getShape(), vector.getScalableDims()))
+      sizes.push_back(size * (isScalable ? vscale : 1));
+  else if (auto shaped = dyn_cast<ShapedType>(type))
+    llvm::append_range(sizes, shaped.getShape());
   sizes.append(laneSizesOf(type));
   return sizes;
 }
@@ -76,7 +112,7 @@ void failCast(const Twine &what, int64_t actual, Type type, int64_t stated) {
 }
 
 void checkType(const Shaped &value, Type type) {
-  if (!cast<ShapedType>(type).hasRank())
+  if (isUnranked(type))
     return;
   Indices sizes = sizesOf(type);
   Layout layout(type);

@@ -10,10 +10,18 @@ namespace slicewise::execution {
 /// to multiply by it gives a different result.
 inline constexpr std::int64_t vscale = 2;
 
+/// Whether values of the type are kept as vectors are. That is also true of an
+/// `!llvm.array` of vectors, and of a long one of scalars.
+bool isVectorLike(mlir::Type type);
 inline bool isShaped(mlir::Type type) {
-  return llvm::isa<mlir::TensorType, mlir::BaseMemRefType, mlir::VectorType>(
-      type);
+  return llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(type) ||
+         isVectorLike(type);
 }
+inline bool isUnranked(mlir::Type type) {
+  return llvm::isa<mlir::UnrankedTensorType, mlir::UnrankedMemRefType>(type);
+}
+/// The scalars in a shaped type, or else the type itself.
+mlir::Type scalarTypeOf(mlir::Type type);
 
 /// The sizes of a ranked type's values, with those of an element that is a
 /// vector. A dynamic one is `ShapedType::kDynamic`. A scalar has none.

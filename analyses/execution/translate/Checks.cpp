@@ -127,8 +127,7 @@ void checkAtLeast(Translator &in, Reg value, int64_t least,
 
 View castTo(Translator &in, const View &view, Type type) {
   Indices sizes = sizesOf(type);
-  if (view.isUnranked || !cast<ShapedType>(type).hasRank() ||
-      view.rank() != sizes.size())
+  if (view.isUnranked || isUnranked(type) || view.rank() != sizes.size())
     return callHost(in, view, {}, type, [type](HostCall &call) {
       checkType(call.views[0], type);
       call.results.push_back(std::move(call.views[0]));

@@ -5,9 +5,9 @@ using namespace mlir;
 namespace slicewise::execution {
 
 Descriptor Descriptor::of(Type type) {
-  return {!isShaped(type)                    ? Form::Splat
-          : cast<ShapedType>(type).hasRank() ? Form::Strided
-                                             : Form::Unranked,
+  return {!isShaped(type)    ? Form::Splat
+          : isUnranked(type) ? Form::Unranked
+                             : Form::Strided,
           sizesOf(type).size(), Element(type)};
 }
 

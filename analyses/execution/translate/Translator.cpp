@@ -169,8 +169,9 @@ void Translator::lack(const Twine &what) {
 }
 
 static bool hasBuffersAsElements(Type type) {
-  return isShaped(type) && isa<BaseMemRefType, TensorType>(
-                               cast<ShapedType>(type).getElementType());
+  return isa<BaseMemRefType, TensorType>(type) &&
+         isa<BaseMemRefType, TensorType>(
+             cast<ShapedType>(type).getElementType());
 }
 
 bool Translator::hasKnownTerminators(Operation *op) {

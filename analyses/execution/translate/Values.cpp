@@ -140,7 +140,7 @@ View View::over(RegSpan space, IndexSpan dims) const {
 }
 
 bool isSmallVector(Type type) {
-  return isa<VectorType>(type) &&
+  return isVectorLike(type) &&
          productOf(sizesOf(type)) <= limits::maxRegisterElements;
 }
 

@@ -125,8 +125,7 @@ bool isOfProgram(std::string_view opName) {
 
 bool runsAsFunction(std::string_view opName) {
   return isOfProgram(opName) &&
-         !llvm::is_contained({"async", "emitc", "gpu", "llvm", "spirv"},
-                             dialectOf(opName));
+         !llvm::is_contained({"async", "emitc", "spirv"}, dialectOf(opName));
 }
 
 static bool isPrivate(const SyntaxTree &syntax, const Statement &statement) {

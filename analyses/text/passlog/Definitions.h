@@ -67,9 +67,8 @@ struct Resource {
 /// Whether a function of this op is a part of the program. Some only tell the
 /// compiler what to do, as `transform.named_sequence` does.
 bool isOfProgram(std::string_view opName);
-/// Whether a function-like op of this name can be run as a `func.func`. Some,
-/// such as `gpu.func` and `llvm.func`, have semantics that a plain function
-/// lacks.
+/// Whether a function-like op of this name can be run. Some, such as
+/// `async.func`, have semantics that the engine lacks.
 bool runsAsFunction(std::string_view opName);
 
 std::vector<std::shared_ptr<const Resource>> resourcesIn(const Tokens &tokens);

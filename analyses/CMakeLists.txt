@@ -34,9 +34,10 @@ slicewise_layer(parse IR FOLDERS parse parse/recovery parse/upgrade USES units l
 slicewise_layer(solver FOLDERS proof/solver USES support LINKS MLIR)
 slicewise_layer(prover IR FOLDERS proof/symbolic proof/control proof/memory proof/calls USES parse solver)
 slicewise_layer(equivalence IR FOLDERS proof/equivalence USES prover)
-slicewise_layer(core IR FOLDERS execution/runtime execution/core USES diagnostics LINKS MLIR)
+slicewise_layer(core IR FOLDERS execution/runtime execution/core USES diagnostics LINKS MLIR Boost::context)
 slicewise_layer(backends IR FOLDERS execution/backends USES core)
-slicewise_layer(translate IR FOLDERS execution/translate execution/dialects USES backends parse)
+slicewise_layer(translate IR FOLDERS execution/translate execution/dialects execution/dialects/llvm
+                execution/dialects/gpu USES backends parse)
 slicewise_layer(compare IR FOLDERS execution/inputs execution/compare USES translate)
 slicewise_layer(rewrite IR FOLDERS fixes/rewrite USES equivalence compare)
 slicewise_layer(rule-support IR FOLDERS rules/support USES rewrite)

@@ -14,6 +14,8 @@ endif()
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(pugixml 1.11 REQUIRED)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 find_program(CCACHE_PROGRAM ccache)

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
-  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
+  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev)
 # shellcheck disable=SC2034
 sanitizer_packages=(libclang-rt-22-dev libgtest-dev libgmock-dev python3)
 
@@ -62,7 +62,7 @@ configure() {
 # build_targets NAME... installs, configures and builds, silently if all is up to date.
 build_targets() {
   local packages=("${build_packages[@]}")
-  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev)
+  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev)
   require_packages "${packages[@]}" || return
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
     in_turn cmake configure || return

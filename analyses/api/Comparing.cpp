@@ -4,6 +4,9 @@
 #include "api/Running.h"
 #include "execution/compare/RunComparison.h"
 #include "support/Limits.h"
+#include "api/SharedSignature.h"
+#include "text/passlog/Renames.h"
+#include "text/syntax/SourceText.h"
 
 using namespace mlir;
 
@@ -24,27 +27,31 @@ public:
                               request.beforeBytecode.view)),
         afterStage(kept.read(bench.context, request.after,
                              request.afterBytecode.view)),
-        firstStage(kept.read(bench.context, request.first)) {}
+        firstStage(kept.read(bench.context, request.first)),
+        typed(kept.read(bench.context, request.typed).text) {}
 
   llvm::Expected<CompareResult> run() {
     CompareResult result;
     StringRef wanted = request.settings.function;
-    for (auto [text, side] :
-         {std::pair(&before, "before"), std::pair(&after, "after")})
-      if (!wanted.empty() && !text->find(wanted))
+    findRenames();
+    for (auto [text, side, name] :
+         {std::tuple(&before, "before", wanted), std::tuple(&after, "after", nameAfter(wanted))})
+      if (!wanted.empty() && !text->find(name))
         return llvm::createStringError("in the version " + Twine(side) + ", " +
-                                       text->describeMissing(wanted));
+                                       text->describeMissing(name));
     std::vector<const Source *> paired;
+    llvm::DenseSet<const Source *> successors;
     for (const Source &function : before.functions) {
-      bool isGone = !after.find(function.name);
-      if (isGone)
+      const Source *later = successorOf(function);
+      successors.insert(later);
+      if (!later)
         result.onlyBefore.push_back(function.name);
-      if (wanted.empty() ? !isGone || func::FuncOp(function.op).isPublic()
+      if (wanted.empty() ? !function.isLaunched && (later || function.isPublic())
                          : function.name == wanted)
         paired.push_back(&function);
     }
     for (const Source &function : after.functions)
-      if (!before.find(function.name))
+      if (!successors.contains(&function))
         result.onlyAfter.push_back(function.name);
     if (!request.settings.arguments.empty() && paired.size() > 1)
       return llvm::createStringError(
@@ -73,12 +80,74 @@ public:
         return comparison.takeError();
       if (comparison->agreement == Agreement::Differs && wanted.empty())
         confirmWithCallers(*paired[pair], *comparison);
+      noteRename(*paired[pair], *comparison);
       result.functions.push_back(std::move(*comparison));
     }
     return result;
   }
 
 private:
+  using Definitions = std::vector<std::shared_ptr<const text::Definition>>;
+
+  static Definitions definitionsOf(const std::string &content) {
+    text::SourceText file{content};
+    return text::definitionsIn(file.tree(), text::UnitPlan(file.tree()));
+  }
+
+  void findRenames() {
+    if (!request.afterName.empty()) {
+      newNames[request.settings.function] = {request.afterName, true};
+      return;
+    }
+    auto hasOneMissingIn = [](const RunnableText &own, const RunnableText &other) {
+      return llvm::any_of(own.functions,
+                          [&](const Source &function) { return !other.find(function.name); });
+    };
+    if (!hasOneMissingIn(before, after) || !hasOneMissingIn(after, before))
+      return;
+    Definitions earlier = definitionsOf(request.content);
+    Definitions later = definitionsOf(request.after);
+    auto isOnlyIn = [](const text::Definition &definition, const RunnableText &own,
+                       const RunnableText &other) {
+      return own.find(definition.name) && !own.find(definition.name + "#2") &&
+             !other.find(definition.name);
+    };
+    std::vector<const text::Definition *> gone;
+    std::vector<const text::Definition *> added;
+    std::vector<const text::Definition *> surviving;
+    for (const auto &definition : earlier)
+      if (definition->hasBody && isOnlyIn(*definition, before, after))
+        gone.push_back(definition.get());
+    for (const auto &definition : later)
+      (definition->hasBody && isOnlyIn(*definition, after, before) ? added : surviving)
+          .push_back(definition.get());
+    for (auto [old, now, isSure] : text::pairRenamedFunctions(gone, added, surviving))
+      newNames[old->name] = {now->name, isSure};
+  }
+
+  StringRef nameAfter(StringRef name) const {
+    auto renamed = newNames.find(name);
+    return renamed == newNames.end() ? name : renamed->second.name;
+  }
+  const Source *successorOf(const Source &earlier) const {
+    return after.find(nameAfter(earlier.name));
+  }
+
+  /// `blame` finds renames itself, and words them in its own way.
+  void noteRename(const Source &earlier, FunctionComparison &comparison) const {
+    auto renamed = newNames.find(earlier.name);
+    if (renamed == newNames.end() || !request.afterName.empty())
+      return;
+    const auto &[name, isSure] = renamed->second;
+    comparison.afterName = name;
+    comparison.remarks.push_back("it is taken to be renamed to @" + name);
+    if (isSure || comparison.agreement != Agreement::Differs)
+      return;
+    comparison.agreement = Agreement::Undecided;
+    comparison.message += "; but @" + name + " may be another function";
+    comparison.replay = {earlier.name};
+  }
+
   /// Returns an undecided entry for each function that cannot be run, and that
   /// has changed or is public and gone.
   std::vector<FunctionComparison> changedWithoutRun() const {
@@ -99,7 +168,7 @@ private:
   }
 
   FunctionComparison headingOf(const Source &earlier) const {
-    const Source *later = after.find(earlier.name);
+    const Source *later = successorOf(earlier);
     return {.replay = {earlier.name},
             .before = earlier.spanOf(earlier.op),
             .after = later ? later->spanOf(later->op) : Span()};
@@ -109,7 +178,7 @@ private:
                                const Source &function) {
     size_t count = 1;
     while (text.find(
-        llvm::formatv("{0}#{1}", func::FuncOp(function.op).getName(), count + 1)
+        llvm::formatv("{0}#{1}", function.op.getName(), count + 1)
             .str()))
       ++count;
     return count;
@@ -120,7 +189,7 @@ private:
     const RunSettings &settings = request.settings;
     ++bench.progress.steps;
     FunctionComparison result = headingOf(earlier);
-    if (!after.find(earlier.name)) {
+    if (!successorOf(earlier)) {
       result.hasUnsupportedOp = after.unrunnable.contains(earlier.name);
       result.message =
           result.hasUnsupportedOp
@@ -128,7 +197,7 @@ private:
               : "it is public, and the version after does not have it";
       return result;
     }
-    const Source &later = *after.find(earlier.name);
+    const Source &later = *successorOf(earlier);
     for (auto [function, side, notes] :
          {std::tuple(&earlier, "before", &result.beforeNotes),
           std::tuple(&later, "after", &result.afterNotes)}) {
@@ -147,9 +216,14 @@ private:
           "the two do not have equally many functions of this name";
       return result;
     }
-    if (llvm::Expected<Input> suitsLater = later.inputOf(settings); !suitsLater)
+    const Source *origin = earlierVersionIn(first, request.firstName, earlier);
+    SharedSignature signature(earlier, later, earlierVersionIn(typed, request.typedName, earlier),
+                              origin, settings);
+    Typing oldTyping = signature.typingOf(earlier);
+    Typing newTyping = signature.typingOf(later);
+    if (llvm::Expected<Input> suitsLater = later.inputOf(settings, newTyping.entry); !suitsLater)
       return suitsLater.takeError();
-    llvm::Expected<Input> given = earlier.inputOf(settings);
+    llvm::Expected<Input> given = earlier.inputOf(settings, oldTyping.entry);
     if (!given)
       return given.takeError();
 
@@ -158,9 +232,9 @@ private:
     if (isInChain && mayRelyOnCallees && callsBefore.actsOnlyByCalls(earlier) &&
         callsAfter.actsOnlyByCalls(later)) {
       result = compareRuns(
-          earlier, *earlier.translate(settings.backend, Program::Calls::Opaque),
-          later, *later.translate(settings.backend, Program::Calls::Opaque),
-          *given, 1, /*listsOpaqueOps=*/false);
+          earlier, *earlier.translate(settings.backend, oldTyping, Program::Calls::Opaque),
+          later, *later.translate(settings.backend, newTyping, Program::Calls::Opaque),
+          nullptr, *given, 1, /*listsOpaqueOps=*/false);
       if (result.agreement == Agreement::Agrees) {
         for (const Source *callee : callsBefore.calleesOf(earlier))
           result.reliesOn.push_back(callee->name);
@@ -169,25 +243,31 @@ private:
         return result;
       }
     }
-    const Program &old = kept.programOf(beforeStage, earlier, settings.backend);
+    const Program &old = kept.programOf(beforeStage, earlier, settings.backend, oldTyping);
     return compareRuns(earlier, old, later,
-                       kept.programOf(afterStage, later, settings.backend),
+                       kept.programOf(afterStage, later, settings.backend, newTyping),
+                       origin ? &kept.programOf(firstStage, *origin, settings.backend,
+                                                signature.typingOf(*origin))
+                              : nullptr,
                        *given, isInChain ? std::ssize(old.functions) / 4 : 1,
                        /*listsOpaqueOps=*/true);
+  }
+
+  /// Gives null unless the text has a version without errors.
+  static const Source *earlierVersionIn(const RunnableText &text, StringRef name,
+                                        const Source &function) {
+    const Source *version = text.find(name.empty() ? function.name : name);
+    return version && !version->firstError() ? version : nullptr;
   }
 
   /// Compares two translated functions. The search for further inputs gets
   /// 1/`shares` of its usual steps.
   FunctionComparison compareRuns(const Source &earlier, const Program &old,
                                  const Source &later, const Program &now,
+                                 const Program *firstProgram,
                                  const Input &given, int64_t shares,
                                  bool listsOpaqueOps) const {
     const RunSettings &settings = request.settings;
-    const Source *origin = first.find(earlier.name);
-    const Program *firstProgram =
-        origin && !origin->firstError()
-            ? &kept.programOf(firstStage, *origin, settings.backend)
-            : nullptr;
     Effort effort = effortOf(settings, bench.progress);
     effort.attempts = limits::maxInputAttempts;
     effort.searchDivisor *= shares;
@@ -234,7 +314,7 @@ private:
   /// callers and none differs: a pass may specialize it to its actual calls.
   void confirmWithCallers(const Source &function,
                           FunctionComparison &comparison) {
-    if (func::FuncOp(function.op).isPublic())
+    if (function.isPublic())
       return;
     std::vector<const Source *> entries = callsBefore.publicCallersOf(function);
     auto differs = [&](const Source *caller) {
@@ -259,12 +339,19 @@ private:
   KeptStages::Stage &beforeStage;
   KeptStages::Stage &afterStage;
   KeptStages::Stage &firstStage;
+  const RunnableText &typed;
   const RunnableText &before = beforeStage.text;
   const RunnableText &after = afterStage.text;
   const RunnableText &first = firstStage.text;
   RunnableCalls callsBefore{before};
   RunnableCalls callsAfter{after};
   std::map<const Source *, bool> callerDiffers;
+  struct NewName {
+    std::string name;
+    bool isSure;
+  };
+  /// These are found by the names that the functions have before.
+  llvm::StringMap<NewName> newNames;
 };
 
 } // namespace

@@ -21,9 +21,9 @@ KeptStages::Stage &KeptStages::read(mlir::MLIRContext &context,
 
 const Program &KeptStages::programOf(Stage &stage,
                                      const RunnableText::Function &function,
-                                     Backend backend) {
+                                     Backend backend, execution::Typing typing) {
   std::unique_ptr<Program> &program = stage.program;
-  if (program && program->entryOp() == function.op &&
+  if (program && program->sourceOp() == function.op && program->typing == typing &&
       program->backend == backend)
     return *program;
   if (program)
@@ -33,10 +33,10 @@ const Program &KeptStages::programOf(Stage &stage,
   // memory.
   if (program && stage.chunkOfProgram == function.chunk &&
       program->backend == backend &&
-      program->functions.size() > limits::maxRetranslatedFunctions)
-    program->setEntry(function.op);
+program->typing.externals == typing.externals && program->functions.size() > limits::maxRetranslatedFunctions)
+    program->setEntry(function.op, typing.entry);
   else
-    program = function.translate(backend);
+    program = function.translate(backend, std::move(typing));
   stage.chunkOfProgram = function.chunk;
   return *program;
 }

@@ -6,6 +6,7 @@
 #include "api/SharedBytes.h"
 #include "diagnostics/Agreement.h"
 #include "diagnostics/Finding.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -30,7 +31,7 @@ struct RunSettings {
   double budget = 0;
   /// Once a comparison has enough inputs, it looks for more until it has spent
   /// about 2/`searchDivisor` of the budget.
-  std::int64_t searchDivisor = 192;
+  std::int64_t searchDivisor = limits::defaultSearchDivisor;
   /// A comparison tries at least this many inputs, if half of the budget
   /// allows.
   unsigned leastInputs = 3;
@@ -131,6 +132,8 @@ struct FunctionComparison {
   size_t inputCount = 0;
   /// Holds the function's name and, if the versions differ, the input.
   Replay replay;
+  /// Its name in the version after, if that is another.
+  std::string afterName;
   /// The spans locate the function in each version, and the notes locate the
   /// statements that explain the result.
   Span before;

@@ -13,15 +13,11 @@ RunnableCalls::RunnableCalls(const RunnableText &text) {
   DenseMap<Operation *, const Function *> byOp;
   for (const Function &function : text.functions)
     byOp[function.op] = &function;
-  SymbolTableCollection symbols;
+  execution::Symbols symbols;
   for (const Function &caller : text.functions) {
     Node &node = nodes[&caller];
     caller.op->walk([&](Operation *op) {
-      auto call = dyn_cast<func::CallOp>(op);
-      if (const Function *callee =
-              call ? byOp.lookup(symbols.lookupNearestSymbolFrom(
-                         call, call.getCalleeAttr()))
-                   : nullptr) {
+      if (const Function *callee = byOp.lookup(symbols.calleeOf(op))) {
         node.callees.push_back(callee);
         nodes[callee].callers.push_back(&caller);
       } else if (isa<CallOpInterface, memref::GetGlobalOp, vector::PrintOp>(
@@ -61,7 +57,7 @@ RunnableCalls::publicCallersOf(const Function &function) const {
   reached.insert(&function);
   std::vector<const Function *> found;
   for (size_t next = 0; next < reached.size(); ++next)
-    if (func::FuncOp callee = reached[next]->op; callee.isPublic())
+    if (reached[next]->isPublic())
       found.push_back(reached[next]);
     else
       reached.insert_range(nodes.at(reached[next]).callers);

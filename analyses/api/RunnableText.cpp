@@ -9,7 +9,11 @@
 #include "support/Plural.h"
 #include "text/syntax/SourceText.h"
 #include "text/units/UnitPlan.h"
+#include "execution/translate/Signatures.h"
+#include "execution/translate/OpRegistry.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -36,13 +40,21 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
       continue;
     if (!bytecode.empty())
       restoreWeights(chunk.parsed.module(), bytecode);
-    chunk.parsed.module().walk<WalkOrder::PreOrder>([&](func::FuncOp op) {
-      if (op.isExternal() || !op.getSymNameAttr())
+    llvm::DenseSet<StringAttr> launchedModules;
+    chunk.parsed.module().walk([&](gpu::LaunchFuncOp launch) {
+      if (launch.getKernelAttr())
+        launchedModules.insert(launch.getKernelModuleName());
+    });
+    chunk.parsed.module().walk<WalkOrder::PreOrder>([&](FunctionOpInterface op) {
+      if (!isa<func::FuncOp, gpu::GPUFuncOp, LLVM::LLVMFuncOp>(*op) || op.isExternal() ||
+          !op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
         return;
       std::string name = op.getName().str();
       if (unsigned count = ++counts[name]; count > 1)
         name += "#" + std::to_string(count);
-      byName[name] = &functions.emplace_back(Function{name, op, &chunk});
+      auto kernels = dyn_cast<gpu::GPUModuleOp>(op->getParentOp());
+      byName[name] = &functions.emplace_back(Function{
+          name, op, &chunk, kernels && launchedModules.contains(kernels.getSymNameAttr())});
     });
   }
   findUnrunnable(file.tree(), plan);
@@ -135,15 +147,21 @@ Span RunnableText::Function::spanOf(Operation *any) const {
   return chunk->placed.origins.toOrigin(chunk->parsed.map().nameSpan(any));
 }
 
+bool RunnableText::Function::isPublic() const {
+  auto lowered = dyn_cast<LLVM::LLVMFuncOp>(*op);
+  return op.isPublic() && (!lowered || (lowered.getLinkage() != LLVM::Linkage::Private &&
+                                        lowered.getLinkage() != LLVM::Linkage::Internal));
+}
+
 Span RunnableText::Function::statement() const {
   return chunk->placed.origins.toOrigin(chunk->parsed.map().statementSpan(op));
 }
 
 /// Returns whether an op can be run although it was rejected for what may be
 /// missing around it. Its foreign function may since have become a `func.func`,
-/// and a run assumes nothing about an op of another dialect.
+/// and a run assumes nothing about a foreign op.
 static bool isRunnable(Operation *op, SymbolTableCollection &symbols) {
-  if (!isCoreDialect(op->getName().getDialectNamespace()))
+  if (!isCoreDialect(op->getName().getDialectNamespace()) && OpRegistry::get().isForeign(op))
     return true;
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
   auto user = dyn_cast<SymbolUserOpInterface>(op);
@@ -234,7 +252,7 @@ uint64_t RunnableText::ParsedChunk::hashOfSymbols(Operation *op) const {
 }
 
 std::unique_ptr<Program>
-RunnableText::Function::translate(Backend backend, Program::Calls calls) const {
+RunnableText::Function::translate(Backend backend, Typing typing, Program::Calls calls) const {
   const SourceMap &map = chunk->parsed.map();
   return std::make_unique<Program>(
       op,
@@ -244,7 +262,7 @@ RunnableText::Function::translate(Backend backend, Program::Calls calls) const {
           [text = chunk](Operation *user) {
             return text->hashOfSymbols(user);
           }},
-      backend, calls);
+      backend, calls, std::move(typing));
 }
 
 std::vector<Note>
@@ -282,9 +300,28 @@ addAlias(StringRef text, ArrayRef<Type> parameters, Input &input) {
   return input.arguments[earlier];
 }
 
+FunctionType RunnableText::Function::signatureFor(const RunSettings &settings) const {
+  if (!needsCaller(op))
+    return {};
+  SmallVector<Type> given;
+  auto typeAt = [&](size_t number, Type element) {
+    const GivenArgument &argument = settings.arguments[number];
+    StringRef text = argument.text;
+    size_t earlier = 0;
+    if (text.consume_front("="))
+      return given.emplace_back(!text.getAsInteger(10, earlier) && earlier < given.size()
+                                    ? given[earlier] : Type());
+    return given.emplace_back(text.starts_with('@')
+                                  ? typeOfNpyArgument(argument.npy.view, element)
+                                  : typeOfArgument(text, *op.getContext()));
+  };
+  return llvm::expectedToOptional(inferSignature(op, Symbols(), settings.arguments.size(), typeAt))
+      .value_or(nullptr);
+}
+
 llvm::Expected<Input>
-RunnableText::Function::inputOf(const RunSettings &settings) const {
-  ArrayRef<Type> parameters = func::FuncOp(op).getArgumentTypes();
+RunnableText::Function::inputOf(const RunSettings &settings, FunctionType type) const {
+  ArrayRef<Type> parameters = type ? type.getInputs() : op.getArgumentTypes();
   if (settings.arguments.size() > parameters.size())
     return llvm::createStringError(
         llvm::formatv("@{0} takes {1}, and is given {2}", name,

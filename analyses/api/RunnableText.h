@@ -37,19 +37,28 @@ public:
     /// there is one, the function must not be run.
     std::optional<Note> firstError() const;
     std::unique_ptr<execution::Program>
-    translate(Backend backend, execution::Program::Calls calls = {}) const;
+    translate(Backend backend, execution::Typing typing = {}, execution::Program::Calls calls = {}) const;
     /// Maps a run's notes to spans of the file. It leaves out notes
     /// without an op, and the middle of a long stack.
     std::vector<Note> notesOf(llvm::ArrayRef<execution::FaultNote> notes,
                               const execution::Program &program) const;
-    llvm::Expected<execution::Input> inputOf(const RunSettings &settings) const;
+    /// Gives the type through which a lowered function takes the given arguments,
+    /// or null for any other function; see Signatures.h.
+    mlir::FunctionType signatureFor(const RunSettings &settings) const;
+    /// `type` is null for the function's own.
+    llvm::Expected<execution::Input> inputOf(const RunSettings &settings,
+                                             mlir::FunctionType type) const;
+    bool isPublic() const;
     Replay replayOf(const execution::Input &input,
                     const RunSettings &settings) const;
 
     /// The name is "f", or "f#2" for the second function of that name.
     std::string name;
-    mlir::func::FuncOp op;
+    mutable mlir::FunctionOpInterface op;
     const ParsedChunk *chunk;
+    /// Whether it is in a `gpu.module` whose kernels a function of the text
+    /// launches. It is then run as a part of that function.
+    bool isLaunched = false;
   };
 
   /// If the text is a disassembly without weights, `bytecode` must be its
@@ -77,7 +86,7 @@ public:
   std::vector<text::ValueType> valueTypes() const;
 
   std::deque<Function> functions;
-  /// The functions of other kinds, such as `llvm.func`, by their names.
+  /// The functions of other kinds, such as `async.func`, by their names.
   std::map<std::string, std::shared_ptr<const text::Definition>> unrunnable;
   /// The first syntax error, which may hide a function.
   std::optional<Note> syntaxError;

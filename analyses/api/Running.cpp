@@ -5,6 +5,7 @@
 #include "execution/runtime/Layout.h"
 #include "support/Limits.h"
 #include "support/Plural.h"
+#include "execution/translate/Global.h"
 
 using namespace mlir;
 
@@ -45,7 +46,7 @@ choose(const RunnableText &text, const RunRequest &request) {
       return chosen;
     return refuse(text.syntaxError
                       ? text.describe(*text.syntaxError)
-                      : "there is no func.func with a body at the cursor");
+                      : "there is no function with a body at the cursor");
   }
   StringRef name = request.settings.function;
   chosen = text.find(name.empty() ? "main" : name);
@@ -53,15 +54,17 @@ choose(const RunnableText &text, const RunRequest &request) {
     return chosen;
   if (!name.empty())
     return refuse(text.describeMissing(name));
-  if (text.functions.size() == 1)
-    return &text.functions.front();
-  if (text.functions.empty())
+  auto own = llvm::to_vector(llvm::make_pointer_range(llvm::make_filter_range(
+      text.functions, std::not_fn(&RunnableText::Function::isLaunched))));
+  if (own.size() == 1)
+    return own.front();
+  if (own.empty())
     return refuse(text.syntaxError ? text.describe(*text.syntaxError)
-                                   : "there is no func.func with a body");
+                                   : "there is no function with a body");
   return refuse(
       llvm::formatv("there is no @main; choose one of the {0} functions with "
                     "--function, such as {1}",
-                    text.functions.size(), text.functions.front().name));
+                    own.size(), own.front()->name));
 }
 
 static ShownValue showValue(std::string name, const Shaped &value, Type type) {
@@ -107,10 +110,11 @@ public:
       result.faults.push_back({"invalid-op", error->message, error->span});
       return result;
     }
-    llvm::Expected<Input> given = function.inputOf(request.settings);
+    FunctionType signature = function.signatureFor(request.settings);
+    llvm::Expected<Input> given = function.inputOf(request.settings, signature);
     if (!given)
       return given.takeError();
-    program = function.translate(request.settings.backend);
+    program = function.translate(request.settings.backend, {signature});
     if (nameWhatCannotRun())
       return result;
     result.remarks = remarksOn(*program);
@@ -204,9 +208,11 @@ private:
   void conclude(const Input &input, const Execution &run) {
     result.replay = function.replayOf(input, request.settings);
     result.replay.isOpaque = !program->opaqueOps.empty();
+    result.outcome = RunResult::RunStatus::Done;
+    for (const Fault &read : run.usedUnwrittenSharedReads())
+      add(read);
     if (run.fault)
       return add(*run.fault);
-    result.outcome = RunResult::RunStatus::Done;
     result.span = spanOf(run.returnOp);
     func::FuncOp entry = program->entryOp();
     auto ofCall = [&](size_t number, size_t count) {
@@ -226,20 +232,17 @@ private:
     for (auto [number, buffer] : llvm::enumerate(run.arguments)) {
       size_t count = entry.getNumArguments();
       BlockArgument argument = entry.getArgument(number % count);
+      std::string unnamed = "argument " + std::to_string(number % count);
       if (isWritten(buffer, 0))
         result.buffers.push_back(
-            show(program->nameOf(argument) + ofCall(number, count), buffer,
+            show(program->nameOf(argument, unnamed.c_str()) + ofCall(number, count), buffer,
                  argument.getType()));
     }
     for (const auto &[name, buffer] : run.machine->globals)
       if (buffer.storage->kind == Storage::Kind::Global &&
           isWritten(buffer, buffer.storage->madeAt))
-        result.buffers.push_back(
-            show("@" + name, buffer,
-                 cast<memref::GlobalOp>(
-                     program->lookUp(entry, FlatSymbolRefAttr::get(
-                                                entry.getContext(), name)))
-                     .getType()));
+        if (std::optional<Global> global = Global::named(name, *program))
+          result.buffers.push_back(show("@" + name, buffer, global->type));
     for (const auto &[key, buffers] : run.machine->opaque.givenBuffers)
       for (const OpaqueState::GivenBuffer &given : buffers)
         if (isWritten(given.buffer, given.site))

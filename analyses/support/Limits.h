@@ -420,6 +420,32 @@ inline constexpr unsigned maxCallDepth = 10'000;
 /// A run has a stack of this many bytes, which is enough for its deepest call.
 inline constexpr unsigned runStackBytes = 256 << 20;
 
+/// A run may make this many buffers in all. Each has its own part of the
+/// address space, and the last part is for the pointers that external code
+/// gives.
+inline constexpr std::uint32_t maxAllocations = (1 << 28) - 2;
+
+/// A block of a GPU may have this many threads, and this many of them may wait
+/// at once. Real GPUs allow 1,024.
+inline constexpr int64_t maxBlockThreads = 1 << 20;
+inline constexpr size_t maxWaitingThreads = 2048;
+
+/// A GPU's thread has a stack of this many bytes, which is enough for calls
+/// that are nested this deep.
+inline constexpr size_t threadStackBytes = 1 << 20;
+inline constexpr unsigned maxThreadCallDepth = 32;
+
+/// LLVM gets a stack of this many bytes to compile a loop.
+inline constexpr unsigned compilerStackBytes = 16 << 20;
+
+/// A struct or an array of the LLVM dialect may have this many fields, where a
+/// vector or a long array of numbers counts as one.
+inline constexpr size_t maxAggregateFields = 4096;
+
+/// The uses of a pointer are followed through at most this many values, and are
+/// unknown beyond that.
+inline constexpr size_t maxFollowedPointerValues = 1 << 14;
+
 /// A register of the core language has at most this many lanes.
 inline constexpr unsigned maxLanes = 32;
 
@@ -465,6 +491,14 @@ inline constexpr int64_t minSharedSeededElements = 1 << 12;
 
 /// A run is kept for later comparisons if it took at least this many steps.
 inline constexpr int64_t minKeptRunSteps = 1 << 24;
+
+/// A function whose run takes this many steps is slow: it gets so few inputs
+/// that each is judged with more care.
+inline constexpr int64_t minSlowRunSteps = 1 << 24;
+
+/// Once a comparison has enough inputs, it looks for more until it has spent
+/// about 2 in this many of its steps.
+inline constexpr int64_t defaultSearchDivisor = 192;
 
 /// The kept runs of a worker hold at most about this many bytes.
 inline constexpr int64_t maxKeptRunBytes = 256 << 20;

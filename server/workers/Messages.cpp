@@ -98,7 +98,7 @@ FIELDS(ShownValue, name, attribute, undefinedCount)
 FIELDS(RunTally, steps, droppedCount, isOverBudget, longestRun)
 FIELDS(ValueType, definition, number, type)
 FIELDS(EmittedDiagnostic, kind, message, line)
-FIELDS(FunctionComparison, agreement, message, inputCount, replay, before,
+FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName, before,
        after, beforeNotes, afterNotes, remarks, tally, canRunBefore, reliesOn,
        hasUnsupportedOp)
 

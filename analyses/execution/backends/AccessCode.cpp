@@ -23,12 +23,22 @@ AccessCode::AccessCode(const Access &access, llvm::ArrayRef<Value *> operands,
   auto *known = llvm::dyn_cast<llvm::Constant>(mask);
   isMasked = !known || !known->isAllOnesValue();
   mask = builder.CreateBitCast(mask, asVectorType(mask->getType()));
+  if (!access.countsBytes || access.cellBytes == 1)
+    return;
+  // The rotation moves an index that is inside a cell beyond any limit.
+  uint64_t shift = std::countr_zero(access.cellBytes);
+  index = builder.CreateIntrinsic(
+      llvm::Intrinsic::fshr, index->getType(),
+      {index, index, llvm::ConstantInt::get(index->getType(), shift)});
+  stride = builder.CreateAShr(stride, shift);
 }
 
 llvm::MDNode *AccessCode::aliasClass(llvm::StringRef name) const {
   llvm::MDBuilder metadata(builder.getContext());
-  llvm::MDNode *type = metadata.createTBAAScalarTypeNode(
-      name, metadata.createTBAARoot("storage"));
+  llvm::MDNode *parent = metadata.createTBAARoot("storage");
+  if (name != "planes" && name != "contents")
+    parent = metadata.createTBAAScalarTypeNode("contents", parent);
+  llvm::MDNode *type = metadata.createTBAAScalarTypeNode(name, parent);
   return metadata.createTBAAStructTagNode(type, type, 0);
 }
 

@@ -22,6 +22,8 @@ public:
   /// Gives the bits, the tags and the extra words.
   std::array<llvm::Value *, 3> load(llvm::Type *bits);
   void store();
+  /// Gives the alias class of the bits, the tags and the extra words together.
+  llvm::MDNode *contentsClass() const { return aliasClass("contents"); }
 
 private:
   /// One of the arrays of `Planes`.

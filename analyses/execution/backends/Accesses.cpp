@@ -5,17 +5,23 @@
 namespace slicewise::execution {
 
 void RunningAccess::check(Memory &memory) const {
+  unsigned bytes = access.elementBytes();
   uint64_t limit =
       (isWrite ? storage.writable
-               : storage.readable)[std::countr_zero(access.cellBytes)];
-  limit -= std::min<uint64_t>(limit, access.cellsPerElement - 1);
+               : storage.readable)[std::countr_zero(storage.cellBytes)];
+  if (access.countsBytes)
+    limit =
+        std::max<uint64_t>(limit * storage.cellBytes, bytes - 1) - (bytes - 1);
+  SLICEWISE_INVARIANT(access.countsBytes || storage.cellBytes == bytes ||
+                          storage.size == 0,
+                      "storage is accessed with the size of its cells");
   for (size_t lane = 0; lane < type.lanes; ++lane) {
-    if (cellAt(lane) < limit || !mask[lane])
+    if (indexAt(lane) < limit || !mask[lane])
       continue;
-    SLICEWISE_INVARIANT(storage.cellBytes == access.cellBytes,
-                        "storage is accessed with the size of its cells");
-    memory.check(storage, static_cast<int64_t>(cellAt(lane)),
-                 access.cellsPerElement,
+    // An offset that would wrap around must stay outside.
+    constexpr int64_t far = INT64_MAX / 8;
+    int64_t index = std::clamp(static_cast<int64_t>(indexAt(lane)), -far, far);
+    memory.check(storage, access.countsBytes ? index : index * bytes, bytes,
                  !isWrite          ? Memory::Access::Read
                  : access.isAtomic ? Memory::Access::AtomicUpdate
                                    : Memory::Access::Write,
@@ -27,14 +33,15 @@ void RunningAccess::load(uint64_t *bits, uint64_t *tags,
                          uint64_t *extras) const {
   uint64_t widthMask =
       llvm::maskTrailingOnes<uint64_t>(std::min(type.width, 64U));
-  bool hasExtra = access.cellBytes * access.cellsPerElement <= 4;
+  unsigned bytes = access.elementBytes();
   for (size_t lane = 0; lane < type.lanes; ++lane) {
-    Cell cell = mask[lane] ? storage.get(static_cast<int64_t>(cellAt(lane)),
-                                         access.cellsPerElement)
-                           : Cell{0, storage.baseTag};
-    bits[lane] = cell.bits & widthMask;
-    tags[lane] = cell.tag;
-    extras[lane] = hasExtra ? cell.bits >> 32 : 0;
+    auto [all, tag, extra] =
+        (mask[lane] ? storage.getBytes(offsetAt(lane), bytes)
+                    : Cell{0, storage.baseTag})
+            .split(8 * bytes);
+    bits[lane] = all & widthMask;
+    tags[lane] = tag;
+    extras[lane] = extra;
   }
 }
 
@@ -42,9 +49,8 @@ void RunningAccess::store(const uint64_t *bits, const uint64_t *tags,
                           const uint64_t *extras) const {
   for (size_t lane = 0; lane < type.lanes; ++lane)
     if (mask[lane])
-      storage.set(static_cast<int64_t>(cellAt(lane)),
-                  Cell::join(bits[lane], tags[lane], extras[lane]),
-                  access.cellsPerElement);
+      storage.setBytes(offsetAt(lane), access.elementBytes(),
+                       Cell::join(bits[lane], tags[lane], extras[lane]));
 }
 
 } // namespace slicewise::execution

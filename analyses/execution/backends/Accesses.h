@@ -25,17 +25,25 @@ public:
             1),
         isWrite(instruction.opcode == Opcode::Store) {}
 
+  unsigned lanes() const { return type.lanes; }
+
   /// Throws unless each enabled lane may be accessed. Compiled code calls this
   /// if the limits of the storage do not allow the whole access.
   void check(Memory &memory) const;
+  /// The results are as many words each as there are lanes.
   void load(std::uint64_t *bits, std::uint64_t *tags,
             std::uint64_t *extras) const;
   void store(const std::uint64_t *bits, const std::uint64_t *tags,
              const std::uint64_t *extras) const;
 
 private:
-  std::uint64_t cellAt(size_t lane) const {
+  std::uint64_t indexAt(size_t lane) const {
     return isScattered ? indices[lane] : indices[0] + lane * stride;
+  }
+  /// The lane must have been checked.
+  std::int64_t offsetAt(size_t lane) const {
+    return static_cast<std::int64_t>(
+        indexAt(lane) * (access.countsBytes ? 1 : access.cellBytes));
   }
 
   const Access &access;

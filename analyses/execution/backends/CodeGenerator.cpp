@@ -273,8 +273,11 @@ private:
   //===--------------------------------------------------------------------===//
 
   /// `effects` are those on memory other than the operands and the results.
-  void callBack(ArrayRef<RegId> operands, ArrayRef<RegId> results,
-                MemoryEffects effects, bool mayFail) {
+  /// With an `aliasClass`, they are only on that. Gives the results.
+  llvm::SmallVector<Value *> callBack(ArrayRef<RegId> operands,
+                                      ArrayRef<RegId> results,
+                                      MemoryEffects effects, bool mayFail,
+                                      llvm::MDNode *aliasClass = nullptr) {
     size_t offset = 0;
     for (RegId operand : operands) {
       storeWords(valueOf(operand), buffer, offset);
@@ -296,17 +299,26 @@ private:
       call->addParamAttr(parameter, llvm::Attribute::getWithCaptureInfo(
                                         context, llvm::CaptureInfo::none()));
     call->setMemoryEffects(effects | MemoryEffects::inaccessibleOrArgMemOnly());
+    call->setMetadata(llvm::LLVMContext::MD_tbaa, aliasClass);
     if (mayFail) {
       builder.CreateStore(call, fuel);
       unless(
           builder.CreateICmpNE(call, builder.getInt64(KernelInterface::failed)),
           [&] { leaveAtFault(); });
     }
+    llvm::SmallVector<Value *> returned;
     for (RegId result : results) {
-      define(result, loadWords(buffer, offset, typeOf(result), builder));
+      returned.push_back(loadWords(buffer, offset, typeOf(result), builder));
       offset += typeOf(result).lanes;
     }
     bufferWords = std::max(bufferWords, offset);
+    return returned;
+  }
+
+  void defineResults(const Instruction &instruction,
+                     ArrayRef<Value *> results) {
+    for (auto [result, value] : llvm::zip(instruction.results, results))
+      define(result, value);
   }
 
   llvm::SmallVector<Value *> operandsOf(const Instruction &instruction) {
@@ -331,28 +343,49 @@ private:
       return define(result, generatePrimitive(opcode, operandsOf(instruction),
                                               type, builder));
     interface.isThreadSafe &= isNative;
-    callBack(instruction.operands, result, MemoryEffects::none(), !isNative);
+    defineResults(instruction, callBack(instruction.operands, result,
+                                        MemoryEffects::none(), !isNative));
   }
 
   void generateAccess(const Instruction &instruction) {
     llvm::SmallVector<Value *> operands = operandsOf(instruction);
-    AccessCode access(function.accesses[instruction.details[0]], operands,
-                      builder);
+    const Access &described = function.accesses[instruction.details[0]];
+    AccessCode access(described, operands, builder);
+    bool isLoad = instruction.opcode == Opcode::Load;
+    BasicBlock *done = newBlock();
+    BasicBlock *doneByRuntime = nullptr;
+    llvm::SmallVector<Value *> loadedByRuntime;
     unless(access.isWithinLimits(), [&] {
       BasicBlock *checked = newBlock();
       access.skipIfRepeated(checked);
-      // The check of a race may look at the element.
-      callBack(ArrayRef(instruction.operands).take_front(Access::Bits), {},
-               MemoryEffects::readOnly(), /*mayFail=*/true);
-      builder.CreateBr(checked);
+      if (described.countsBytes) {
+        loadedByRuntime = callBack(instruction.operands, instruction.results,
+                                   isLoad ? MemoryEffects::readOnly()
+                                          : MemoryEffects::unknown(),
+                                   /*mayFail=*/true, access.contentsClass());
+        doneByRuntime = builder.GetInsertBlock();
+      } else {
+        // The check of a race may look at the element.
+        callBack(ArrayRef(instruction.operands).take_front(Access::Bits), {},
+                 MemoryEffects::readOnly(), /*mayFail=*/true);
+      }
+      builder.CreateBr(doneByRuntime ? done : checked);
       builder.SetInsertPoint(checked);
     });
-    if (instruction.opcode == Opcode::Store)
-      return access.store();
-    for (auto [result, value] : llvm::zip(
-             instruction.results,
-             access.load(llvmTypeOf(typeOf(instruction.results[0]), context))))
-      define(result, value);
+    std::array<Value *, 3> loaded{};
+    if (isLoad)
+      loaded = access.load(llvmTypeOf(typeOf(instruction.results[0]), context));
+    else
+      access.store();
+    BasicBlock *doneInline = builder.CreateBr(done)->getParent();
+    builder.SetInsertPoint(done);
+    for (auto [value, other] : llvm::zip(loaded, loadedByRuntime)) {
+      llvm::PHINode *phi = builder.CreatePHI(value->getType(), 2);
+      phi->addIncoming(value, doneInline);
+      phi->addIncoming(other, doneByRuntime);
+      value = phi;
+    }
+    defineResults(instruction, loaded);
   }
 
   void generateLabel(const Instruction &label) {
@@ -419,10 +452,11 @@ private:
     case Opcode::Call: {
       bool hasEffect = !isPure(instruction, function);
       interface.isThreadSafe &= !hasEffect;
-      return callBack(instruction.operands, instruction.results,
-                      hasEffect ? MemoryEffects::unknown()
-                                : MemoryEffects::none(),
-                      hasEffect);
+      return defineResults(
+          instruction,
+          callBack(instruction.operands, instruction.results,
+                   hasEffect ? MemoryEffects::unknown() : MemoryEffects::none(),
+                   hasEffect));
     }
     case Opcode::Label:
       return generateLabel(instruction);

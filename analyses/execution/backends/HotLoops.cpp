@@ -76,10 +76,11 @@ void HotLoops::compile(Candidate &loop, const CallState &state) {
   // Strides that were 1 and then were not are no longer assumed.
   llvm::Expected<std::unique_ptr<Kernel>> kernel =
       Kernel::compile(function, loop.range, loop.kernel ? nullptr : &state);
+  if (loop.kernel)
+    replacedKernels.push_back(std::move(loop.kernel));
   if (kernel) {
     loop.kernel = std::move(*kernel);
   } else {
-    loop.kernel = nullptr;
     loop.isCompilable = false;
     std::string reason = llvm::toString(kernel.takeError());
     if (state.frame.machine.backend == Backend::Compiled)

@@ -41,6 +41,8 @@ private:
   const Function &function;
   std::vector<Candidate> loops;
   Candidate whole;
+  /// An outer call or another GPU thread may still be inside one of these.
+  std::vector<std::unique_ptr<Kernel>> replacedKernels;
 };
 
 } // namespace slicewise::execution

@@ -9,6 +9,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/thread.h"
 
 #include <map>
 
@@ -136,7 +137,12 @@ compileModule(ModuleGenerator generate) {
       return created.takeError();
     jit = created->release();
   }
-  return jit->compile(generate);
+  // The caller may be a GPU's thread, whose stack is small.
+  std::optional<llvm::Expected<std::shared_ptr<const MachineCode>>> code;
+  llvm::thread(std::optional(limits::compilerStackBytes), [&] {
+    code.emplace(jit->compile(generate));
+  }).join();
+  return std::move(*code);
 }
 
 } // namespace slicewise::execution

@@ -50,7 +50,7 @@ struct Kernel::Launch {
           frame, operands, results);
     case Opcode::Load:
     case Opcode::Store:
-      return checkAccess(instruction, operands);
+      return checkAccess(instruction, operands, results);
     case Opcode::Call:
       return runCore(*function.callees[instruction.details[0]], frame.machine,
                      operands, results);
@@ -61,8 +61,11 @@ struct Kernel::Launch {
     }
   }
 
+  /// An access that counts bytes is also made here, since the storage may have
+  /// other cells than the compiled code expects.
   [[gnu::noinline]] void checkAccess(const Instruction &instruction,
-                                     const uint64_t *operands) const {
+                                     const uint64_t *operands,
+                                     uint64_t *results) const {
     size_t indexLanes =
         kernel.function.registers[instruction.operands[Access::Index]]
             .type.lanes;
@@ -73,6 +76,13 @@ struct Kernel::Launch {
     if (sharedMemory)
       lock = std::unique_lock(*sharedMemory);
     access.check(frame.machine.memory);
+    if (!kernel.function.accesses[instruction.details[0]].countsBytes)
+      return;
+    size_t lanes = access.lanes();
+    if (instruction.opcode == Opcode::Load)
+      return access.load(results, results + lanes, results + 2 * lanes);
+    const uint64_t *bits = operands + 2 + indexLanes + lanes;
+    access.store(bits, bits + lanes, bits + 2 * lanes);
   }
 
   [[gnu::noinline]] void compute(const Instruction &instruction,

@@ -177,10 +177,11 @@ private:
 
 void runCore(const Function &function, Machine &machine,
              const uint64_t *arguments, uint64_t *results) {
-  if (machine.callDepth == limits::maxCallDepth)
-    fail(FaultKind::OverLimit, "its calls are nested more than " +
-                                   std::to_string(limits::maxCallDepth) +
-                                   " deep");
+  if (unsigned limit =
+          machine.launch ? limits::maxThreadCallDepth : limits::maxCallDepth;
+      machine.callDepth == limit)
+    fail(FaultKind::OverLimit,
+         "its calls are nested more than " + std::to_string(limit) + " deep");
   if (!function.executable)
     function.executable = std::make_shared<Executable>(function);
   Executable &code = *function.executable;

@@ -2,6 +2,7 @@
 
 #include "execution/runtime/Data.h"
 #include "execution/runtime/Layout.h"
+#include "execution/translate/Global.h"
 #include "support/Limits.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -26,7 +27,7 @@ Shaped Output::valueIn(const Execution &run, bool isAfter) const {
   case Kind::Argument:
     return number < run.arguments.size() ? run.arguments[number] : Shaped();
   case Kind::Global:
-    return bufferOf(cast<memref::GlobalOp>(ops[isAfter]), 0, machine);
+    return Global::of(ops[isAfter])->bufferIn(machine, 0);
   case Kind::GivenBuffer: {
     const auto &given = machine.opaque.givenBuffers[number];
     return part < given.size() ? given[part].buffer : Shaped();
@@ -169,20 +170,15 @@ private:
         if (buffer.storage->kind == Storage::Kind::Global)
           names.insert(name);
     for (const std::string &name : names) {
-      auto globalIn = [&](const Program &program) {
-        return dyn_cast_if_present<memref::GlobalOp>(program.lookUp(
-            program.entryOp(),
-            FlatSymbolRefAttr::get(program.entryOp()->getContext(), name)));
-      };
-      memref::GlobalOp old = globalIn(earlier.program);
-      memref::GlobalOp now = globalIn(later.program);
-      if (old && now && old.getType() == now.getType())
+      std::optional<Global> old = Global::named(name, earlier.program);
+      std::optional<Global> now = Global::named(name, later.program);
+      if (old && now && old->isLike(*now))
         compareIn({Kind::Global,
                    {},
                    0,
-                   Element(old.getType()),
+                   Element(old->type),
                    "@" + name,
-                   {old, now}});
+                   {old->op, now->op}});
     }
   }
 
@@ -275,11 +271,9 @@ private:
                        std::array<uint64_t, 2> numbers) {
     const OpaqueOp &left = *old.events[numbers[0]].opaque;
     const OpaqueOp &right = *now.events[numbers[1]].opaque;
-    if (!std::ranges::equal(left.op->getOpOperands(), right.op->getOpOperands(),
-                            [](const OpOperand &a, const OpOperand &b) {
-                              return Element(a.get().getType()).type() ==
-                                     Element(b.get().getType()).type();
-                            }))
+    if (!llvm::equal(left.operandTypes, right.operandTypes, [](Type a, Type b) {
+          return Element(a).type() == Element(b).type();
+        }))
       return reportOtherTypes();
     for (auto [part, a, b] :
          llvm::enumerate(old.operandsOf(old.events[numbers[0]]),
@@ -287,7 +281,7 @@ private:
       compare({kind,
                numbers,
                part,
-               Element(left.op->getOperand(part).getType()),
+               Element(left.operandTypes[part]),
                "operand " + std::to_string(part) + " of " + left.name,
                {earlier.program.originalOf(left.op),
                 later.program.originalOf(right.op)}},
@@ -361,8 +355,7 @@ private:
       // The pass may know that the op writes an element without reading it.
       std::erase_if(found.elements, [&](const UnequalElement &element) {
         return isa<BaseMemRefType, TensorType>(
-                   opaque.op->getOperand(found.outputs[element.output].part)
-                       .getType()) &&
+                   opaque.operandTypes[found.outputs[element.output].part]) &&
                !element.after.isPoison() &&
                (!element.after.isDefined() ||
                 (opaque.mayWriteBuffer && element.after.site() == 0));

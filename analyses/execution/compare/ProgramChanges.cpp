@@ -1,5 +1,7 @@
 #include "execution/compare/ProgramChanges.h"
+#include "execution/translate/OpRegistry.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -17,7 +19,7 @@ struct ValueHashes {
     DenseMap<Operation *, const OpaqueOp *> opaqueOps;
     for (const OpaqueOp *opaque : program.opaqueOps)
       opaqueOps[opaque->op] = opaque;
-    for (func::FuncOp function : program.functions)
+    for (FunctionOpInterface function : program.functions)
       function->walk<WalkOrder::PreOrder>([&](Operation *op) {
         const OpaqueOp *opaque = opaqueOps.lookup(op);
         llvm::hash_code hash =
@@ -46,7 +48,7 @@ struct ValueHashes {
 /// The ops of a version that decide how its floats are rounded.
 struct FloatOps {
   explicit FloatOps(const Program &program) {
-    for (func::FuncOp function : program.functions)
+    for (FunctionOpInterface function : program.functions)
       function.walk([&](Operation *op) { add(op); });
   }
 
@@ -62,15 +64,19 @@ struct FloatOps {
     // A float in a view of bytes keeps only the digits of its type, even in a
     // wide run.
     hasView |= isa<memref::ViewOp>(op);
-    bool isMath = isa_and_present<math::MathDialect>(op->getDialect());
-    computes |= isMath ||
-                isa_and_present<arith::ArithDialect>(op->getDialect()) ||
+    const ScalarRule *rule = OpRegistry::get().scalarRuleOf(op);
+    ScalarOp scalar{rule};
+    computes |= rule ||
+                isa<LLVM::FastmathFlagsInterface, LLVM::AtomicRMWOp,
+                    LLVM::MatrixMultiplyOp>(op) ||
                 op->hasAttr("kind") || op->hasAttr("reductions") ||
-                isa<vector::FMAOp>(op);
-    if (isMath && !isa<math::FmaOp>(op))
-      functions.insert(op->getName().getStringRef());
-    if (isa<arith::ExtFOp, arith::TruncFOp, arith::BitcastOp, vector::BitCastOp,
-            arith::ScalingExtFOp, arith::ScalingTruncFOp>(op))
+                op->hasAttr("op") ||
+                op->getName().getStringRef().starts_with("llvm.intr.vp.");
+    if (rule && rule->isOfMath() && !scalar.is<math::FmaOp>())
+      functions.insert(rule->name);
+    if (isa<vector::BitCastOp, LLVM::BitcastOp>(op) ||
+        (rule && scalar.is<arith::ExtFOp, arith::TruncFOp, arith::BitcastOp,
+                           arith::ScalingExtFOp, arith::ScalingTruncFOp>()))
       conversions.insert({Element(op->getOperand(0).getType()).type(),
                           Element(op->getResult(0).getType()).type()});
   }
@@ -121,7 +127,7 @@ static const OpaqueOp *findOtherOperands(const Program &before,
 /// Returns the ops that have no effect and are used only by other such ops.
 static DenseSet<Operation *> deadOpsOf(const Program &program) {
   DenseSet<Operation *> dead;
-  for (func::FuncOp function : program.functions)
+  for (FunctionOpInterface function : program.functions)
     function->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
       if (op->getNumRegions() == 0 && wouldOpBeTriviallyDead(op) &&
           llvm::all_of(op->getUsers(),
@@ -148,6 +154,10 @@ std::string doubtAbout(const Program &before, const Program &after) {
           before.doubt.empty() ? after.doubt : before.doubt;
       !doubt.empty())
     return "one " + doubt;
+  if ((before.usesSubgroups || after.usesSubgroups) &&
+      before.subgroupSize != 0 && after.subgroupSize != 0 &&
+      before.subgroupSize != after.subgroupSize)
+    return "their subgroups have different sizes";
   std::map<std::pair<std::string, size_t>, std::pair<const OpaqueOp *, int>>
       balance;
   for (auto [program, sign] : {std::pair(&before, 1), std::pair(&after, -1)}) {

@@ -38,6 +38,10 @@ static std::optional<SmallVector<Type>> meet(TypeRange before,
   return types;
 }
 
+bool areCompatible(FunctionType before, FunctionType after) {
+  return meet(before.getInputs(), after.getInputs()) && meet(before.getResults(), after.getResults());
+}
+
 namespace {
 
 class Search {
@@ -321,8 +325,8 @@ RunComparison compareByRunning(VersionPair versions, const Input &given,
   if (!types)
     return {Agreement::Undecided,
             llvm::formatv("their types do not match: {0} before, {1} after",
-                          before.entryOp().getFunctionType(),
-                          after.entryOp().getFunctionType())};
+                          before.sourceOp().getFunctionType(),
+                          after.sourceOp().getFunctionType())};
   if (versions.first && canBeCompared(*versions.first, before) &&
       canBeCompared(*versions.first, after))
     types = meet(*types, versions.first->entryOp().getArgumentTypes());

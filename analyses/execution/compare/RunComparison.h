@@ -32,6 +32,8 @@ enum class InputRange : std::uint8_t {
 RunComparison compareByRunning(VersionPair versions, const Input &given,
                                Effort effort, InputRange range);
 
+/// Returns whether some values suit the arguments and the results of both.
+bool areCompatible(mlir::FunctionType before, mlir::FunctionType after);
 /// Returns whether both versions can be run, and have compatible signatures.
 bool canBeCompared(const Program &before, const Program &after);
 

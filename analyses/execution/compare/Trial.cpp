@@ -129,7 +129,7 @@ TrialResult Trial::judge(const Input &input, Execution earlier) {
     return dropped("the version before reads the bits of a NaN that it has "
                    "computed, which differ between processors");
   // Only slow runs are worth this, since it may stop at what is only rounding.
-  if (versions.wantsOnlyAgreement && earlier.spent >= limits::minKeptRunSteps &&
+  if (versions.wantsOnlyAgreement && earlier.spent >= limits::minSlowRunSteps &&
       areFarApart(mismatches))
     return {Kind::Undecidable, difference};
   Digests digests;
@@ -143,7 +143,7 @@ TrialResult Trial::judge(const Input &input, Execution earlier) {
   }
   // A slow function gets so few inputs that its most telling one must count.
   bool isDecisive =
-      earlier.spent >= limits::minKeptRunSteps &&
+      earlier.spent >= limits::minSlowRunSteps &&
       input.seed % dataKindCount == llvm::to_underlying(DataKind::Mixed);
   TrialResult result{Kind::Differs, difference};
   if (wideRules() && !difference.isInconclusive)

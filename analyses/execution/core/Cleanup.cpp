@@ -89,10 +89,10 @@ static int64_t stepsOf(const Instruction &instruction,
   case Opcode::Store: {
     const Function::Register &stride =
         function.registers[instruction.operands[Access::Stride]];
-    bool isStrided =
-        stride.isConstant() &&
-        function.constants[stride.constant] !=
-            function.accesses[instruction.details[0]].cellsPerElement;
+    const Access &access = function.accesses[instruction.details[0]];
+    bool isStrided = stride.isConstant() &&
+                     function.constants[stride.constant] !=
+                         (access.countsBytes ? access.elementBytes() : 1);
     return 2 + 2 * (isStrided ? lanes : vectors);
   }
   case Opcode::Runtime:

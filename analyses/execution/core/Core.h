@@ -109,8 +109,6 @@ enum class Opcode : std::uint8_t {
   Return,
 };
 
-inline bool isPrimitive(Opcode opcode) { return opcode <= Opcode::Copy; }
-
 using RegId = std::uint32_t;
 inline constexpr std::uint32_t noIndex = UINT32_MAX;
 
@@ -135,9 +133,15 @@ struct Access {
   /// before the storage was written.
   enum Operand : std::uint8_t { Base, Index, Stride, Mask, Bits, Tag, Extra };
 
+  unsigned elementBytes() const { return cellBytes * cellsPerElement; }
+
   unsigned cellBytes = 1;
   /// This is more than 1 in a view of bytes.
   unsigned cellsPerElement = 1;
+  /// The index and the stride count bytes, and the storage may have cells of
+  /// any size. It is quick only if they have `cellBytes` and the index is a
+  /// multiple of that. The stride must be such a multiple.
+  bool countsBytes = false;
   Site site = 0;
   /// Without this, a store leaves out the extra words.
   bool keepsExtras = false;

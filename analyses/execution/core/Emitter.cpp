@@ -190,9 +190,13 @@ Reg Emitter::pack(ArrayRef<Lane> lanes) {
   return Simplifier(*this).pack(lanes);
 }
 
-Regs Emitter::accessOperands(Reg storage, Reg index, Reg mask, unsigned lanes) {
+Regs Emitter::accessOperands(const Access &access, Reg storage, Reg index,
+                             Reg mask, unsigned lanes) {
   Ramp spacing = rampOf(index).value_or(Ramp{unsplat(index), this->index(0)});
-  return {storage, spacing.first, lanes == 1 ? this->index(1) : spacing.stride,
+  return {storage, spacing.first,
+          lanes == 1
+              ? this->index(access.countsBytes ? access.elementBytes() : 1)
+              : spacing.stride,
           splat(mask, lanes)};
 }
 
@@ -200,7 +204,8 @@ Regs Emitter::load(const Access &access, Reg storage, Reg index, Reg mask,
                    RegType type) {
   unsigned lanes = widestOf({index, mask});
   function.accesses.push_back(access);
-  return append(Opcode::Load, accessOperands(storage, index, mask, lanes),
+  return append(Opcode::Load,
+                accessOperands(access, storage, index, mask, lanes),
                 {type.withLanes(lanes), RegType::tag().withLanes(lanes),
                  RegType::integer(32).withLanes(lanes)},
                 function.accesses.size() - 1);
@@ -211,7 +216,7 @@ void Emitter::store(const Access &access, Reg storage, Reg index, Reg mask,
   if (mask.is(false))
     return;
   unsigned lanes = std::max(widestOf({index, mask}), widestOf(parts));
-  Regs operands = accessOperands(storage, index, mask, lanes);
+  Regs operands = accessOperands(access, storage, index, mask, lanes);
   for (Reg part : parts)
     operands.push_back(splat(part, lanes));
   function.accesses.push_back(access);

@@ -158,7 +158,8 @@ private:
                  llvm::ArrayRef<std::uint32_t> details = {});
   /// Gives the scalar that a vector has in each lane, or else the vector.
   Reg unsplat(Reg reg);
-  Regs accessOperands(Reg storage, Reg index, Reg mask, unsigned lanes);
+  Regs accessOperands(const Access &access, Reg storage, Reg index, Reg mask,
+                      unsigned lanes);
   void addCheck(Reg holds, RegSpan values, Failure fail);
 
   std::vector<Facts> facts;

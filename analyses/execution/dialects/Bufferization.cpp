@@ -1,6 +1,6 @@
 #include "execution/dialects/Dialects.h"
 #include "execution/runtime/Data.h"
-#include "execution/translate/Writes.h"
+#include "execution/translate/BufferUses.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 

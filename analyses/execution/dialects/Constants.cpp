@@ -1,4 +1,4 @@
-// The constants of all dialects, and globals.
+// The constants of all dialects.
 
 #include "execution/dialects/Dialects.h"
 #include "execution/runtime/Data.h"
@@ -19,9 +19,9 @@ static bool mayBeFolded(Operation *user) {
          });
 }
 
-static void noteUnknownData(Operation *op, Attribute data, std::string name,
-                            Translator &in) {
-  Type type = op->getResult(0).getType();
+void noteUnknownData(Type type, Attribute data, std::string name,
+                     Translator &in) {
+  Operation *op = in.emit.op;
   uint64_t key = data ? keyOfMissingData(data) : 0;
   if (key == hashOf("__elided__"))
     in.program.remarks.insert(
@@ -40,9 +40,8 @@ static void defineSplat(Value result, Cell cell, Translator &in) {
 }
 
 static void translate(ub::PoisonOp op, Translator &in) {
-  if (isShaped(op.getType()) &&
-      (!cast<ShapedType>(op.getType()).hasStaticShape() ||
-       isa<BaseMemRefType>(op.getType())))
+  if (auto tensor = dyn_cast<TensorType>(op.getType());
+      (tensor && !tensor.hasStaticShape()) || isa<BaseMemRefType>(op.getType()))
     return in.lack("of this type");
   defineSplat(op, Cell::poison(in.poison("it comes from this poison")), in);
 }
@@ -54,22 +53,6 @@ static void translate(index::SizeOfOp op, Translator &in) {
 static void translate(vector::VectorScaleOp op, Translator &in) {
   in.program.remarks.insert("vscale is " + std::to_string(vscale));
   in.define(op, in.emit.index(vscale));
-}
-
-static void translate(memref::GetGlobalOp op, Translator &in) {
-  auto global = dyn_cast_if_present<memref::GlobalOp>(
-      in.program.lookUp(op, op.getNameAttr()));
-  if (!global)
-    return in.lack("of a global that is not there");
-  if (!global.isUninitialized() &&
-      (global.isExternal() || !hasData(global.getInitialValueAttr())))
-    noteUnknownData(op, global.getInitialValueAttr(),
-                    "the data of @" + op.getName().str(), in);
-  Site site = in.program.sites.add(global, "nothing has written this global",
-                                   FaultKind::UninitializedRead);
-  defineByHost(in, {}, {}, [global, site](HostCall &call) {
-    call.results.push_back(bufferOf(global, site, call.machine));
-  });
 }
 
 static void defineSmallVector(Value result, const Shaped &value,
@@ -84,12 +67,12 @@ static void defineSmallVector(Value result, const Shaped &value,
   in.define(result, vector);
 }
 
-static void translateElements(Value result, TypedAttr value, Translator &in) {
+void defineElements(Value result, TypedAttr value, Translator &in) {
   Type type = result.getType();
   if (isa<BaseMemRefType>(type))
     return in.lack("of a buffer");
   if (!hasData(value)) {
-    noteUnknownData(in.emit.op, value, "an elided constant", in);
+    noteUnknownData(type, value, "an elided constant", in);
     return defineByHost(in, {}, {},
                         [element = Element(type), key = keyOfMissingData(value),
                          sizes = sizesOf(type)](HostCall &call) {
@@ -123,15 +106,14 @@ static void translateConstant(Operation *op, Translator &in) {
   Value result = op->getResult(0);
   Attribute value = constantValueOf(op);
   if (isShaped(result.getType()))
-    return translateElements(result, cast<TypedAttr>(value), in);
+    return defineElements(result, cast<TypedAttr>(value), in);
   Element element(result.getType());
   in.define(result,
             Scalar::of(in.emit, element, {*element.fromAttribute(value)}));
 }
 
 void addConstants(OpRegistry &registry) {
-  registry.add<ub::PoisonOp, index::SizeOfOp, vector::VectorScaleOp,
-               memref::GetGlobalOp>();
+  registry.add<ub::PoisonOp, index::SizeOfOp, vector::VectorScaleOp>();
   registry.addFallback([](Operation *op) { return !!constantValueOf(op); },
                        translateConstant);
 }

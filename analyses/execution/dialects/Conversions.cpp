@@ -14,17 +14,22 @@ static Reg extendSign(ScalarCode &code) {
   return resizeSigned(code[0], code.op.result.width());
 }
 
+static void heedNonNegative(ScalarCode &code) {
+  if (code.op.flags.isNonNegative)
+    code.poisonIf(code[0] < 0);
+}
+
 static Reg extendWithZeros(ScalarCode &code) {
+  heedNonNegative(code);
   return resizeUnsigned(code[0], code.op.result.width());
 }
 
 static Reg truncateInteger(ScalarCode &code) {
   Reg result = extendWithZeros(code);
   unsigned width = code.op.operand().width();
-  auto op = cast<arith::TruncIOp>(code.op.op);
-  if (op.hasNoSignedWrap())
+  if (code.op.flags.hasNoSignedWrap)
     code.poisonIf(unequal(resizeSigned(result, width), code[0]));
-  if (op.hasNoUnsignedWrap())
+  if (code.op.flags.hasNoUnsignedWrap)
     code.poisonIf(unequal(resizeUnsigned(result, width), code[0]));
   return result;
 }
@@ -43,6 +48,7 @@ template <bool isSigned>
 static Reg integerToFloat(ScalarCode &code) {
   Element from = code.op.operand();
   Element to = code.op.result;
+  heedNonNegative(code);
   Opcode opcode = isSigned ? Opcode::IntToFloatS : Opcode::IntToFloatU;
   if (regTypeOf(to).isFloat())
     return convert(opcode, code[0], regTypeOf(to));
@@ -91,28 +97,10 @@ static Reg floatToInteger(ScalarCode &code) {
                  toReal(from, code[0]), RegType::integer(width));
 }
 
-static std::optional<llvm::RoundingMode> statedRounding(Operation *op) {
-  auto rounding = dyn_cast_if_present<arith::ArithRoundingModeInterface>(op);
-  if (!rounding || !rounding.getRoundingModeAttr())
-    return std::nullopt;
-  switch (rounding.getRoundingModeAttr().getValue()) {
-  case arith::RoundingMode::downward:
-    return llvm::RoundingMode::TowardNegative;
-  case arith::RoundingMode::upward:
-    return llvm::RoundingMode::TowardPositive;
-  case arith::RoundingMode::toward_zero:
-    return llvm::RoundingMode::TowardZero;
-  case arith::RoundingMode::to_nearest_away:
-    return llvm::RoundingMode::NearestTiesToAway;
-  default:
-    return llvm::RoundingMode::NearestTiesToEven;
-  }
-}
-
 static Reg floatToFloat(ScalarCode &code) {
   Element from = code.op.operand();
   Element to = code.op.result;
-  std::optional<llvm::RoundingMode> rounding = statedRounding(code.op.op);
+  std::optional<llvm::RoundingMode> rounding = code.op.flags.rounding;
   // This is a shift, which keeps a NaN as it is on any processor.
   if (from.type().isBF16() && to.type().isF32())
     return toReal(from, code[0]);

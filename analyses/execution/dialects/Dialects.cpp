@@ -78,11 +78,15 @@ const OpRegistry &OpRegistry::get() {
                      addVectorLanes,
                      addVectorReductions,
                      addVectorTransfers,
-                     addViews})
+                     addViews,
+                     addGlobals,
+                     addPrintf,
+                     addLlvm,
+                     addGpu})
       add(registry);
     registry.addFallback(
         [](Operation *op) {
-          return !get().isOfKnownDialect(op) && op->getNumRegions() == 0;
+          return get().isForeign(op) && op->getNumRegions() == 0;
         },
         translateOpaque);
     return registry;

@@ -66,9 +66,8 @@ static Reg extremum(ScalarCode &code) {
 static Reg compareFloatsByPredicate(ScalarCode &code) {
   Element type = code.op.operand();
   auto holdsFor = [&](double left) {
-    return arith::applyCmpPredicate(
-        cast<arith::CmpFOp>(code.op.op).getPredicate(), APFloat(left),
-        APFloat(1.0));
+    return arith::applyCmpPredicate(code.op.flags.floatPredicate, APFloat(left),
+                                    APFloat(1.0));
   };
   // The three relations are false for NaN, so a predicate that holds for NaN is
   // the opposite of the relations for which it does not hold.

@@ -15,16 +15,10 @@ static Reg total(ScalarCode &code) {
 /// promises that it does not.
 static void heedOverflowFlags(ScalarCode &code, function_ref<Reg()> wrapsSigned,
                               function_ref<Reg()> wrapsUnsigned) {
-  auto flags = dyn_cast_if_present<arith::ArithIntegerOverflowFlagsInterface>(
-      code.op.op);
-  if (flags && flags.hasNoSignedWrap())
+  if (code.op.flags.hasNoSignedWrap)
     code.poisonIf(wrapsSigned());
-  if (flags && flags.hasNoUnsignedWrap())
+  if (code.op.flags.hasNoUnsignedWrap)
     code.poisonIf(wrapsUnsigned());
-}
-
-static bool isExact(const ScalarCode &code) {
-  return code.op.op && code.op.op->hasAttr("isExact");
 }
 
 static Reg addIntegers(ScalarCode &code) {
@@ -65,7 +59,7 @@ static Reg signedQuotient(ScalarCode &code) {
     fail(FaultKind::InvalidOperand,
          "the minimum signed integer is divided by -1, which overflows");
   });
-  if (isExact(code))
+  if (code.op.flags.isExact)
     code.poisonIf(unequal(a % b, 0));
   return divide(a, b);
 }
@@ -77,7 +71,7 @@ static Reg unsignedQuotient(ScalarCode &code) {
   requireDivisor(code, unequal(code[1], 0));
   Reg quotient = total<Opcode::DivU>(code);
   Reg hasRest = unequal(total<Opcode::RemU>(code), 0);
-  if (isExact(code))
+  if (code.op.flags.isExact)
     code.poisonIf(hasRest);
   return roundsUp ? select(hasRest, quotient + 1, quotient) : quotient;
 }
@@ -103,7 +97,7 @@ static Reg shift(ScalarCode &code) {
   heedOverflowFlags(
       code, [&] { return losesBits(Opcode::ShrS); },
       [&] { return losesBits(Opcode::ShrU); });
-  if (isExact(code))
+  if (code.op.flags.isExact)
     code.poisonIf(losesBits(Opcode::Shl));
   return result;
 }
@@ -117,13 +111,10 @@ static Reg knownAfterShift(const ScalarCode &code, RegSpan known) {
 }
 
 static Reg compareIntegers(ScalarCode &code) {
-  auto ofIndex = dyn_cast<index::CmpOp>(code.op.op);
   Reg a = code[0];
   Reg b = code[1];
   using enum arith::CmpIPredicate;
-  switch (ofIndex ? *arith::symbolizeCmpIPredicate(
-                        index::stringifyIndexCmpPredicate(ofIndex.getPred()))
-                  : cast<arith::CmpIOp>(code.op.op).getPredicate()) {
+  switch (code.op.flags.integerPredicate) {
   case eq:
     return equal(a, b);
   case ne:
@@ -158,24 +149,36 @@ static Reg extendedProduct(ScalarCode &code) {
   return code.op.resultNumber == 0 ? code[0] * code[1] : total<high>(code);
 }
 
-static void translate(arith::SelectOp op, Translator &in) {
-  if (isShaped(op.getCondition().getType()) || !isShaped(op.getType()))
+static View selectLanes(Type type, const Scalar &condition, const View &a,
+                        const View &b, Translator &in) {
+  View result = allocate(in, type, a.sizes);
+  mapOver(in, {a.sizes, {a, b}, {result}}, [&](const Point &point) {
+    return Scalars{selectByCondition(in, a.element, condition, point.inputs[0],
+                                     point.inputs[1])};
+  });
+  return result;
+}
+
+void translateSelect(Operation *op, Translator &in) {
+  Value test = op->getOperand(0);
+  Value result = op->getResult(0);
+  Type type = result.getType();
+  if (isShaped(test.getType()) || (!isShaped(type) && !hasFields(type)))
     return translateElementwise(op, in);
-  Scalar condition = in.scalar(op.getCondition());
-  View a = in.view(op.getTrueValue());
-  View b = in.view(op.getFalseValue());
-  if (isVectorLike(op.getType())) {
-    View result = allocate(in, op.getType(), a.sizes);
-    mapOver(in, {a.sizes, {a, b}, {result}}, [&](const Point &point) {
-      return Scalars{selectByCondition(in, a.element, condition,
-                                       point.inputs[0], point.inputs[1])};
-    });
-    return in.define(op, result);
+  Scalar condition = in.scalar(test);
+  if (!isa<TensorType, BaseMemRefType>(type)) {
+    Views chosen;
+    for (auto [a, b] :
+         llvm::zip(in.fields(op->getOperand(1)), in.fields(op->getOperand(2))))
+      chosen.push_back(selectLanes(a.type, condition, a.view(), b.view(), in));
+    return in.defineFields(result, chosen);
   }
-  Carried chosen(in, op.getType());
+  View a = in.view(op->getOperand(1));
+  View b = in.view(op->getOperand(2));
+  Carried chosen(in, type);
   auto choose = [&] {
     return in.emit.ifElse(
-        in.defined(op.getCondition(), "the condition"), chosen.regTypes(),
+        in.defined(test, "the condition"), chosen.regTypes(),
         [&] { return chosen.pass(a); }, [&] { return chosen.pass(b); });
   };
   auto undefined = [&] {
@@ -187,7 +190,7 @@ static void translate(arith::SelectOp op, Translator &in) {
                      ? choose()
                      : in.emit.ifElse(condition.isDefined(), chosen.regTypes(),
                                       choose, undefined),
-                 op.getResult());
+                 result);
 }
 
 void addIntegerArithmetic(OpRegistry &registry) {
@@ -237,7 +240,7 @@ void addIntegerArithmetic(OpRegistry &registry) {
   registry.addScalar<MulSIExtendedOp>({extendedProduct<Opcode::MulHighS>});
   registry.addScalar<MulUIExtendedOp>({extendedProduct<Opcode::MulHighU>});
   registry.addScalar<SelectOp>({nullptr});
-  registry.add<SelectOp>();
+  registry.add<SelectOp>(translateSelect);
 }
 
 } // namespace slicewise::execution

@@ -1,7 +1,7 @@
 // The ops that have linalg's structured interface.
 
 #include "execution/dialects/Dialects.h"
-#include "execution/translate/Writes.h"
+#include "execution/translate/BufferUses.h"
 
 using namespace mlir;
 
@@ -196,9 +196,8 @@ private:
     auto decide = [=](HostCall &call) {
       auto cellsOf = [](const Shaped &view) {
         auto [least, greatest] = view.addressRange();
-        return std::pair(view.cellIndexOf(least), view.cellIndexOf(greatest) +
-                                                      view.cellsPerElement() -
-                                                      1);
+        return std::pair(view.byteOffsetOf(least),
+                         view.byteOffsetOf(greatest) + view.elementBytes() - 1);
       };
       bool isSafe = true;
       for (const Shaped &output : llvm::drop_begin(call.views, firstOutput)) {

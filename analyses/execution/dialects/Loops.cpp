@@ -1,8 +1,9 @@
 #include "execution/dialects/Loops.h"
 
 #include "execution/translate/Blocks.h"
-#include "execution/translate/Writes.h"
+#include "execution/translate/BufferUses.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -67,39 +68,60 @@ static void emitMemoryAction(Translator &in, Action action) {
                       {});
 }
 
-/// Has the race detector watch all that the body may write. Returns false if it
-/// can write nothing that its iterations share.
+SharedWrites::SharedWrites(Translator &in, ValueRange shared, Region &body) {
+  for (Value value : shared)
+    if (mayBeWritten(value, in.program, &body))
+      for (const Field &field : in.fields(value))
+        add(field);
+  addWhatBodyReaches(body);
+}
+
+void SharedWrites::add(const Field &field) {
+  if (isPointer(field.type))
+    storages.push_back(field.pointer.storage);
+  else if (isa<BaseMemRefType>(field.type))
+    storages.push_back(field.shaped->storage);
+}
+
+void SharedWrites::addWhatBodyReaches(Region &body) {
+  body.walk([&](Operation *op) {
+    reachesGlobals |=
+        isa<memref::GetGlobalOp, LLVM::AddressOfOp, CallOpInterface>(op);
+    reachesAnyAddress |= isa<LLVM::LoadOp, LLVM::IntToPtrOp>(op) &&
+                         holdsPointer(op->getResult(0).getType());
+  });
+}
+
+void SharedWrites::beginWatching(Translator &in, bool allowsEqualWrites) const {
+  callHost(in, {}, storages, {},
+           [allowsEqualWrites, globals = reachesGlobals,
+            all = reachesAnyAddress](HostCall &call) {
+             RaceDetector &races = call.memory.races;
+             races.beginLoop(allowsEqualWrites);
+             for (int64_t word : call.numbers) {
+               Storage *storage = storageOf(word);
+               races.watch(storage->unranked ? storage->unranked->storage
+                                             : storage);
+             }
+             if (globals)
+               for (const auto &[name, buffer] : call.machine.globals)
+                 if (buffer.storage->kind == Storage::Kind::Global)
+                   races.watch(buffer.storage);
+             if (all)
+               for (const StorageRef &storage : call.memory.addresses.buffers())
+                 races.watch(storage);
+           });
+}
+
+/// Returns false if the body can write nothing that its iterations share.
 static bool beginWatching(Translator &in, Region &body) {
   llvm::SetVector<Value> captured;
   getUsedValuesDefinedAbove(body, captured);
-  Views written;
-  for (Value value : captured)
-    if (isa<BaseMemRefType>(value.getType()) &&
-        mayBeWritten(value, in.program, &body))
-      written.push_back(in.view(value));
-  bool reachesGlobals =
-      body.walk([](Operation *op) {
-            return isa<memref::GetGlobalOp, CallOpInterface>(op)
-                       ? WalkResult::interrupt()
-                       : WalkResult::advance();
-          })
-          .wasInterrupted();
+  SharedWrites writes(in, captured.getArrayRef(), body);
   bool isForall = isa<scf::ForallOp>(in.emit.op);
-  if (written.empty() && !reachesGlobals &&
-      (!isForall || in.emit.op->getNumResults() == 0))
+  if (writes.isEmpty() && (!isForall || in.emit.op->getNumResults() == 0))
     return false;
-  callHost(in, written, {}, {}, [=](HostCall &call) {
-    RaceDetector &races = call.memory.races;
-    races.beginLoop(/*allowsEqualWrites=*/isForall);
-    for (const Shaped &buffer : call.views)
-      races.watch(buffer.storage);
-    if (!reachesGlobals)
-      return;
-    Budget::spend(20 * std::ssize(call.machine.globals));
-    for (const auto &[name, buffer] : call.machine.globals)
-      if (buffer.storage->kind == Storage::Kind::Global)
-        races.watch(buffer.storage);
-  });
+  writes.beginWatching(in, /*allowsEqualWrites=*/isForall);
   return true;
 }
 

@@ -25,6 +25,30 @@ private:
   bool isUnsigned;
 };
 
+/// The memory that the iterations of a parallel loop, or the threads of a
+/// launch, share and may write.
+class SharedWrites {
+public:
+  SharedWrites() = default;
+  /// Takes the values from outside that the body uses.
+  SharedWrites(Translator &in, mlir::ValueRange shared, mlir::Region &body);
+
+  /// Adds what a memref or a pointer refers to.
+  void add(const Field &field);
+  /// Adds the globals, and the buffers that the body may find in memory.
+  void addWhatBodyReaches(mlir::Region &body);
+  bool isEmpty() const {
+    return storages.empty() && !reachesGlobals && !reachesAnyAddress;
+  }
+  /// Begins a loop of the race detector, which watches all this.
+  void beginWatching(Translator &in, bool allowsEqualWrites) const;
+
+private:
+  Regs storages;
+  bool reachesGlobals = false;
+  bool reachesAnyAddress = false;
+};
+
 /// Translates the current op, which is an `scf.for` or an `affine.for`.
 void translateCountedLoop(Translator &in, const LoopRange &range,
                           mlir::ValueRange initial);

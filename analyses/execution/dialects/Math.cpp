@@ -127,6 +127,8 @@ static Reg copySign(ScalarCode &code) {
 
 template <Opcode opcode>
 static Reg countBits(ScalarCode &code) {
+  if (code.op.flags.excludesEdge)
+    code.poisonIf(equal(code[0], 0));
   return convert(opcode, code[0], code[0].type());
 }
 
@@ -169,8 +171,55 @@ static void addLibraryFunctions(OpRegistry &registry) {
   registry.addScalar<FPowIOp>({floatToIntegerPower});
 }
 
+static void addCalls(OpRegistry &registry) {
+  using namespace math;
+  registry.addMathFunction<AcosOp>("acos", 1);
+  registry.addMathFunction<AcoshOp>("acosh", 1);
+  registry.addMathFunction<AsinOp>("asin", 1);
+  registry.addMathFunction<AsinhOp>("asinh", 1);
+  registry.addMathFunction<AtanOp>("atan", 1);
+  registry.addMathFunction<AtanhOp>("atanh", 1);
+  registry.addMathFunction<CbrtOp>("cbrt", 1);
+  registry.addMathFunction<CeilOp>("ceil", 1);
+  registry.addMathFunction<CosOp>("cos", 1);
+  registry.addMathFunction<CoshOp>("cosh", 1);
+  registry.addMathFunction<ErfOp>("erf", 1);
+  registry.addMathFunction<ErfcOp>("erfc", 1);
+  registry.addMathFunction<ExpOp>("exp", 1);
+  registry.addMathFunction<Exp2Op>("exp2", 1);
+  registry.addMathFunction<ExpM1Op>("expm1", 1);
+  registry.addMathFunction<AbsFOp>("fabs", 1);
+  registry.addMathFunction<FloorOp>("floor", 1);
+  registry.addMathFunction<LogOp>("log", 1);
+  registry.addMathFunction<Log10Op>("log10", 1);
+  registry.addMathFunction<Log1pOp>("log1p", 1);
+  registry.addMathFunction<Log2Op>("log2", 1);
+  registry.addMathFunction<RoundEvenOp>("nearbyint", 1);
+  registry.addMathFunction<RoundEvenOp>("rint", 1);
+  registry.addMathFunction<RoundOp>("round", 1);
+  registry.addMathFunction<RoundEvenOp>("roundeven", 1);
+  registry.addMathFunction<RsqrtOp>("rsqrt", 1);
+  registry.addMathFunction<SinOp>("sin", 1);
+  registry.addMathFunction<SinhOp>("sinh", 1);
+  registry.addMathFunction<SqrtOp>("sqrt", 1);
+  registry.addMathFunction<TanOp>("tan", 1);
+  registry.addMathFunction<TanhOp>("tanh", 1);
+  registry.addMathFunction<TruncOp>("trunc", 1);
+  registry.addMathFunction<FPowIOp>("powi", 1);
+  registry.addMathFunction<FPowIOp>("pown", 1);
+  registry.addMathFunction<Atan2Op>("atan2", 2);
+  registry.addMathFunction<CopySignOp>("copysign", 2);
+  registry.addMathFunction<PowFOp>("pow", 2);
+  registry.addMathFunction<arith::DivFOp>("fdivide", 2);
+  registry.addMathFunction<arith::MaxNumFOp>("fmax", 2);
+  registry.addMathFunction<arith::MinNumFOp>("fmin", 2);
+  registry.addMathFunction<arith::RemFOp>("fmod", 2);
+  registry.addMathFunction<FmaOp>("fma", 3);
+}
+
 void addMath(OpRegistry &registry) {
   using namespace math;
+  addCalls(registry);
   addLibraryFunctions(registry);
   registry.addScalar<SqrtOp>({squareRoot});
   registry.addScalar<RsqrtOp>({reciprocalRoot});
@@ -196,6 +245,8 @@ void addMath(OpRegistry &registry) {
                     });
   }});
   registry.addScalar<AbsIOp>({[](ScalarCode &code) {
+    if (code.op.flags.excludesEdge)
+      code.poisonIf((code[0] < 0) & (-code[0] < 0));
     return select(code[0] < 0, -code[0], code[0]);
   }});
   registry.addScalar<IPowIOp>({integerPower, ScalarRule::Kind::MayFault});

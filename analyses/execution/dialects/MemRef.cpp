@@ -43,26 +43,36 @@ static Layout layoutOf(MemRefType type, IndexSpan symbols) {
   return Layout(MemRefType::get(type.getShape(), type.getElementType(), map));
 }
 
-template <typename Op>
-  requires llvm::is_one_of<Op, memref::AllocOp, memref::AllocaOp>::value
-static void translate(Op op, Translator &in) {
-  Regs numbers = in.sizes(op.getType(), op.getDynamicSizes());
+void translateAllocation(Value result, ValueRange dynamicSizes,
+                         ValueRange symbolValues, Storage::Kind kind,
+                         Translator &in) {
+  auto type = cast<MemRefType>(result.getType());
+  Regs numbers = in.sizes(type, dynamicSizes);
   size_t rank = numbers.size();
-  numbers.append(in.indices(op.getSymbolOperands()));
-  defineByHost(
-      in, {}, numbers,
-      [type = op.getType(), layout = Layout(op.getType()), rank,
-       bytes = Element(op.getType()).bytes(),
-       site = in.unwritten()](HostCall &call) {
-        IndexSpan symbols = call.numbers.drop_front(rank);
-        call.results.push_back(call.memory.allocate(
-            (symbols.empty() ? layout : layoutOf(type, symbols))
-                .viewOf(call.numbers.take_front(rank), /*hasGaps=*/false),
-            bytes,
-            std::is_same_v<Op, memref::AllocOp> ? Storage::Kind::Heap
-                                                : Storage::Kind::Stack,
-            site));
-      });
+  numbers.append(in.indices(symbolValues));
+  in.define(
+      result,
+      callHost(
+          in, {}, numbers, type,
+          [type, layout = Layout(type), rank, bytes = Element(type).bytes(),
+           kind, site = in.unwritten()](HostCall &call) {
+            IndexSpan symbols = call.numbers.drop_front(rank);
+            call.results.push_back(call.memory.allocate(
+                (symbols.empty() ? layout : layoutOf(type, symbols))
+                    .viewOf(call.numbers.take_front(rank), /*hasGaps=*/false),
+                bytes, kind, site));
+          })[0]);
+}
+
+template <OneOf<memref::AllocOp, memref::AllocaOp> Op>
+static void translate(Op op, Translator &in) {
+  if (in.isInKernel && isInWorkgroupMemory(op.getType()))
+    return defineWorkgroupBuffer(op, op.getDynamicSizes(), in);
+  translateAllocation(op, op.getDynamicSizes(), op.getSymbolOperands(),
+                      std::is_same_v<Op, memref::AllocOp>
+                          ? Storage::Kind::Heap
+                          : Storage::Kind::Stack,
+                      in);
 }
 
 static void translate(memref::AllocaScopeOp op, Translator &in) {
@@ -74,6 +84,9 @@ static void translate(memref::AllocaScopeOp op, Translator &in) {
 }
 
 static void translate(memref::DeallocOp op, Translator &in) {
+  // Other threads of the block may still use it.
+  if (in.isInKernel && isInWorkgroupMemory(op.getMemref().getType()))
+    return;
   defineByHost(in, in.view(op.getMemref()), {},
                [site = in.site()](HostCall &call) {
                  call.memory.free(call.views[0], site);
@@ -96,14 +109,17 @@ static void translate(memref::ReallocOp op, Translator &in) {
                });
 }
 
+void emitBufferCopy(Value source, Value target, Translator &in) {
+  callHost(in, {in.view(source), in.view(target)}, {}, {},
+           [source, target, site = in.site()](HostCall &call) {
+             requireSameShape(call.machine, source, call.views[0].sizes, target,
+                              call.views[1].sizes);
+             call.memory.copy(call.views[0], call.views[1], site);
+           });
+}
+
 static void translate(memref::CopyOp op, Translator &in) {
-  defineByHost(in, {in.view(op.getSource()), in.view(op.getTarget())}, {},
-               [source = op.getSource(), target = op.getTarget(),
-                site = in.site()](HostCall &call) {
-                 requireSameShape(call.machine, source, call.views[0].sizes,
-                                  target, call.views[1].sizes);
-                 call.memory.copy(call.views[0], call.views[1], site);
-               });
+  emitBufferCopy(op.getSource(), op.getTarget(), in);
 }
 
 /// `update` gives the new value for the old one, which is the result.
@@ -112,6 +128,9 @@ static void updateAtomically(Op op, Translator &in,
                              function_ref<Scalar(const Scalar &)> update) {
   if (isShaped(op.getType()))
     return in.lack("on vectors");
+  auto simple = dyn_cast<memref::AtomicRMWOp>(*op);
+  beginAtomic(op, in,
+              !simple || simple.getKind() == arith::AtomicRMWKind::assign);
   View buffer = in.view(op.getMemref());
   Subscripts at = Subscripts::of(op.getIndices(), in);
   Reg address =

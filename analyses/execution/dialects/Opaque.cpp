@@ -1,5 +1,8 @@
 #include "execution/dialects/Dialects.h"
 #include "execution/runtime/Data.h"
+#include "execution/translate/BufferUses.h"
+#include "execution/translate/Conventions.h"
+#include "execution/translate/Signatures.h"
 #include "parse/StandIns.h"
 
 #include "mlir/Interfaces/InferIntRangeInterface.h"
@@ -22,19 +25,6 @@ static bool mayWrite(Operation *op) {
          hasEffect<MemoryEffects::Write, MemoryEffects::Free>(op);
 }
 
-static bool isReadOnlyArgument(OpOperand &operand, Program &program) {
-  auto call = dyn_cast<func::CallOp>(operand.getOwner());
-  auto callee = dyn_cast_if_present<func::FuncOp>(
-      call ? program.lookUp(call, call.getCalleeAttr()) : nullptr);
-  if (!callee)
-    return false;
-  unsigned number = operand.getOperandNumber();
-  auto access =
-      callee.getArgAttrOfType<StringAttr>(number, "bufferization.access");
-  return (access && !access.getValue().contains("write")) ||
-         callee.getArgAttr(number, "llvm.readonly");
-}
-
 /// What the op itself says of its integer result, as `gpu.thread_id` does.
 static std::optional<ConstantIntRanges> statedRangeOf(Operation *op) {
   auto infers = dyn_cast<InferIntRangeInterface>(op);
@@ -46,6 +36,13 @@ static std::optional<ConstantIntRanges> statedRangeOf(Operation *op) {
   return stated;
 }
 
+/// It is empty unless the op is a call. A C interface counts as its function.
+static StringRef externalNameOf(Operation *op) {
+  StringRef name = OpRegistry::get().isForeign(op) ? "" : calleeNameOf(op);
+  name.consume_front(cInterfacePrefix);
+  return name;
+}
+
 namespace {
 
 /// The results of an external call are seeded by how often its callee was
@@ -53,16 +50,15 @@ namespace {
 /// opaque ops that were given the same buffers or foreign values before it.
 class OpaqueAction {
 public:
-  OpaqueAction(const OpaqueOp &opaque, StringRef identity, Translator &in)
-      : opaque(opaque), key(hashOf(identity)), site(in.site()),
-        range(statedRangeOf(opaque.op)),
+  OpaqueAction(const OpaqueOp &opaque, StringRef identity, TypeRange results,
+               const llvm::SmallBitVector &readOnly, Translator &in)
+      : opaque(opaque), key(hashOf(identity)), results(results),
+        site(in.site()), range(statedRangeOf(opaque.op)),
         readsMemory(!isMemoryEffectFree(opaque.op)) {
-    for (OpOperand &operand : opaque.op->getOpOperands()) {
-      Type type = operand.get().getType();
+    for (auto [number, type] : llvm::enumerate(opaque.operandTypes))
       operands.push_back({type, Element(type), isShared(type),
                           isShared(type) && mayWrite(opaque.op) &&
-                              !isReadOnlyArgument(operand, in.program)});
-    }
+                              !(number < readOnly.size() && readOnly[number])});
   }
 
   void operator()(HostCall &call) const {
@@ -86,7 +82,7 @@ public:
       if (value.isBuffer())
         write(value, operand.element, mix(digest, ~index), call.machine.seed);
     }
-    for (auto [index, type] : llvm::enumerate(opaque.op->getResultTypes()))
+    for (auto [index, type] : llvm::enumerate(results))
       call.results.push_back(resultOf(type, mix(digest, index), call));
   }
 
@@ -187,6 +183,10 @@ private:
         mix(dataKey, machine.seed));
     Storage &storage = *value.storage;
     storage.baseTag = site;
+    if (isPointer(type))
+      storage.setBits(0,
+                      AddressSpace::externalAddress +
+                          uint64_t{static_cast<uint32_t>(dataKey)} / 64 * 64);
     if (range && !element.isWide())
       storage.setBits(0, std::clamp(storage.bitsAt(0) % 64,
                                     range->umin().getZExtValue(),
@@ -206,6 +206,7 @@ private:
 
   const OpaqueOp &opaque;
   uint64_t key;
+  SmallVector<Type, 1> results;
   SmallVector<Operand, 3> operands;
   Site site;
   std::optional<ConstantIntRanges> range;
@@ -214,17 +215,19 @@ private:
 
 } // namespace
 
-void translateOpaque(Operation *op, Translator &in) {
-  OpaqueOp opaque{OpaqueOp::Kind::ForeignOp, op,
-                  op->getName().getStringRef().str()};
+static Fields emitOpaque(Operation *op, ArrayRef<Field> operands,
+                         TypeRange results,
+                         const llvm::SmallBitVector &readOnly, Translator &in) {
+  OpaqueOp opaque{.kind = OpaqueOp::Kind::ForeignOp,
+                  .op = op,
+                  .name = op->getName().getStringRef().str()};
+  opaque.operandTypes.append(typesOf(operands));
   const Spelling &spelling = in.program.spelling;
   std::string identity;
-  if (auto call = dyn_cast<func::CallOp>(op)) {
+  if (StringRef callee = externalNameOf(op); !callee.empty()) {
     opaque.kind = OpaqueOp::Kind::ExternalCall;
-    identity = opaque.name = "@" + call.getCallee().str();
+    identity = opaque.name = "@" + callee.str();
   } else if (isStandIn(op)) {
-    if (!spelling.ofStandIn)
-      return in.lack();
     identity = spelling.ofStandIn(in.program.originalOf(op));
     opaque.name = StringRef(identity).split(' ').first;
   } else {
@@ -233,29 +236,114 @@ void translateOpaque(Operation *op, Translator &in) {
         properties && !op->isRegistered())
       identity += llvm::formatv("{0}", properties);
   }
-  // What a launch does depends on its kernel.
+  // What a foreign launch does depends on its kernel.
   if (opaque.kind == OpaqueOp::Kind::ForeignOp && spelling.hashOfSymbols)
     identity +=
         " " + std::to_string(spelling.hashOfSymbols(in.program.originalOf(op)));
   opaque.signature = identity;
-  for (Value value : llvm::concat<Value>(SmallVector<Value>(op->getOperands()),
-                                         SmallVector<Value>(op->getResults())))
-    opaque.signature +=
-        llvm::formatv(" {0} {1}", spellShape(sizesOf(value.getType())),
-                      Element(value.getType()).type());
+  for (TypeRange types : {TypeRange(opaque.operandTypes), results})
+    for (Type type : types)
+      opaque.signature += llvm::formatv(" {0} {1}", spellShape(sizesOf(type)),
+                                        Element(type).type());
   opaque.mayWriteBuffer =
       mayWrite(op) &&
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
+      llvm::any_of(opaque.operandTypes, llvm::IsaPred<BaseMemRefType>);
   // Without results it is there for its effect. With them, it may have none.
   opaque.hasEffect =
-      op->getNumResults() == 0
+      results.empty()
           ? !isMemoryEffectFree(op)
-          : mayWrite(op) && llvm::any_of(op->getOperandTypes(), isShared);
-  defineByHost(
+          : mayWrite(op) && llvm::any_of(opaque.operandTypes, isShared);
+  Fields fields;
+  for (auto [type, view] : llvm::zip(
+           results,
+           callHost(in,
+                    llvm::map_to_vector<2>(operands, std::mem_fn(&Field::view)),
+                    {}, results,
+                    OpaqueAction(in.program.add(std::move(opaque)), identity,
+                                 results, readOnly, in))))
+    fields.push_back(in.fieldOf(type, view));
+  return fields;
+}
+
+/// Makes a call as it was before the lowering, if its types from then are
+/// known.
+static bool callAsTyped(Operation *op, Translator &in) {
+  FunctionOpInterface callee = in.program.calleeOf(op);
+  auto typed = in.program.typing.externals.find(externalNameOf(op));
+  if (!callee || typed == in.program.typing.externals.end() ||
+      op->getNumOperands() != callee.getNumArguments())
+    return false;
+  std::optional<Convention> convention =
+      Convention::match(typed->second.type, callee, in.program);
+  if (!convention ||
+      llvm::any_of(convention->results,
+                   std::mem_fn(&Convention::Passing::isOutParameter)) ||
+      llvm::any_of(convention->type.getInputs(), holdsPointer))
+    return false;
+  in.defineFields(op->getResults(),
+                  answerThrough(in, *convention, in.fields(op->getOperands()),
+                                [&](ArrayRef<Field> arguments) {
+                                  return emitOpaque(
+                                      op, arguments,
+                                      convention->type.getResults(),
+                                      typed->second.readOnly, in);
+                                }));
+  return true;
+}
+
+/// The op gets what is behind a pointer, up to the end of its allocation. The
+/// address itself differs between versions, unless it is no buffer's.
+static void appendPointer(Value operand, size_t number, const Field &pointer,
+                          Fields &operands, Translator &in) {
+  BufferUses uses = usesOfAllocation(operand, number, in.program);
+  if (uses.withPointers ||
+      (uses.element && !uses.element.isIntOrIndexOrFloat()) ||
+      (uses.element && Element(uses.element).isWide()))
+    return in.lack("with a pointer to pointers");
+  Builder builder(operand.getContext());
+  operands.push_back(raise(
       in,
-      llvm::map_to_vector<2>(op->getOperands(),
-                             [&](Value operand) { return in.view(operand); }),
-      {}, OpaqueAction(in.program.add(std::move(opaque)), identity, in));
+      bufferBehindPointer(ShapedType::kDynamic,
+                          uses.element ? uses.element : builder.getI8Type()),
+      pointer, MemRefForm::BarePointer));
+  Reg address = pointer.scalar.bits;
+  Reg start = address - pointer.pointer.offset;
+  operands.push_back(in.fieldOf(
+      builder.getI64Type(),
+      select(equal(start, 0) | equal(start, static_cast<int64_t>(
+                                                AddressSpace::externalAddress)),
+             address, 0)));
+}
+
+void translateOpaque(Operation *op, Translator &in) {
+  // In a kernel it could be a barrier, or depend on the thread.
+  if (StringRef callee = externalNameOf(op); in.isInKernel)
+    return in.lack(callee.empty() ? "in a kernel"
+                                  : "of @" + callee.str() + " in a kernel");
+  if (op->getNumRegions() > 0)
+    return in.lack("outside a launch");
+  if (isStandIn(op) && !in.program.spelling.ofStandIn)
+    return in.lack();
+  if (callAsTyped(op, in))
+    return;
+  FunctionOpInterface callee =
+      externalNameOf(op).empty() ? nullptr : in.program.calleeOf(op);
+  llvm::SmallBitVector promised =
+      callee ? readOnlyParametersOf(callee) : llvm::SmallBitVector();
+  promised.resize(op->getNumOperands());
+  llvm::SmallBitVector readOnly;
+  Fields operands;
+  for (OpOperand &use : op->getOpOperands()) {
+    for (auto [number, field] : llvm::enumerate(in.fields(use.get())))
+      if (isPointer(field.type))
+        appendPointer(use.get(), number, field, operands, in);
+      else
+        operands.push_back(field);
+    readOnly.resize(operands.size(), promised[use.getOperandNumber()]);
+  }
+  in.defineFields(op->getResults(),
+                  emitOpaque(op, operands, fieldTypesOf(op->getResultTypes()),
+                             readOnly, in));
 }
 
 } // namespace slicewise::execution

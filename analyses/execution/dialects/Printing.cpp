@@ -1,4 +1,6 @@
 #include "execution/dialects/Dialects.h"
+#include "execution/runtime/GpuLaunch.h"
+#include "execution/translate/Conventions.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Regex.h"
@@ -44,6 +46,17 @@ static void checkIsDefined(const Shaped &value, Value holder,
 
 static void printVector(const Shaped &value, Element element, bool isUnsigned,
                         Site site, Transcript &out) {
+  // The lowering widens each integer, and a comparison must not see that.
+  if (value.rank() == 0 && element.isInteger() && !element.isWide() &&
+      !element.type().isSignlessInteger(64)) {
+    Cell cell = value.at({});
+    APInt number = element.toInt(cell.bits);
+    cell.bits = (isUnsigned ? number.zext(64) : number.sext(64)).getZExtValue();
+    return printVector(
+        Shaped::splat({}, sizeof(int64_t), cell),
+        Element(IntegerType::get(element.type().getContext(), 64)), isUnsigned,
+        site, out);
+  }
   if (value.rank() == 0)
     return out.print(value, element, site, [&] {
       return digitsOf(element, value.at({}).bits, isUnsigned);
@@ -58,8 +71,9 @@ static void printVector(const Shaped &value, Element element, bool isUnsigned,
 }
 
 static void printValue(Value source, StringRef trailer, bool isUnsigned,
-                       Translator &in) {
-  Element element = source ? Element(source.getType()) : Element();
+                       Translator &in, Type shownAs = {}) {
+  Element element =
+      source ? Element(shownAs ? shownAs : source.getType()) : Element();
   if (source && !element.isInteger() && !element.isFloat())
     return in.lack("of this type");
   Views views;
@@ -69,6 +83,8 @@ static void printValue(Value source, StringRef trailer, bool isUnsigned,
            [source, element, trailer = trailer.str(), isUnsigned,
             site = in.site()](HostCall &call) {
              Transcript &transcript = call.machine.transcript;
+             if (call.machine.launch)
+               call.machine.launch->notePrinting();
              for (const Shaped &value : call.views) {
                checkIsDefined(value, source, call.machine.program);
                bool isOneLane = isShaped(source.getType()) && value.rank() == 0;
@@ -118,10 +134,10 @@ static std::string headerOf(const Shaped &value) {
       spellIndices(isSplat ? rowMajorStrides(value.sizes) : value.strides));
 }
 
-static void printMemRef(Value source, bool isRanked, bool hasData,
+static void printMemRef(const View &view, bool isRanked, bool hasData,
                         Translator &in) {
-  callHost(in, in.view(source), {}, {},
-           [source, element = Element(source.getType()), isRanked, hasData,
+  callHost(in, view, {}, {},
+           [source = view.source, element = view.element, isRanked, hasData,
             site = in.site()](HostCall &call) {
              const Shaped &value = call.views[0];
              if (hasData) {
@@ -144,48 +160,89 @@ static void printMemRef(Value source, bool isRanked, bool hasData,
            });
 }
 
-/// As in the names of the library's functions.
-static std::string suffixOf(Element element) {
-  Type type = element.type();
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return "C" + std::to_string(Element(complex.getElementType()).width());
-  if (type.isIndex())
-    return "Ind";
-  if (type.isInteger())
-    return "I" + std::to_string(element.width());
-  return StringRef(llvm::formatv("{0}", type).str()).upper();
+/// Takes the end of the name of one of the library's functions off it, and
+/// gives the type that this stands for, or null.
+static Type consumeTypeSuffix(StringRef &name, MLIRContext *context) {
+  Builder types(context);
+  const std::pair<StringRef, Type> suffixes[] = {
+      {"BF16", types.getBF16Type()},
+      {"F16", types.getF16Type()},
+      {"F32", types.getF32Type()},
+      {"F64", types.getF64Type()},
+      {"I8", types.getI8Type()},
+      {"I16", types.getI16Type()},
+      {"I32", types.getI32Type()},
+      {"I64", types.getI64Type()},
+      {"U64", types.getIntegerType(64, /*isSigned=*/false)},
+      {"Ind", types.getIndexType()},
+      {"C32", ComplexType::get(types.getF32Type())},
+      {"C64", ComplexType::get(types.getF64Type())}};
+  for (auto [suffix, type] : suffixes)
+    if (name.consume_back(suffix))
+      return type;
+  return {};
 }
 
-bool translateLibraryCall(func::CallOp call, Translator &in) {
-  StringRef name = call.getCallee();
-  auto callee = dyn_cast_if_present<func::FuncOp>(
-      in.program.lookUp(call, call.getCalleeAttr()));
-  if ((callee && !callee.isExternal()) || !name.consume_front("print") ||
-      call.getNumResults() > 0 || call.getNumOperands() > 1)
+/// `form` is what the function's name has between "Memref" and the type.
+static bool translateMemRefPrint(Operation *call, StringRef form, Type element,
+                                 Translator &in) {
+  if (!llvm::Regex("^(Shape|[0-9]d)?$").match(form))
     return false;
-  if (call.getNumOperands() == 0) {
+  bool isRanked = form.ends_with("d");
+  auto print = [&](ArrayRef<Field> arguments) {
+    printMemRef(arguments[0].view(), isRanked, form != "Shape", in);
+    return Fields();
+  };
+  if (auto given = dyn_cast<ShapedType>(call->getOperand(0).getType())) {
+    Type own = given.getElementType();
+    bool fits =
+        call->getNumOperands() == 1 &&
+        (own == element ||
+         (own.isInteger() && element.isInteger(own.getIntOrFloatBitWidth())));
+    if (fits)
+      print(in.fields(call->getOperands()));
+    return fits;
+  }
+  Type type = UnrankedMemRefType::get(element, Attribute());
+  if (isRanked) {
+    SmallVector<int64_t> open(form[0] - '0', ShapedType::kDynamic);
+    type = MemRefType::get(
+        open, element,
+        StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic, open));
+  }
+  FunctionOpInterface callee = in.program.calleeOf(call);
+  std::optional<Convention> convention =
+      callee ? Convention::match(FunctionType::get(type.getContext(), type, {}),
+                                 callee, in.program)
+             : std::nullopt;
+  if (convention)
+    answerThrough(in, *convention, in.fields(call->getOperands()), print);
+  return convention.has_value();
+}
+
+bool translatePrintCall(Operation *call, Translator &in) {
+  StringRef name = calleeNameOf(call);
+  name.consume_front(cInterfacePrefix);
+  if (!name.consume_front("print") || call->getNumResults() > 0)
+    return false;
+  if (call->getNumOperands() == 0) {
     std::optional<StringRef> text = punctuationOf(name);
     if (text)
       printValue({}, *text, false, in);
     return text.has_value();
   }
-  Value source = call.getOperand(0);
-  Type type = source.getType();
-  std::string suffix = suffixOf(Element(type));
-  if (!isShaped(type)) {
-    bool isKnown = name == suffix ||
-                   (Element(type).isInteger() && Element(type).width() == 64 &&
-                    (name == "I64" || name == "U64"));
-    if (isKnown)
-      printValue(source, "", name == "U64", in);
-    return isKnown;
-  }
-  if (!name.consume_front("Memref") || !name.consume_back(suffix) ||
-      !laneSizesOf(type).empty() ||
-      !llvm::Regex("^(Shape|[0-9]d)?$").match(name))
-    return false;
-  printMemRef(source, name.ends_with("d"), name != "Shape", in);
-  return true;
+  Type shown = consumeTypeSuffix(name, call->getContext());
+  if (shown && name.consume_front("Memref"))
+    return translateMemRefPrint(call, name, shown, in);
+  Value source = call->getOperand(0);
+  // A float of 16 bits may come as an integer.
+  bool isKnown =
+      shown && name.empty() && call->getNumOperands() == 1 &&
+      source.getType().isIntOrIndexOrFloat() && shown.isIntOrIndexOrFloat() &&
+      regTypeOf(Element(source.getType())) == regTypeOf(Element(shown));
+  if (isKnown)
+    printValue(source, "", shown.isUnsignedInteger(), in, shown);
+  return isKnown;
 }
 
 static void translate(vector::PrintOp op, Translator &in) {

@@ -1,11 +1,9 @@
 // The ops that make vectors and move their lanes.
 
-#include "execution/dialects/Dialects.h"
-#include "execution/translate/Floats.h"
+#include "execution/dialects/VectorLanes.h"
+#include "execution/translate/Bitcasts.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-
-#include <numeric>
 
 using namespace mlir;
 
@@ -15,11 +13,6 @@ static View newVector(Value result, Translator &in) {
   return allocate(in, result.getType(), in.sizes(result.getType()));
 }
 
-/// A vector of rank 0 counts as one of one lane.
-static View withOneDim(const View &view) {
-  return view.rank() > 0 ? view : view.broadcast(view.emitter().index(1));
-}
-
 static View poisonLike(const View &view, std::string_view why, Translator &in) {
   return View::splat(
       view.element,
@@ -27,8 +20,8 @@ static View poisonLike(const View &view, std::string_view why, Translator &in) {
       view.sizes);
 }
 
-static void defineLanes(Value result, Translator &in,
-                        function_ref<Scalar(RegSpan)> laneAt) {
+void defineLanes(Value result, Translator &in,
+                 function_ref<Scalar(RegSpan)> laneAt) {
   View vector = newVector(result, in);
   forEachLane(in, sizesOf(result.getType()), [&](RegSpan at) {
     storeAt(in, vector, vector.addressOf(at), laneAt(at));
@@ -101,39 +94,47 @@ static Reg confinePosition(Regs &position, const View &vector) {
 static constexpr std::string_view positionIsOutside =
     "the position is outside the vector here";
 
-static void translate(vector::ExtractOp op, Translator &in) {
-  Regs position = in.indices(op.getMixedPosition());
-  View source = in.take(op.getSource());
+void extractLanes(Value result, Value vector, Regs position, Translator &in) {
+  View source = in.take(vector);
   Reg isInside = confinePosition(position, source);
   View piece =
       (constantsOf(position) ? source : inStorage(in, source)).part(position);
   if (!isInside.is(true)) {
-    View result = reshaped(in, newVector(op, in), piece.sizes);
+    View chosen = reshaped(in, newVector(result, in), piece.sizes);
     mapOver(in,
             {piece.sizes,
              {piece, poisonLike(piece, positionIsOutside, in)},
-             {result}},
+             {chosen}},
             [&](const Point &point) {
               return Scalars{
                   select(isInside, point.inputs[0], point.inputs[1])};
             });
-    piece = result;
+    piece = chosen;
   }
-  in.define(op, reshaped(in, piece, in.sizes(op.getType())));
+  in.define(result, reshaped(in, piece, in.sizes(result.getType())));
 }
 
-static void translate(vector::InsertOp op, Translator &in) {
-  Regs position = in.indices(op.getMixedPosition());
-  Reg isInside = confinePosition(position, in.view(op.getDest()));
+static void translate(vector::ExtractOp op, Translator &in) {
+  extractLanes(op, op.getSource(), in.indices(op.getMixedPosition()), in);
+}
+
+void insertLanes(Value result, Value inserted, Value vector, Regs position,
+                 Translator &in) {
+  Reg isInside = confinePosition(position, in.view(vector));
   View whole = destinationOf(
-      in, op.getDest(),
+      in, vector,
       {.needsStorage = !constantsOf(position) || !isInside.constant()});
   View target = whole.part(position);
-  copy(in, reshaped(in, in.view(op.getValueToStore()), target.sizes), target);
+  copy(in, reshaped(in, in.view(inserted), target.sizes), target);
   in.emit.ifThen(!isInside, [&] {
     copy(in, poisonLike(whole, positionIsOutside, in), whole);
   });
-  in.define(op, whole);
+  in.define(result, whole);
+}
+
+static void translate(vector::InsertOp op, Translator &in) {
+  insertLanes(op, op.getValueToStore(), op.getDest(),
+              in.indices(op.getMixedPosition()), in);
 }
 
 static View checkedPiece(const View &whole, IndexSpan offsets, RegSpan sizes,
@@ -145,14 +146,14 @@ static View checkedPiece(const View &whole, IndexSpan offsets, RegSpan sizes,
   return whole.slice(starts, sizes);
 }
 
-static void extractPiece(Value result, Value source, IndexSpan offsets,
-                         Translator &in) {
+void extractPiece(Value result, Value source, IndexSpan offsets,
+                  Translator &in) {
   in.define(result, checkedPiece(in.take(source), offsets,
                                  in.sizes(result.getType()), in));
 }
 
-static void insertPiece(Value result, Value source, Value destination,
-                        IndexSpan offsets, Translator &in) {
+void insertPiece(Value result, Value source, Value destination,
+                 IndexSpan offsets, Translator &in) {
   View piece = in.view(source);
   View whole = destinationOf(in, destination);
   Regs sizes(whole.rank() - piece.rank(), in.emit.index(1));
@@ -169,8 +170,7 @@ static void translate(vector::InsertStridedSliceOp op, Translator &in) {
               getI64SubArray(op.getOffsets()), in);
 }
 
-/// The position of a scalable piece scales too.
-static Indices scaledPosition(uint64_t position, VectorType piece) {
+Indices scaledPosition(uint64_t position, VectorType piece) {
   return {static_cast<int64_t>(position) * (piece.isScalable() ? vscale : 1)};
 }
 
@@ -183,13 +183,14 @@ static void translate(vector::ScalableInsertOp op, Translator &in) {
               scaledPosition(op.getPos(), op.getSourceVectorType()), in);
 }
 
-static void translate(vector::ShuffleOp op, Translator &in) {
-  View first = withOneDim(in.view(op.getV1()));
-  View second = withOneDim(in.view(op.getV2()));
+void shuffleLanes(Value result, Value left, Value right, IndexSpan mask,
+                  Translator &in) {
+  View first = in.view(left).withOneDim();
+  View second = in.view(right).withOneDim();
   int64_t length = *first.sizes[0].constant();
-  View result = newVector(op, in);
-  for (auto [position, from] : llvm::enumerate(op.getMask())) {
-    View target = result.part(in.emit.index(position));
+  View shuffled = newVector(result, in);
+  for (auto [position, from] : llvm::enumerate(mask)) {
+    View target = shuffled.part(in.emit.index(position));
     copy(in,
          from < 0
              ? poisonLike(target,
@@ -198,62 +199,29 @@ static void translate(vector::ShuffleOp op, Translator &in) {
                          : second.part(in.emit.index(from - length)),
          target);
   }
-  in.define(op, result);
+  in.define(result, shuffled);
 }
 
-/// Gives every `step`-th lane of the last dimension, from `first` on.
-static View everyNthLane(View vector, int64_t first, int64_t step) {
-  vector.offset = vector.offset + vector.strides.back() * first;
-  vector.sizes.back() = vector.sizes.back() / step;
-  vector.strides.back() = vector.strides.back() * step;
-  return vector;
+static void translate(vector::ShuffleOp op, Translator &in) {
+  shuffleLanes(op, op.getV1(), op.getV2(), op.getMask(), in);
 }
 
-static void translate(vector::InterleaveOp op, Translator &in) {
-  View result = newVector(op, in);
+void translateInterleave(Operation *op, Translator &in) {
+  View result = newVector(op->getResult(0), in);
   for (auto [side, operand] : llvm::enumerate(op->getOperands()))
-    copy(in, withOneDim(in.view(operand)), everyNthLane(result, side, 2));
-  in.define(op, result);
+    copy(in, in.view(operand).withOneDim(), result.everyNthLane(side, 2));
+  in.define(op->getResult(0), result);
 }
 
-static void translate(vector::DeinterleaveOp op, Translator &in) {
-  for (auto [side, result] : llvm::enumerate(op.getResults()))
-    in.define(result, everyNthLane(in.view(op.getSource()), side, 2));
+void translateDeinterleave(Operation *op, Translator &in) {
+  View source = in.view(op->getOperand(0));
+  in.defineFields(op->getResults(),
+                  Views{source.everyNthLane(0, 2), source.everyNthLane(1, 2)});
 }
 
-/// The first lane has the lowest bits.
 static void translate(vector::BitCastOp op, Translator &in) {
-  View source = withOneDim(in.view(op.getSource()));
   View result = newVector(op, in);
-  unsigned from = source.element.width();
-  unsigned to = result.element.width();
-  if (from == 0 || to == 0)
-    return in.lack("of this type");
-  // Each group of this many bits has whole lanes of both sides.
-  unsigned group = std::lcm(from, to);
-  Mapping mapping;
-  for (unsigned lane = 0; lane < group / from; ++lane)
-    mapping.inputs.push_back(everyNthLane(source, lane, group / from));
-  for (unsigned lane = 0; lane < group / to; ++lane)
-    mapping.outputs.push_back(
-        everyNthLane(withOneDim(result), lane, group / to));
-  mapping.sizes = mapping.inputs[0].sizes;
-  mapOver(in, mapping, [&](const Point &point) {
-    Scalars lanes;
-    for (unsigned start = 0; start < group; start += to) {
-      Reg bits = in.emit.constant(RegType::integer(to), 0);
-      Reg tag = in.emit.tag(0);
-      for (unsigned at = start; at < start + to; at += from - at % from) {
-        const Scalar &part = point.inputs[at / from];
-        noteIfComputedNaN(source.element, part.bits);
-        bits = bits | (resizeUnsigned(patternOf(part.bits) >> (at % from), to)
-                       << (at - start));
-        tag = maxUnsigned(tag, part.tag);
-      }
-      lanes.push_back(Scalar::withTag(fromPattern(result.element, bits), tag));
-    }
-    return lanes;
-  });
+  bitcastLanes(in, in.view(op.getSource()), result);
   in.define(op, result);
 }
 
@@ -262,8 +230,9 @@ void addVectorLanes(OpRegistry &registry) {
   registry.add<BroadcastOp, ShapeCastOp, TransposeOp, StepOp, CreateMaskOp,
                ConstantMaskOp, FromElementsOp, ToElementsOp, ExtractOp,
                InsertOp, ExtractStridedSliceOp, InsertStridedSliceOp,
-               ScalableExtractOp, ScalableInsertOp, ShuffleOp, InterleaveOp,
-               DeinterleaveOp, BitCastOp>();
+               ScalableExtractOp, ScalableInsertOp, ShuffleOp, BitCastOp>();
+  registry.add<InterleaveOp>(translateInterleave);
+  registry.add<DeinterleaveOp>(translateDeinterleave);
 }
 
 } // namespace slicewise::execution

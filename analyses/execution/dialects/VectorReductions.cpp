@@ -6,8 +6,8 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
-static Combiner combinerOf(vector::CombiningKind kind, Element element,
-                           Operation *reduction = nullptr) {
+Combiner combinerOf(vector::CombiningKind kind, Element element,
+                    Operation *reduction) {
   using From = vector::CombiningKind;
   using To = arith::AtomicRMWKind;
   static const std::map<From, To> kinds = {
@@ -42,6 +42,8 @@ public:
     for (auto [dim, size] : llvm::zip(dims, view.sizes))
       space[dim] = size;
   }
+
+  void addMask(const View &view) { mask.views.push_back(view); }
 
   /// Without an initial value, a sum starts with its first term.
   void sumInto(Value initial, IndexSpan dims) {
@@ -136,11 +138,18 @@ static Indices firstDims(size_t count) {
   return llvm::to_vector<4>(llvm::seq<int64_t>(count));
 }
 
+void translateReduction(vector::CombiningKind kind, Value vector, Value initial,
+                        const View *mask, Translator &in) {
+  size_t rank = sizesOf(vector.getType()).size();
+  Reduction reduction(kind, rank, in);
+  reduction.addFactor(vector, firstDims(rank));
+  if (mask)
+    reduction.addMask(*mask);
+  reduction.sumInto(initial, {});
+}
+
 static void translate(vector::ReductionOp op, Translator &in) {
-  size_t rank = op.getSourceVectorType().getRank();
-  Reduction reduction(op.getKind(), rank, in);
-  reduction.addFactor(op.getVector(), firstDims(rank));
-  reduction.sumInto(op.getAcc(), {});
+  translateReduction(op.getKind(), op.getVector(), op.getAcc(), nullptr, in);
 }
 
 static void translate(vector::MultiDimReductionOp op, Translator &in) {

@@ -2,13 +2,11 @@
 // those that ask for a shape.
 
 #include "execution/dialects/Dialects.h"
+#include "execution/translate/BufferUses.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
-
-template <typename Op, typename... Ops>
-concept OneOf = llvm::is_one_of<Op, Ops...>::value;
 
 static Regs laneSizes(Type type, Translator &in) {
   return in.emit.indices(laneSizesOf(type));
@@ -102,12 +100,9 @@ static Reg collapsedStride(const View &view, const ReassociationIndices &group,
                           " are not contiguous");
                 });
   if (endsDynamically)
-    in.emit.ifThen(unequal(stride, view.strides[group.back()]), [&] {
-      callHost(in, {}, {}, {}, [](HostCall &call) {
-        call.memory.ambiguity =
-            "dimensions are contiguous only because a dynamic size is 1";
-      });
-    });
+    noteAmbiguityIf(
+        in, unequal(stride, view.strides[group.back()]),
+        "dimensions are contiguous only because a dynamic size is 1");
   return stride;
 }
 
@@ -258,13 +253,13 @@ static void translate(memref::ExtractStridedMetadataOp op, Translator &in) {
 
 static void translate(memref::ExtractAlignedPointerAsIndexOp op,
                       Translator &in) {
-  if (!llvm::all_of(op->getUsers(), llvm::IsaPred<arith::CmpIOp>))
+  if (isUsedAsNumber(op))
     in.program.doubt = "computes with the address of a buffer";
   defineByHost(in, in.view(op.getSource()), {}, [](HostCall &call) {
     const Shaped &view = call.views[0];
     call.results.push_back(Shaped::splat(
         {}, sizeof(int64_t),
-        {(uint64_t{view.storage->number} << 32) + view.byteShift}));
+        {call.memory.addresses.expose(*view.storage) + view.byteShift}));
   });
 }
 

@@ -61,8 +61,39 @@ Execution::Execution(const Program &program, const Input &input, int64_t steps,
     fault = std::move(thrown);
     if (!fault->op)
       fault->op = returnOp ? returnOp : program.entryOp();
+    // The call in the caller that the program was given is not the author's.
+    std::erase_if(fault->notes, [&](const FaultNote &note) {
+      return isa_and_present<func::CallOp>(note.op) &&
+             program.originalOf(note.op) == program.sourceOp();
+    });
   }
   spent = budget.spent();
+  machine->memory.addresses.clear();
+}
+
+std::vector<Fault> Execution::usedUnwrittenSharedReads() const {
+  std::vector<Fault> faults;
+  for (const auto &[site, read] : machine->memory.unwrittenSharedReads) {
+    uint32_t tag = Cell::unwritten(site).tag;
+    auto hasValue = [&](const Shaped &output) {
+      bool has = false;
+      if (output.storage && !output.storage->isFreed)
+        forEachAddress(output, [&](int64_t address) {
+          has |= output.get(address).tag == tag;
+        });
+      return has;
+    };
+    bool isUsed =
+        fault ? fault->kind == FaultKind::UninitializedRead &&
+                    fault->notes.front().op == read.notes.front().op
+              : llvm::any_of(results, hasValue) ||
+                    llvm::any_of(arguments, hasValue) ||
+                    llvm::any_of(llvm::make_second_range(machine->globals),
+                                 hasValue);
+    if (isUsed)
+      faults.push_back(read);
+  }
+  return faults;
 }
 
 std::vector<Fault> Execution::leaks() const {

@@ -15,6 +15,9 @@ struct Execution {
   /// The heap buffers that were neither freed nor returned, one fault for each
   /// op.
   std::vector<Fault> leaks() const;
+  /// The first read of each workgroup memory that was unwritten, if such a
+  /// value has reached an output or caused the fault.
+  std::vector<Fault> usedUnwrittenSharedReads() const;
   /// Keeps only the fault.
   void forgetValues() {
     machine.reset();

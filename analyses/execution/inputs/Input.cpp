@@ -108,6 +108,20 @@ llvm::Expected<Attribute> parseNpyArgument(StringRef content, Type parameter) {
   return checked(*elements, parameter);
 }
 
+Type typeOfArgument(StringRef text, MLIRContext &context) {
+  FirstError silence(context);
+  // A type has no colon outside its brackets.
+  if (Type whole = parseType(text.trim(), &context))
+    return whole;
+  return text.contains(':') ? parseType(text.rsplit(':').second.trim(), &context) : nullptr;
+}
+
+Type typeOfNpyArgument(StringRef content, Type element) {
+  std::optional<DenseResourceElementsAttr> elements =
+      llvm::expectedToOptional(readNpy(content, element));
+  return elements ? elements->getType() : nullptr;
+}
+
 std::string spellArgument(Attribute argument) {
   if (auto real = dyn_cast<FloatAttr>(argument)) {
     Element element(real.getType());

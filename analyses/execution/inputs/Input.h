@@ -32,6 +32,9 @@ llvm::Expected<mlir::Attribute> parseArgument(llvm::StringRef text,
 /// The same of the content of a NumPy file, which must outlive every run.
 llvm::Expected<mlir::Attribute> parseNpyArgument(llvm::StringRef content,
                                                  mlir::Type parameter);
+/// These give the type that an argument states, or null.
+mlir::Type typeOfArgument(llvm::StringRef text, mlir::MLIRContext &context);
+mlir::Type typeOfNpyArgument(llvm::StringRef content, mlir::Type element);
 /// As `parseArgument` takes it.
 std::string spellArgument(mlir::Attribute argument);
 /// Says why it does not suit the parameter.

@@ -1,6 +1,8 @@
 #include "execution/inputs/InputHints.h"
+#include "execution/translate/Global.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -64,7 +66,9 @@ static void addOp(Operation *op, const Program &program, InputHints &hints) {
       addTile(size.getInt(), hints);
     return;
   }
-  if (isa<CastOpInterface>(op) && op->getNumResults() == 1 &&
+  if (isa<CastOpInterface, LLVM::TruncOp, LLVM::FPTruncOp, LLVM::FPToSIOp,
+          LLVM::FPToUIOp>(op) &&
+      op->getNumResults() == 1 &&
       op->getName().getDialectNamespace() != "memref")
     addEndsOf(Element(op->getResult(0).getType()), hints);
   if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
@@ -83,7 +87,7 @@ static void addOp(Operation *op, const Program &program, InputHints &hints) {
     else if (auto set = dyn_cast<IntegerSetAttr>(value))
       for (AffineExpr constraint : set.getValue().getConstraints())
         addAffine(constraint, hints);
-    else if (isa<cf::SwitchOp>(op))
+    else if (isa<cf::SwitchOp, LLVM::SwitchOp>(op))
       addConstant(value, hints);
     else if (auto array = dyn_cast<DenseI64ArrayAttr>(value))
       for (int64_t size : array.asArrayRef()) {
@@ -92,10 +96,14 @@ static void addOp(Operation *op, const Program &program, InputHints &hints) {
           hints.numbers.insert(size);
       }
   }
+  SymbolRefAttr symbol;
   if (auto get = dyn_cast<memref::GetGlobalOp>(op))
-    if (auto global = dyn_cast_if_present<memref::GlobalOp>(
-            program.lookUp(get, get.getNameAttr())))
-      hints.writesGlobal |= !global.getConstant();
+    symbol = get.getNameAttr();
+  else if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+    symbol = address.getGlobalNameAttr();
+  if (std::optional<Global> global =
+          Global::of(symbol ? program.lookUp(op, symbol) : nullptr))
+    hints.writesGlobal |= !global->isConstant && !global->isInWorkgroupMemory;
 }
 
 static bool takesAsSize(OpOperand &use) {
@@ -104,8 +112,10 @@ static bool takesAsSize(OpOperand &use) {
   if (auto loop = dyn_cast<LoopLikeOpInterface>(user))
     return !llvm::is_contained(loop.getInits(), use.get()) ||
            llvm::count(user->getOperands(), use.get()) > 1;
+  if (isa<LLVM::GEPOp, LLVM::AllocaOp>(user))
+    return use.get().getType().isInteger();
   return getElementTypeOrSelf(use.get()).isIndex() &&
-         !llvm::is_contained({"arith", "index", "math"}, dialect) &&
+         !llvm::is_contained({"arith", "builtin", "index", "math"}, dialect) &&
          !user->hasTrait<OpTrait::IsTerminator>() &&
          !isa<scf::IndexSwitchOp>(user) &&
          (!isa<memref::StoreOp, affine::AffineStoreOp, tensor::InsertOp>(
@@ -114,7 +124,7 @@ static bool takesAsSize(OpOperand &use) {
 }
 
 /// The values that a size, an index or a bound is computed from.
-static llvm::SetVector<Value> sourcesOfSizes(func::FuncOp function) {
+static llvm::SetVector<Value> sourcesOfSizes(FunctionOpInterface function) {
   llvm::SetVector<Value> sources;
   function.walk([&](Operation *op) {
     for (OpOperand &use : op->getOpOperands())
@@ -123,7 +133,7 @@ static llvm::SetVector<Value> sourcesOfSizes(func::FuncOp function) {
   });
   for (size_t next = 0; next < sources.size(); ++next)
     if (Operation *op = sources[next].getDefiningOp();
-        op && !isa<arith::CmpIOp, index::CmpOp>(op))
+        op && !isa<arith::CmpIOp, index::CmpOp, LLVM::ICmpOp>(op))
       for (Value operand : op->getOperands())
         if (operand.getType().isIntOrIndex())
           sources.insert(operand);
@@ -133,13 +143,24 @@ static llvm::SetVector<Value> sourcesOfSizes(func::FuncOp function) {
 void InputHints::add(const Program &program) {
   // Otherwise each function of a long chain of calls would read the whole rest.
   constexpr size_t mostFunctions = 32;
-  for (func::FuncOp function :
+  for (FunctionOpInterface function :
        ArrayRef(program.functions).take_front(mostFunctions))
     function.walk([&](Operation *op) { addOp(op, program, *this); });
-  func::FuncOp entry = program.functions.front();
-  llvm::SetVector<Value> sources = sourcesOfSizes(entry);
+  FunctionOpInterface entry = program.functions.front();
+  bool hasCaller = program.entryOp() != program.sourceOp();
+  // A caller's parameters cannot be told apart by their uses.
+  bool areAllSizes =
+      hasCaller &&
+      llvm::any_of(sourcesOfSizes(program.sourceOp()), [&](Value source) {
+        return llvm::is_contained(program.sourceOp().getArguments(), source);
+      });
+  llvm::SetVector<Value> sources;
+  if (!hasCaller)
+    sources = sourcesOfSizes(entry);
   for (BlockArgument parameter : entry.getArguments())
-    if (sources.contains(parameter))
+    if (sources.contains(parameter) ||
+        (areAllSizes && Element(parameter.getType()).width() == 64) ||
+        (program.narrowsIndex && parameter.getType().isIndex()))
       sizeParameters.insert(parameter.getArgNumber());
 }
 

@@ -3,6 +3,8 @@
 #include "execution/runtime/Data.h"
 #include "execution/runtime/Layout.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
 using namespace mlir;
 
 namespace slicewise::execution {
@@ -31,7 +33,7 @@ static Type rankedTypeOf(Type type, Value argument) {
                                shaped.getElementType());
 }
 
-InputSearch::InputSearch(func::FuncOp function, ArrayRef<Type> parameters,
+InputSearch::InputSearch(const Program &program, ArrayRef<Type> parameters,
                          Input known, const InputHints *hints)
     : given(std::move(known)), hints(hints), random(given.seed) {
   if (hints && hints->writesGlobal)
@@ -39,7 +41,7 @@ InputSearch::InputSearch(func::FuncOp function, ArrayRef<Type> parameters,
   given.arguments.resize(parameters.size());
   for (auto [argument, parameter] : llvm::enumerate(parameters)) {
     Type type = types.emplace_back(
-        rankedTypeOf(parameter, function.getArgument(argument)));
+        rankedTypeOf(parameter, program.entryOp().getArgument(argument)));
     if (given.arguments[argument])
       continue;
     if (type.isIntOrIndex())
@@ -49,7 +51,7 @@ InputSearch::InputSearch(func::FuncOp function, ArrayRef<Type> parameters,
         knobs.push_back({argument, dim});
   }
   std::set<int64_t> found{1};
-  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+  program.sourceOp().walk<WalkOrder::PreOrder>([&](Operation *op) {
     positions.try_emplace(op, positions.size());
     if (APInt value;
         matchPattern(op, m_ConstantInt(&value)) && value.isSignedIntN(12))
@@ -189,6 +191,12 @@ InputSearch::Setting InputSearch::repaired(const Failure &failed) {
         *pick(knobsWhere(isAny)) += sign * (needed - actual);
       break;
     case 6:
+      // Behind a pointer, only the product of a buffer's sizes counts.
+      if (demand.isMinimum && demand.isOfAllocation) {
+        turn(knobsWhere([](const Knob &knob, int64_t) { return knob.dim; }),
+             [](int64_t size) { return 2 * size + 1; });
+        break;
+      }
       if (random() % 2)
         std::swap(actual, needed);
       if (!knobs.empty() && actual != 0) {
@@ -299,8 +307,9 @@ size_t InputSearch::learn(const Execution &run) {
   size_t position = positions.lookup(program.originalOf(run.fault->op));
   // The fault may be in a callee.
   for (const FaultNote &note : run.fault->notes)
-    if (isa_and_nonnull<func::CallOp>(note.op))
-      position = positions.lookup(program.originalOf(note.op));
+    if (Operation *call = program.originalOf(note.op);
+        isa_and_present<CallOpInterface, gpu::LaunchFuncOp>(call))
+      position = positions.lookup(call);
   if (!failure || position >= failure->position)
     failure = {current, run.fault->demand, position};
   return position;

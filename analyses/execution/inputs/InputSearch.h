@@ -16,7 +16,7 @@ public:
   /// `types` are those of the arguments. `given` has the seed, and those that
   /// the search must leave alone. Without `hints`, the inputs are plain: small
   /// numbers and sizes. With them, they cover the whole range of each type.
-  InputSearch(mlir::func::FuncOp function, llvm::ArrayRef<mlir::Type> types,
+  InputSearch(const Program &program, llvm::ArrayRef<mlir::Type> types,
               Input given, const InputHints *hints);
 
   bool hasKnobs() const { return !knobs.empty(); }

@@ -7,7 +7,7 @@ namespace slicewise::execution {
 Sampler::Sampler(const Program &program, llvm::ArrayRef<mlir::Type> types,
                  const Input &given, Effort limits, const InputHints *hints,
                  bool prints)
-    : program(program), search(program.entryOp(), types, given, hints),
+    : program(program), search(program, types, given, hints),
       effort(std::move(limits)), prints(prints), allowance(effort.steps) {
   bool usesSeed =
       !program.opaqueOps.empty() ||

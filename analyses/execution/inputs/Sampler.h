@@ -2,6 +2,7 @@
 
 #include "execution/inputs/InputSearch.h"
 #include "execution/inputs/KeptRuns.h"
+#include "support/Limits.h"
 
 namespace slicewise::execution {
 
@@ -11,7 +12,7 @@ struct Effort {
   unsigned attempts = 1000;
   /// Once the program has run, more inputs are worth only this part of the
   /// steps.
-  std::int64_t searchDivisor = 192;
+  std::int64_t searchDivisor = limits::defaultSearchDivisor;
   /// So many inputs are tried even so, if half of the steps allow it.
   unsigned leastInputs = 1;
   Budget::Pulse pulse;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -29,6 +30,13 @@ struct [[gnu::packed, gnu::aligned(4)]] Cell {
   /// Joins the three parts that registers and memory keep.
   static Cell join(std::uint64_t bits, std::uint64_t tag, std::uint64_t extra) {
     return {bits | extra << 32, static_cast<std::uint32_t>(tag)};
+  }
+
+  /// The inverse of `join`, for a type of this width.
+  std::array<std::uint64_t, 3> split(unsigned width) const {
+    if (width > 32)
+      return {bits, tag, 0};
+    return {bits & UINT32_MAX, tag, bits >> 32};
   }
 
   bool isDefined() const { return tag < unwrittenTag; }

@@ -159,27 +159,4 @@ Shaped bufferOf(const Shaped &value, Type type, Storage::Kind kind, Site site,
   return buffer;
 }
 
-Shaped bufferOf(memref::GlobalOp global, Site site, Machine &machine) {
-  Shaped &buffer = machine.globals[global.getSymName().str()];
-  if (buffer.storage)
-    return buffer;
-  MemRefType type = global.getType();
-  Indices sizes = sizesOf(type);
-  Attribute initial = global.getInitialValueAttr();
-  // Elided data is that of the constant which was bufferized to this global.
-  Shaped value =
-      global.isUninitialized()
-          ? Shaped::splat(sizes, Element(type).bytes(), Cell::unwritten(site))
-      : initial && hasData(initial)
-          ? valueOf(cast<TypedAttr>(initial), site).reshaped(sizes)
-          : sharedSeededValue(Element(type), sizes, machine.seed,
-                              initial ? keyOfMissingData(initial)
-                                      : hashOf(global.getSymName()));
-  return buffer = bufferOf(value, type,
-                           global.getConstant() ? Storage::Kind::Constant
-                                                : Storage::Kind::Global,
-                           site, machine.memory,
-                           {.isOnlyRead = global.getConstant()});
-}
-
 } // namespace slicewise::execution

@@ -3,8 +3,6 @@
 #include "execution/runtime/Machine.h"
 #include "execution/runtime/SeededData.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 namespace slicewise::execution {
 
 /// Whether the attribute has its elements, unlike an elided resource.
@@ -27,7 +25,5 @@ struct BufferOptions {
 /// A new buffer of the type's layout, which holds the value.
 Shaped bufferOf(const Shaped &value, mlir::Type type, Storage::Kind kind,
                 Site site, Memory &memory, BufferOptions options = {});
-/// The run's one buffer of the global. Without data it gets seeded data.
-Shaped bufferOf(mlir::memref::GlobalOp global, Site site, Machine &machine);
 
 } // namespace slicewise::execution

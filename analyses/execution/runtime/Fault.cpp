@@ -5,28 +5,15 @@
 namespace slicewise::execution {
 
 std::string_view nameOf(FaultKind kind) {
-  static constexpr std::string_view names[] = {"slice-out-of-bounds",
-                                               "access-out-of-bounds",
-                                               "vector-overrun",
-                                               "shape-mismatch",
-                                               "impossible-cast",
-                                               "invalid-operand",
-                                               "use-after-free",
-                                               "invalid-free",
-                                               "leak",
-                                               "uninitialized-read",
-                                               "poison-use",
-                                               "write-to-constant",
-                                               "data-race",
-                                               "parallel-insert-overlap",
-                                               "zero-stride-insert",
-                                               "overlapping-copy",
-                                               "division-by-zero",
-                                               "failed-assertion",
-                                               "over-budget",
-                                               "over-limit",
-                                               "cancelled",
-                                               "unsupported"};
+  static constexpr std::string_view names[] = {
+      "slice-out-of-bounds", "access-out-of-bounds", "vector-overrun",
+      "shape-mismatch",      "impossible-cast",      "invalid-operand",
+      "use-after-free",      "invalid-free",         "leak",
+      "uninitialized-read",  "poison-use",           "write-to-constant",
+      "data-race",           "divergent-barrier",    "parallel-insert-overlap",
+      "zero-stride-insert",  "overlapping-copy",     "division-by-zero",
+      "failed-assertion",    "over-budget",          "over-limit",
+      "cancelled",           "unsupported"};
   static_assert(std::size(names) ==
                 static_cast<size_t>(FaultKind::Unsupported) + 1);
   return names[static_cast<size_t>(kind)];

@@ -26,6 +26,7 @@ enum class FaultKind : std::uint8_t {
   PoisonUse,
   WriteToConstant,
   DataRace,
+  DivergentBarrier,
   ParallelInsertOverlap,
   ZeroStrideInsert,
   OverlappingCopy,
@@ -55,6 +56,8 @@ struct Demand {
   std::int64_t needed;
   /// More than is needed would do too.
   bool isMinimum = false;
+  /// The numbers count all elements of an allocation.
+  bool isOfAllocation = false;
 };
 
 /// Thrown to end a run. Each call adds notes on its loops as it passes.

@@ -7,6 +7,7 @@
 
 namespace slicewise::execution {
 
+class GpuLaunch;
 class Program;
 
 /// Something that happened in a run, and that is no fault.
@@ -40,6 +41,8 @@ struct Machine {
   /// The globals that the run has used, by their names.
   std::map<std::string, Shaped> globals;
   OpaqueState opaque;
+  /// The launch whose thread is running, or null.
+  GpuLaunch *launch = nullptr;
   unsigned callDepth = 0;
   /// One bit for each RunNote.
   std::uint64_t notes = 0;

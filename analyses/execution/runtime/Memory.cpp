@@ -4,7 +4,6 @@
 #include "support/Invariant.h"
 #include "support/Limits.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,7 +20,12 @@ void Memory::endScope(size_t height, Site end, llvm::ArrayRef<Shaped> leaving) {
              "a stack buffer outlives its scope");
   }
   for (; stack.size() > height; stack.pop_back())
-    stack.back()->release(end);
+    release(*stack.back(), end);
+}
+
+void Memory::release(Storage &storage, Site site) {
+  storage.release(site);
+  addresses.retire(storage);
 }
 
 Shaped Memory::allocate(Shaped view, unsigned cellBytes, Kind kind, Site site) {
@@ -39,6 +43,10 @@ Shaped Memory::allocate(Shaped view, unsigned cellBytes, Kind kind, Site site) {
          llvm::formatv("it has more than the limit of {0:N} buffers that are "
                        "not freed",
                        limits::maxLiveStorages));
+  if (allocationCount == limits::maxAllocations)
+    fail(FaultKind::OverLimit,
+         llvm::formatv("it makes more than the limit of {0:N} buffers",
+                       limits::maxAllocations));
   if (!view.storage)
     view.storage = Storage::make(size, cellBytes, Cell::unwritten(site).tag);
   view.storage->kind = kind;
@@ -51,6 +59,10 @@ Shaped Memory::allocate(Shaped view, unsigned cellBytes, Kind kind, Site site) {
     stack.push_back(view.storage);
   if (kind == Kind::Global && races.isActive())
     races.watch(view.storage, /*untilOutermostEnds=*/true);
+  if (kind == Kind::Workgroup) {
+    ++view.storage->watchers;
+    view.storage->updateLimits();
+  }
   return view;
 }
 
@@ -66,6 +78,13 @@ void Memory::free(const Shaped &buffer, Site site) {
     failAt(storage, FaultKind::InvalidFree, "a stack buffer is freed");
   if (storage.kind == Kind::Global || storage.kind == Kind::Constant)
     failAt(storage, FaultKind::InvalidFree, "a global is freed");
+  if (storage.kind == Kind::Workgroup)
+    failAt(storage, FaultKind::InvalidFree, "workgroup memory is freed");
+  if (storage.kind == Kind::Nowhere)
+    failAt(storage, FaultKind::InvalidFree,
+           "a pointer is freed that points to no allocation");
+  if (storage.kind == Kind::External)
+    return;
   if (storage.isGuarded())
     ambiguity = changesTensorsBuffer;
   // To free is to write each element, and the first one will do.
@@ -75,7 +94,7 @@ void Memory::free(const Shaped &buffer, Site site) {
       failRace(storage, 0, /*isWrite=*/true, site, *conflict);
   }
   liveOnHeap.erase(storage.number);
-  storage.release(site);
+  release(storage, site);
 }
 
 void Memory::failAt(const Storage &storage, FaultKind kind, std::string message,
@@ -104,11 +123,18 @@ void Memory::checkIsAlive(const Storage &storage) const {
 void Memory::checkAllocation(const Storage &storage, int64_t size,
                              int64_t least, int64_t greatest, bool isWrite) {
   checkIsAlive(storage);
+  if (storage.kind == Kind::Nowhere)
+    fail(FaultKind::AccessOutOfBounds,
+         "the pointer is null, or points to no allocation");
+  if (storage.kind == Kind::External)
+    fail(FaultKind::Unsupported,
+         "it accesses memory through a pointer that external code gave");
   if (least < 0 || greatest >= size)
-    failAt(storage, FaultKind::AccessOutOfBounds,
-           llvm::formatv("the view reaches element {0} of an allocation of {1}",
-                         least < 0 ? least : greatest, size),
-           Demand{size, std::min(greatest, INT64_MAX - 1) + 1, true});
+    failAt(
+        storage, FaultKind::AccessOutOfBounds,
+        llvm::formatv("the access reaches element {0} of an allocation of {1}",
+                      least < 0 ? least : greatest, size),
+        Demand{size, std::min(greatest, INT64_MAX - 1) + 1, true, true});
   if (!isWrite)
     return;
   if (storage.kind == Kind::Constant)
@@ -122,29 +148,54 @@ void Memory::checkAllocation(const Storage &storage, int64_t size,
 void Memory::failRace(const Storage &storage, int64_t element, bool isWrite,
                       Site site, RaceDetector::Conflict conflict) const {
   auto verbOf = [&](bool writes, Site place) {
-    if (llvm::isa_and_present<mlir::memref::AtomicRMWOp,
-                              mlir::memref::GenericAtomicRMWOp>(
-            sites.opAt(place)))
+    if (sites.isAtomic(place))
       return "atomically updates";
     return writes ? "writes" : "reads";
   };
+  auto [other, remark] = races.describe(conflict);
   try {
-    failAt(storage, FaultKind::DataRace,
-           llvm::formatv("this {0} element {1} of a buffer, which a parallel "
-                         "iteration {2}{3}",
-                         verbOf(isWrite, site), element,
-                         verbOf(conflict.isWrite, conflict.site),
-                         isWrite && conflict.isWrite ? " too" : ""));
+    failAt(
+        storage, FaultKind::DataRace,
+        llvm::formatv("this {0} element {1} of a buffer, which {2} {3}{4}{5}",
+                      verbOf(isWrite, site), element, other,
+                      verbOf(conflict.isWrite, conflict.site),
+                      isWrite && conflict.isWrite ? " too" : "", remark));
   } catch (Fault &fault) {
     fault.op = sites.opAt(site);
-    fault.notes.push_back({sites.opAt(conflict.site),
-                           "the other iteration accesses the element here"});
+    fault.notes.push_back(
+        {sites.opAt(conflict.site), "the other access to the element is here"});
     throw;
   }
 }
 
-void Memory::checkRace(Storage &storage, int64_t cell, unsigned count,
+void Memory::noteIfUnwritten(const Storage &shared, int64_t offset,
+                             unsigned count, Site site) {
+  if (shared.getBytes(offset, count).tag !=
+          Cell::unwritten(shared.madeAt).tag ||
+      unwrittenSharedReads.contains(shared.madeAt))
+    return;
+  unwrittenSharedReads[shared.madeAt] = {
+      .kind = FaultKind::UninitializedRead,
+      .message = llvm::formatv("{0} reads element {1} of workgroup memory, "
+                               "which no thread of its block has written",
+                               races.describeThread(), offset / count),
+      .notes = {{sites.opAt(shared.madeAt), "the memory is declared here"}},
+      .op = sites.opAt(site)};
+}
+
+void Memory::checkRace(Storage &storage, int64_t offset, unsigned count,
                        bool isWrite, Site site) {
+  // Neighbours in one cell would seem to race, so only whole cells are checked.
+  for (int64_t start = llvm::alignToPowerOf2(offset, storage.cellBytes);
+       start + storage.cellBytes <= offset + count; start += storage.cellBytes)
+    checkRaceAtCell(storage, start, count, isWrite, site);
+  if (storage.kind == Kind::Workgroup && !isWrite)
+    noteIfUnwritten(storage, offset, count, site);
+}
+
+void Memory::checkRaceAtCell(Storage &storage, int64_t offset, unsigned count,
+                             bool isWrite, Site site) {
+  int64_t cell = storage.cellAt(offset);
   if (races.isRepeated(storage, cell, isWrite, site))
     return;
   Budget::spend(16);
@@ -155,31 +206,33 @@ void Memory::checkRace(Storage &storage, int64_t cell, unsigned count,
   if (!conflict)
     return;
   if (!conflict->mayBeEqual)
-    failRace(storage, cell / count, isWrite, site, *conflict);
+    failRace(storage, offset / count, isWrite, site, *conflict);
   allowedEqualWrites = true;
   repeatedWrites.push_back(
-      {&storage, cell, count, storage.get(cell, count), site, *conflict});
+      {&storage, offset, count, storage.get(cell), site, *conflict});
 }
 
 void Memory::checkRepeatedWrites() {
-  for (const auto &[storage, cell, count, earlier, site, conflict] :
+  for (const auto &[storage, offset, count, earlier, site, conflict] :
        std::exchange(repeatedWrites, {})) {
-    Cell later = storage->isFreed ? earlier : storage->get(cell, count);
+    Cell later =
+        storage->isFreed ? earlier : storage->get(storage->cellAt(offset));
     if (later.bits != earlier.bits || later.isDefined() != earlier.isDefined())
-      failRace(*storage, cell / count, /*isWrite=*/true, site, conflict);
+      failRace(*storage, offset / count, /*isWrite=*/true, site, conflict);
   }
 }
 
-void Memory::check(Storage &storage, int64_t cell, unsigned count,
+void Memory::check(Storage &storage, int64_t offset, unsigned count,
                    Access access, Site site) {
-  if (cell < 0 || cell > storage.size - count)
-    checkAllocation(storage, storage.size / count,
-                    llvm::divideFloorSigned(cell, int64_t{count}),
-                    std::max(cell, storage.size) / count, /*isWrite=*/false);
+  int64_t size = storage.byteCount();
+  if (offset < 0 || offset > size - count)
+    checkAllocation(storage, size / count,
+                    llvm::divideFloorSigned(offset, int64_t{count}),
+                    std::max(offset, size) / count, /*isWrite=*/false);
   if (access != Access::Read)
-    checkAllocation(storage, storage.size, cell, cell, /*isWrite=*/true);
+    checkAllocation(storage, size, offset, offset, /*isWrite=*/true);
   if (storage.watchers > 0)
-    checkRace(storage, cell, count, access == Access::Write, site);
+    checkRace(storage, offset, count, access == Access::Write, site);
 }
 
 void Memory::checkAllocation(const Shaped &view, bool isWrite) {
@@ -189,7 +242,7 @@ void Memory::checkAllocation(const Shaped &view, bool isWrite) {
     return;
   auto [least, greatest] = view.addressRange();
   checkAllocation(storage,
-                  (storage.size - view.byteShift) / view.cellsPerElement(),
+                  (storage.byteCount() - view.byteShift) / view.elementBytes(),
                   least, greatest, isWrite);
 }
 
@@ -197,8 +250,8 @@ void Memory::check(const Shaped &view, bool isWrite, Site site) {
   checkAllocation(view, isWrite);
   if (view.storage->watchers > 0)
     forEachAddress(view, [&](int64_t address) {
-      checkRace(*view.storage, view.cellIndexOf(address),
-                view.cellsPerElement(), isWrite, site);
+      checkRace(*view.storage, view.byteOffsetOf(address), view.elementBytes(),
+                isWrite, site);
     });
 }
 
@@ -207,21 +260,21 @@ void Memory::checkDisjoint(const Shaped &source, const Shaped &target) const {
     return;
   auto [leastRead, greatestRead] = source.addressRange();
   auto [leastWritten, greatestWritten] = target.addressRange();
-  if (source.cellIndexOf(greatestRead) < target.cellIndexOf(leastWritten) ||
-      target.cellIndexOf(greatestWritten) < source.cellIndexOf(leastRead))
+  if (source.byteOffsetOf(greatestRead) < target.byteOffsetOf(leastWritten) ||
+      target.byteOffsetOf(greatestWritten) < source.byteOffsetOf(leastRead))
     return;
   // A copy of each element onto itself is what bufferization leaves behind.
   bool isOntoItself = true;
   llvm::DenseSet<int64_t> read;
   forEachAddress(source, target, [&](int64_t from, int64_t to) {
-    isOntoItself &= source.cellIndexOf(from) == target.cellIndexOf(to);
+    isOntoItself &= source.byteOffsetOf(from) == target.byteOffsetOf(to);
   });
   if (isOntoItself)
     return;
   forEachAddress(source,
-                 [&](int64_t from) { read.insert(source.cellIndexOf(from)); });
+                 [&](int64_t from) { read.insert(source.byteOffsetOf(from)); });
   forEachAddress(target, [&](int64_t to) {
-    if (read.contains(target.cellIndexOf(to)))
+    if (read.contains(target.byteOffsetOf(to)))
       failAt(*target.storage, FaultKind::OverlappingCopy,
              llvm::formatv("the source and the target of the copy share "
                            "element {0} of their buffer",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execution/runtime/AddressSpace.h"
 #include "execution/runtime/RaceDetector.h"
 #include "execution/runtime/Sites.h"
 
@@ -27,11 +28,16 @@ public:
   /// scope is one of them.
   void endScope(size_t height, Site end, llvm::ArrayRef<Shaped> leaving);
 
+  /// Each thread of a GPU has its own stack, which is the run's in its turns.
+  void swapStack(std::vector<StorageRef> &other) { stack.swap(other); }
+  /// Ends the life of a buffer that is not on the heap.
+  void release(Storage &storage, Site site);
+
   /// An atomic update races with plain stores only, just as a load does.
   enum class Access : std::uint8_t { Read, Write, AtomicUpdate };
-  /// Checks an access to an element that takes `count` cells.
-  void check(Storage &storage, std::int64_t cell, unsigned count, Access access,
-             Site site);
+  /// Checks an access to an element of `count` bytes, at an offset in bytes.
+  void check(Storage &storage, std::int64_t offset, unsigned count,
+             Access access, Site site);
   /// Checks a read or a write of all of a view.
   void willRead(const Shaped &view, Site site) { check(view, false, site); }
   void willWrite(const Shaped &view, Site site) { check(view, true, site); }
@@ -51,7 +57,12 @@ public:
                            std::string message,
                            std::optional<Demand> demand = {}) const;
 
+  const Sites &sites;
   RaceDetector races;
+  AddressSpace addresses;
+  /// For the site of each workgroup memory, the first read of an element that
+  /// was unwritten. That is a fault only if the value is used.
+  std::map<Site, Fault> unwrittenSharedReads;
   /// Why MLIR leaves open what the run should have computed, or nothing.
   std::string_view ambiguity;
   /// Whether two parallel iterations have written the same value to one place.
@@ -63,8 +74,12 @@ private:
   /// `size` is that of the allocation, in the units of the two addresses.
   void checkAllocation(const Storage &storage, std::int64_t size,
                        std::int64_t least, std::int64_t greatest, bool isWrite);
-  void checkRace(Storage &storage, std::int64_t cell, unsigned count,
+  void checkRace(Storage &storage, std::int64_t offset, unsigned count,
                  bool isWrite, Site site);
+  void checkRaceAtCell(Storage &storage, std::int64_t offset, unsigned count,
+                       bool isWrite, Site site);
+  void noteIfUnwritten(const Storage &shared, std::int64_t offset,
+                       unsigned count, Site site);
   [[noreturn]] void failRace(const Storage &storage, std::int64_t element,
                              bool isWrite, Site site,
                              RaceDetector::Conflict conflict) const;
@@ -72,14 +87,13 @@ private:
 
   struct RepeatedWrite {
     StorageRef storage;
-    std::int64_t cell;
+    std::int64_t offset;
     unsigned count;
     Cell earlier;
     Site site;
     RaceDetector::Conflict conflict;
   };
 
-  const Sites &sites;
   std::vector<RepeatedWrite> repeatedWrites;
   std::uint32_t allocationCount = 0;
   std::map<std::uint32_t, Site> liveOnHeap;

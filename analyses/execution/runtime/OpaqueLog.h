@@ -2,6 +2,8 @@
 
 #include "execution/runtime/Shaped.h"
 
+#include "mlir/IR/Types.h"
+
 #include <deque>
 
 namespace slicewise::execution {
@@ -19,6 +21,8 @@ struct OpaqueOp {
   /// It must be executed even if nothing uses its results.
   bool hasEffect = false;
   bool mayWriteBuffer = false;
+  /// These differ from those of `op` where it has pointers or descriptors.
+  llvm::SmallVector<mlir::Type, 2> operandTypes;
 };
 
 /// One execution of an opaque op.

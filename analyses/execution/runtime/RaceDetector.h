@@ -1,6 +1,7 @@
 #pragma once
 
 #include "execution/runtime/Shaped.h"
+#include "execution/runtime/ThreadOrder.h"
 
 namespace slicewise::execution {
 
@@ -8,12 +9,17 @@ namespace slicewise::execution {
 /// run one after another. Time advances with each iteration, and an access is
 /// concurrent if it was made in an earlier iteration of a loop that still runs.
 ///
+/// The blocks of a GPU's launch are the iterations of such a loop. Within a
+/// block, time advances whenever another thread gets its turn, and an access is
+/// also concurrent if another thread made it since the last barrier.
+///
 /// Only the storage that a loop may write is watched, since reads do not race
 /// with each other.
 class RaceDetector {
 public:
   struct Conflict {
     Site site;
+    std::uint32_t time;
     bool isWrite;
     /// Both are writes, which do not race if they write the same.
     bool mayBeEqual = false;
@@ -25,6 +31,19 @@ public:
   /// Has each access to the storage checked until the innermost loop ends, or
   /// with `untilOutermostEnds` until all do.
   void watch(const StorageRef &storage, bool untilOutermostEnds = false);
+
+  /// The innermost loop must be the one over the blocks, and `endLoop` ends
+  /// both.
+  void beginLaunch(LaunchSizes sizes);
+  /// Is called at the start of a block, and after each of its barriers.
+  void beginPhase(std::int64_t block);
+  void switchToThread(std::uint32_t thread);
+  void synchronizeSubgroup() { threads->synchronizeSubgroup(now); }
+  /// Gives "thread (1, 0, 0) of block (0, 0, 0)" for the running thread.
+  std::string describeThread() const { return threads->describe(now); }
+  /// Says who made the other access, as in "a parallel iteration". The second
+  /// part is a remark on what is missing between the two.
+  std::pair<std::string, std::string> describe(const Conflict &conflict) const;
 
   bool isActive() const { return !loops.empty(); }
   /// Records an access, and gives the concurrent one that it conflicts with.
@@ -49,9 +68,16 @@ private:
     llvm::SmallVector<StorageRef, 2> watched;
   };
 
+  enum class Overlap : std::uint8_t { None, AllowsEqualWrites, Strict };
+
+  Overlap overlapWith(std::uint32_t time) const;
   /// The loop in an earlier iteration of which that time lies, or null.
   const Running *concurrentLoopAt(std::uint32_t time) const;
+  void advance();
 
+  /// In a launch, these are its threads and how many loops are around them.
+  std::optional<ThreadOrder> threads;
+  size_t launchDepth = 0;
   std::vector<Running> loops;
   std::uint32_t now = 0;
 };

@@ -68,7 +68,7 @@ int64_t Shaped::addressOf(IndexSpan indices) const {
 }
 
 Cell Shaped::getBytes(int64_t address) const {
-  Cell cell = storage->get(cellIndexOf(address), cellsPerElement());
+  Cell cell = storage->getBytes(byteOffsetOf(address), elementBytes());
   uint64_t extra = elementWidth <= 32 ? ~uint64_t{UINT32_MAX} : 0;
   return {cell.bits & (extra | llvm::maskTrailingOnes<uint64_t>(elementWidth)),
           cell.tag};

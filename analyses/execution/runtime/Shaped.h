@@ -34,21 +34,19 @@ struct Shaped {
   // None of these checks its arguments.
 
   std::int64_t addressOf(IndexSpan indices) const;
-  /// The cells that hold an address start here.
-  std::int64_t cellIndexOf(std::int64_t address) const {
-    return byteShift + address * cellsPerElement();
-  }
-  unsigned cellsPerElement() const {
-    return std::bit_ceil((elementWidth + 7) / 8);
+  /// Gives the offset in the storage, in bytes.
+  std::int64_t byteOffsetOf(std::int64_t address) const {
+    return byteShift + address * elementBytes();
   }
   unsigned elementBytes() const {
-    return cellsPerElement() * storage->cellBytes;
+    return elementWidth ? std::bit_ceil((elementWidth + 7) / 8)
+                        : storage->cellBytes;
   }
   Cell get(std::int64_t address) const {
     return elementWidth ? getBytes(address) : storage->get(address);
   }
   void set(std::int64_t address, Cell cell) const {
-    storage->set(cellIndexOf(address), cell, cellsPerElement());
+    storage->setBytes(byteOffsetOf(address), elementBytes(), cell);
   }
   Cell at(IndexSpan indices) const { return get(addressOf(indices)); }
   /// Cuts the leading dimensions.
@@ -66,7 +64,7 @@ struct Shaped {
   Indices sizes;
   Indices strides;
   /// Only a view of bytes has these: the bits of an element, and where address
-  /// 0 is.
+  /// 0 is. Its elements need not be the cells of its storage.
   unsigned elementWidth = 0;
   std::int64_t byteShift = 0;
 

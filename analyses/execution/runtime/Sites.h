@@ -16,6 +16,14 @@ public:
     return static_cast<Site>(entries.size() - 1);
   }
 
+  /// Makes a site for the load and the store of an atomic update.
+  Site addAtomic(mlir::Operation *op) {
+    Site site = add(op);
+    entries.back().isAtomic = true;
+    return site;
+  }
+
+  bool isAtomic(Site site) const { return entries[site].isAtomic; }
   mlir::Operation *opAt(Site site) const { return entries[site].op; }
   /// Where an undefined cell comes from.
   FaultNote explain(Cell cell) const {
@@ -43,6 +51,7 @@ private:
     mlir::Operation *op;
     std::string_view whyUndefined;
     FaultKind kindOfUse;
+    bool isAtomic = false;
   };
 
   std::vector<Entry> entries{{nullptr, "", FaultKind::UninitializedRead}};

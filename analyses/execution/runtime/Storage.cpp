@@ -110,6 +110,58 @@ void Storage::updateLimits() {
       isGuarded() || isReadOnly() || watchers == 0 ? 0 : accesses.size();
 }
 
+std::array<Storage::ByteState, 8> Storage::byteStatesOf(int64_t index) const {
+  Cell cell = get(index);
+  if (auto split = splitCells.find(index);
+      split != splitCells.end() && split->second.whole.bits == cell.bits &&
+      split->second.whole.tag == cell.tag)
+    return split->second.bytes;
+  std::array<ByteState, 8> states;
+  // The extra word of a cell says nothing about a part of it.
+  states.fill({cell.tag, cellBytes == 1 ? cell.bits >> 32 : 0});
+  return states;
+}
+
+Cell Storage::gatherBytes(int64_t offset, unsigned count) const {
+  uint64_t bits = 0;
+  std::memcpy(&bits, data + offset, count);
+  ByteState state = byteStatesOf(cellAt(offset))[offset % cellBytes];
+  for (int64_t byte = offset + 1; byte < offset + count; ++byte)
+    state.first = std::max(
+        state.first, splitCells.empty()
+                         ? tagAt(cellAt(byte))
+                         : byteStatesOf(cellAt(byte))[byte % cellBytes].first);
+  return Cell::join(bits, state.first, count <= 4 ? state.second : 0);
+}
+
+void Storage::scatterBytes(int64_t offset, unsigned count, Cell cell) {
+  auto [bits, tag, extra] = cell.split(8 * count);
+  for (int64_t byte = offset; byte < offset + count;) {
+    int64_t index = cellAt(byte);
+    int64_t end = std::min(offset + count, (index + 1) * cellBytes);
+    uint64_t part = bits >> 8 * (byte - offset);
+    if (end - byte == cellBytes) {
+      set(index,
+          Cell::join(part & llvm::maskTrailingOnes<uint64_t>(8 * cellBytes),
+                     tag, extra));
+      byte = end;
+      continue;
+    }
+    std::array<ByteState, 8> states = byteStatesOf(index);
+    std::memcpy(data + byte, &part, end - byte);
+    for (; byte < end; ++byte)
+      states[byte % cellBytes] = {tag, extra};
+    llvm::ArrayRef<ByteState> used(states.data(), cellBytes);
+    set(index, {bitsAt(index), llvm::max_element(used)->first});
+    Cell whole = get(index);
+    if (whole.isCertain() &&
+        llvm::none_of(used, [](ByteState state) { return state.second != 0; }))
+      splitCells.erase(index);
+    else
+      splitCells[index] = {whole, states};
+  }
+}
+
 bool Storage::wasWrittenApartFrom(Site site) const {
   return llvm::any_of(
       llvm::seq(isReadOnly() ? std::min<int64_t>(size, 1) : size),
@@ -120,6 +172,7 @@ void Storage::release(Site site) {
   releaseMemory(std::exchange(reserved, 0));
   std::free(std::exchange(block, nullptr));
   accesses = std::vector<CellAccesses>();
+  splitCells.shrink_and_clear();
   size = 0;
   isFreed = true;
   freedAt = site;

@@ -3,6 +3,7 @@
 #include "execution/runtime/Cell.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
 #include <array>
@@ -68,6 +69,12 @@ struct Storage : Planes, llvm::RefCountedBase<Storage> {
     /// An argument, or what an opaque op gave.
     Outside,
     Global,
+    /// The memory that the threads of one block of a GPU share.
+    Workgroup,
+    /// These have no cells. The first is what a null or a wild pointer points
+    /// to, and the second what a pointer from external code does.
+    Nowhere,
+    External,
     Constant,
     /// The buffer of a tensor.
     Materialized,
@@ -110,25 +117,33 @@ struct Storage : Planes, llvm::RefCountedBase<Storage> {
   std::uint32_t tagAt(std::int64_t index) const {
     return tags[index & tagMask] ^ baseTag;
   }
-  /// Reads an element that takes `count` cells.
-  Cell get(std::int64_t index, unsigned count = 1) const {
-    Cell cell{bitsAt(index), tagAt(index)};
-    for (unsigned part = 1; part < count; ++part)
-      cell = {cell.bits | bitsAt(index + part) << 8 * part,
-              std::max(std::uint32_t{cell.tag}, tagAt(index + part))};
-    if (count * cellBytes <= 4)
-      cell.bits |= std::uint64_t{extras[index & extraMask]} << 32;
-    return cell;
+  Cell get(std::int64_t index) const {
+    return Cell::join(bitsAt(index), tagAt(index),
+                      cellBytes <= 4 ? extras[index & extraMask] : 0);
   }
-  void set(std::int64_t index, Cell cell, unsigned count = 1) {
-    for (unsigned part = 0; part < count; ++part) {
-      setBits(index + part, cell.bits >> 8 * part);
-      tags[index + part] = cell.tag ^ baseTag;
-      if (extraMask)
-        extras[index + part] = count * cellBytes <= 4 ? cell.bits >> 32 : 0;
-    }
+  void set(std::int64_t index, Cell cell) {
+    setBits(index, cell.bits);
+    tags[index] = cell.tag ^ baseTag;
+    if (extraMask)
+      extras[index] = cellBytes <= 4 ? cell.bits >> 32 : 0;
+  }
+  /// These access up to 8 bytes at any offset, whatever the size of the cells.
+  Cell getBytes(std::int64_t offset, unsigned count) const {
+    return isOneCell(offset, count) ? get(cellAt(offset))
+                                    : gatherBytes(offset, count);
+  }
+  void setBytes(std::int64_t offset, unsigned count, Cell cell) {
+    if (isOneCell(offset, count))
+      set(cellAt(offset), cell);
+    else
+      scatterBytes(offset, count, cell);
+  }
+  /// Gives the cell that has the byte at an offset.
+  std::int64_t cellAt(std::int64_t offset) const {
+    return offset >> std::countr_zero(cellBytes);
   }
 
+  std::int64_t byteCount() const { return size * cellBytes; }
   llvm::ArrayRef<std::byte> bytes() const {
     return {data, static_cast<size_t>(size) * cellBytes};
   }
@@ -148,7 +163,7 @@ struct Storage : Planes, llvm::RefCountedBase<Storage> {
   bool isFreed = false;
   Site madeAt = 0;
   Site freedAt = 0;
-  /// Stands for a buffer's address.
+  /// A buffer's address is made of this; see AddressSpace.
   std::uint32_t number = 0;
   /// The running parallel loops that may write it.
   unsigned watchers = 0;
@@ -166,6 +181,25 @@ private:
   Storage(std::int64_t size, unsigned cellBytes, std::uint32_t tag);
   void allocate(unsigned wordsPerCell);
 
+  /// The tag and the extra word of one byte.
+  using ByteState = std::pair<std::uint32_t, std::uint32_t>;
+  /// A cell whose bytes are in different states, as when only some are written.
+  /// Its own tag is the greatest of theirs. Compiled code overwrites a cell
+  /// without removing this, so it counts only while the cell is as `whole`
+  /// says.
+  struct SplitCell {
+    Cell whole;
+    std::array<ByteState, 8> bytes;
+  };
+
+  bool isOneCell(std::int64_t offset, unsigned count) const {
+    return count == cellBytes && (offset & (count - 1)) == 0;
+  }
+  std::array<ByteState, 8> byteStatesOf(std::int64_t index) const;
+  Cell gatherBytes(std::int64_t offset, unsigned count) const;
+  void scatterBytes(std::int64_t offset, unsigned count, Cell cell);
+
+  llvm::DenseMap<std::int64_t, SplitCell> splitCells;
   void *block = nullptr;
   std::int64_t reserved = 0;
   StorageRef owner;

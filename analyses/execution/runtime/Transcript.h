@@ -50,6 +50,8 @@ public:
   }
 
   std::vector<Observation> printed;
+  /// The format and the arguments so far of a `printf` that comes in pieces.
+  std::pair<std::string, std::vector<Cell>> unfinishedPrintf;
   /// The calls of external functions, and the foreign ops.
   OpaqueLog calls;
   OpaqueLog foreignOps;

@@ -78,7 +78,6 @@ Estimate fused(Estimate a, Estimate b, Estimate c) {
 template <auto compute, size_t... operand>
 void computeLane(const WideResultWriter &write, const uint64_t *words,
                  uint64_t *result, size_t lanes) {
-  bool hasExtra = write.format.type.width() <= 32;
   std::array cells{Cell::join(words[3 * operand * lanes],
                               words[(3 * operand + 1) * lanes],
                               words[(3 * operand + 2) * lanes])...};
@@ -86,9 +85,9 @@ void computeLane(const WideResultWriter &write, const uint64_t *words,
   if (cell.isDefined())
     cell = write(compute(Estimate{write.format.read(cells[operand]),
                                   cells[operand].error()}...));
-  result[0] = hasExtra ? cell.bits & UINT32_MAX : cell.bits;
-  result[lanes] = cell.tag;
-  result[2 * lanes] = hasExtra ? cell.bits >> 32 : 0;
+  for (auto [part, word] :
+       llvm::enumerate(cell.split(write.format.type.width())))
+    result[part * lanes] = word;
 }
 
 /// Computes the same for some lanes of f32 at once, without a branch. It adds

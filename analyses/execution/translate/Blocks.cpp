@@ -1,6 +1,7 @@
 #include "execution/translate/Blocks.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -40,9 +41,10 @@ void BlockTranslator::takeEdge(Operation *branch, unsigned successor) {
 }
 
 void BlockTranslator::translateTerminator(Operation *op) {
-  if (isa<ub::UnreachableOp>(op)) {
-    in.emit.check(in.emit.truth(false), {}, [](Machine &, IndexSpan) {
-      fail(FaultKind::FailedAssertion, "execution reaches ub.unreachable");
+  if (isa<ub::UnreachableOp, LLVM::UnreachableOp>(op)) {
+    in.emit.check(in.emit.truth(false), {}, [op](Machine &, IndexSpan) {
+      fail(FaultKind::FailedAssertion,
+           llvm::formatv("execution reaches {0}", op->getName()));
     });
     return in.emit.leaveFunction({});
   }
@@ -51,14 +53,13 @@ void BlockTranslator::translateTerminator(Operation *op) {
   Regs conditions;
   // The default of a switch is its first successor, and is tried last.
   size_t firstCase = 0;
-  if (auto conditional = dyn_cast<cf::CondBranchOp>(op)) {
-    conditions.push_back(
-        in.defined(conditional.getCondition(), "the condition"));
-  } else if (auto table = dyn_cast<cf::SwitchOp>(op)) {
-    Reg flag = in.defined(table.getFlag(), "the flag");
+  if (isa<cf::CondBranchOp, LLVM::CondBrOp>(op)) {
+    conditions.push_back(in.defined(op->getOperand(0), "the condition"));
+  } else if (isa<cf::SwitchOp, LLVM::SwitchOp>(op)) {
+    Reg flag = in.defined(op->getOperand(0), "the flag");
     firstCase = 1;
-    if (std::optional<DenseIntElementsAttr> values = table.getCaseValues())
-      for (const APInt &value : *values)
+    if (auto values = op->getAttrOfType<DenseIntElementsAttr>("case_values"))
+      for (const APInt &value : values)
         conditions.push_back(
             equal(flag, in.emit.constant(flag.type(), bitsOf(value))));
   }

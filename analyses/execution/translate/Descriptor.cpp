@@ -30,11 +30,7 @@ Shaped Descriptor::read(const uint64_t *&words) const {
 
 StorageRef Descriptor::write(Shaped value, uint64_t *&words) const {
   if (form == Form::Splat) {
-    Cell cell = value.get(value.offset);
-    bool hasExtra = element.width() <= 32;
-    *words++ = hasExtra ? cell.bits & UINT32_MAX : cell.bits;
-    *words++ = cell.tag;
-    *words++ = hasExtra ? cell.bits >> 32 : 0;
+    words = llvm::copy(value.get(value.offset).split(element.width()), words);
     return nullptr;
   }
   if (!value.isBuffer() && !value.isRowMajor())

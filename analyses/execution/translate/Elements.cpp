@@ -50,6 +50,7 @@ accessStorage(Translator &in, const View &view, Reg address,
       [&] {
         Access bytes = access;
         bytes.cellsPerElement = std::exchange(bytes.cellBytes, 1);
+        bytes.countsBytes = true;
         return emitAccess(bytes,
                           view.byteShift + address * bytes.cellsPerElement);
       });
@@ -196,8 +197,7 @@ template <typename IsGoodEnough>
 static View keepOrCopy(Translator &in, View view, unsigned holder,
                        bool copiesElements, IsGoodEnough isGoodEnough) {
   Regs words;
-  Descriptor descriptor = appendWords(
-      view.needsConstantIndices() ? inStorage(in, view) : view, words);
+  Descriptor descriptor = appendWords(in, view, words);
   Regs kept = in.emit.callRuntime(
       {[=, isRowMajor = view.isSurelyRowMajor()](
            Frame &frame, const uint64_t *operands, uint64_t *results) {
@@ -277,11 +277,15 @@ View destinationOf(Translator &in, Value value, UpdateOptions options) {
 }
 
 void definePlaceholder(Translator &in, Value value) {
-  Regs zeros;
-  for (RegType type : wordTypesOf(Descriptor::of(value.getType())))
-    zeros.push_back(in.emit.constant(type, 0));
-  RegSpan words = zeros;
-  in.define(value, viewOfWords(in, value.getType(), words));
+  Views fields;
+  for (Type field : fieldTypesOf(value.getType())) {
+    Regs zeros;
+    for (RegType type : wordTypesOf(Descriptor::of(field)))
+      zeros.push_back(in.emit.constant(type, 0));
+    RegSpan words = zeros;
+    fields.push_back(viewOfWords(in, field, words));
+  }
+  in.defineFields(value, fields);
 }
 
 } // namespace slicewise::execution

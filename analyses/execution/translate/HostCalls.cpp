@@ -6,8 +6,10 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
-Descriptor appendWords(const View &view, Regs &words) {
+Descriptor appendWords(Translator &in, const View &view, Regs &words) {
   using enum Descriptor::Form;
+  if (view.needsConstantIndices())
+    return appendWords(in, inStorage(in, view), words);
   if (view.isUnranked) {
     words.push_back(view.storage);
     return {Unranked, 0, view.element};
@@ -72,8 +74,7 @@ Views callHost(Translator &in, ArrayRef<View> views, RegSpan numbers,
   Regs operands;
   SmallVector<Descriptor, 2> inputs;
   for (const View &view : views)
-    inputs.push_back(appendWords(
-        view.needsConstantIndices() ? inStorage(in, view) : view, operands));
+    inputs.push_back(appendWords(in, view, operands));
   llvm::append_range(operands, numbers);
   SmallVector<std::pair<Descriptor, unsigned>, 1> outputs;
   SmallVector<RegType> types;
@@ -101,6 +102,13 @@ Views callHost(Translator &in, ArrayRef<View> views, RegSpan numbers,
   for (auto [type, output] : llvm::zip(results, outputs))
     values.emplace_back(viewOfWords(in, type, words)).holder = output.second;
   return values;
+}
+
+void noteAmbiguityIf(Translator &in, Reg condition, std::string_view why) {
+  in.emit.ifThen(condition, [&] {
+    callHost(in, {}, {}, {},
+             [why](HostCall &call) { call.memory.ambiguity = why; });
+  });
 }
 
 void defineByHost(Translator &in, ArrayRef<View> views, RegSpan numbers,

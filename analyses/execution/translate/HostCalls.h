@@ -27,8 +27,12 @@ Views callHost(Translator &in, llvm::ArrayRef<View> views, RegSpan numbers,
 void defineByHost(Translator &in, llvm::ArrayRef<View> views, RegSpan numbers,
                   HostFunction body);
 
-/// Appends the words of a view that is in storage or is a splat.
-Descriptor appendWords(const View &view, Regs &words);
+/// Records in the run that MLIR leaves open what it should compute. `why` must
+/// be a literal; see `Memory::ambiguity`.
+void noteAmbiguityIf(Translator &in, Reg condition, std::string_view why);
+
+/// Appends the words of a view. A vector in registers is moved to storage.
+Descriptor appendWords(Translator &in, const View &view, Regs &words);
 llvm::SmallVector<RegType> wordTypesOf(const Descriptor &descriptor);
 /// Reads a value of the type off the front of `words`. What the type states is
 /// taken from the type, so that it is a constant.

@@ -3,6 +3,7 @@
 #include "execution/translate/Elements.h"
 #include "execution/translate/HostCalls.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -19,7 +20,8 @@ static void forEachPiece(Type vector,
     visit(first, std::min(carriedLanes, count - first));
 }
 
-Carried::Carried(Translator &in, TypeRange types) : in(in), types(types) {
+Carried::Carried(Translator &in, TypeRange all)
+    : in(in), types(fieldTypesOf(all)) {
   for (Type type : types)
     holders.push_back(
         isShaped(type) && !isSmallVector(type) ? in.emit.addHolder() : noIndex);
@@ -40,15 +42,15 @@ SmallVector<RegType> Carried::regTypes() const {
   return all;
 }
 
-Regs Carried::passViews(function_ref<View(size_t)> viewAt) {
+Regs Carried::passViews(function_ref<Views()> takeViews) {
   Emitter &emit = in.emit;
   Regs regs;
   Regs storages;
   SmallVector<unsigned> targets;
   SmallVector<unsigned> unchanged;
   SmallVector<unsigned> emptied = in.collectTemporaries([&] {
-    for (auto [number, type, holder] : llvm::enumerate(types, holders)) {
-      View view = viewAt(number);
+    Views views = takeViews();
+    for (auto [view, type, holder] : llvm::zip(views, types, holders)) {
       if (isSmallVector(type)) {
         view = copyOf(in, view, /*inRegisters=*/true);
         forEachPiece(type, [&](int64_t first, unsigned lanes) {
@@ -60,7 +62,7 @@ Regs Carried::passViews(function_ref<View(size_t)> viewAt) {
       }
       if (holder != noIndex)
         view = inRowMajorStorage(in, view);
-      appendWords(view, regs);
+      appendWords(in, view, regs);
       if (holder == view.holder) {
         unchanged.push_back(holder);
       } else {
@@ -88,11 +90,11 @@ Regs Carried::passViews(function_ref<View(size_t)> viewAt) {
 }
 
 Regs Carried::pass(ValueRange values) {
-  return passViews([&](size_t number) { return in.take(values[number]); });
+  return passViews([&] { return in.takeFields(values); });
 }
 
 Regs Carried::pass(ArrayRef<View> views) {
-  return passViews([&](size_t number) { return views[number]; });
+  return passViews([&] { return Views(views); });
 }
 
 Views Carried::viewsOf(RegSpan regs) {
@@ -116,11 +118,11 @@ Views Carried::viewsOf(RegSpan regs) {
 
 void Carried::receive(RegSpan regs, ValueRange values) {
   in.withOwnTemporaries([&] {
-    for (auto [value, view] : llvm::zip(values, viewsOf(regs))) {
+    Views views = viewsOf(regs);
+    for (const View &view : views)
       if (view.holder != noIndex && !view.isBuffer)
         in.makeTemporary(view.holder);
-      in.define(value, view);
-    }
+    in.defineFields(values, views);
   });
 }
 
@@ -138,8 +140,14 @@ void Join::defineResults() {
 
 StackScope::StackScope(Translator &in, Region &region)
     : in(in), site(in.site()) {
-  if (!region.walk([](memref::AllocaOp) { return WalkResult::interrupt(); })
-           .wasInterrupted())
+  // A kernel's private buffers are arguments of its body.
+  if (!in.isInKernel && !region
+                             .walk([](Operation *op) {
+                               return isa<memref::AllocaOp, LLVM::AllocaOp>(op)
+                                          ? WalkResult::interrupt()
+                                          : WalkResult::advance();
+                             })
+                             .wasInterrupted())
     return;
   height = in.emit.callRuntime(
       {[](Frame &frame, const uint64_t *, uint64_t *result) {
@@ -163,31 +171,23 @@ void StackScope::end(ValueRange leaving) const {
 
 SmallVector<RegType> callWordsOf(TypeRange types) {
   SmallVector<RegType> words;
-  for (Type type : types)
+  for (Type type : fieldTypesOf(types))
     words.append(wordTypesOf(Descriptor::of(type)));
   return words;
 }
 
-static Regs passViewsToCall(Translator &in, ValueRange values,
-                            bool areResults) {
+static Regs passViewsToCall(Translator &in, TypeRange types,
+                            function_ref<Views()> takeViews) {
   Regs words;
   Regs storages;
   SmallVector<unsigned> emptied = in.collectTemporaries([&] {
-    for (Value value : values) {
-      View view = in.take(value);
-      // The elements in registers do not know which op wrote them.
-      if (Operation *writer = value.getDefiningOp();
-          areResults && writer && view.needsConstantIndices()) {
-        llvm::SaveAndRestore inWriter(in.emit.op, writer);
-        View written = allocate(in, view.element, view.sizes);
-        copy(in, view, written);
-        view = written;
-      }
-      if (isShaped(value.getType())) {
+    Views views = takeViews();
+    for (auto [view, type] : llvm::zip(views, fieldTypesOf(types))) {
+      if (isShaped(type)) {
         view = inRowMajorStorage(in, view);
         storages.push_back(view.storage);
       }
-      appendWords(view, words);
+      appendWords(in, view, words);
     }
   });
   if (!storages.empty())
@@ -203,13 +203,20 @@ static Regs passViewsToCall(Translator &in, ValueRange values,
 }
 
 Regs passToCall(Translator &in, ValueRange values) {
-  return passViewsToCall(in, values, /*areResults=*/false);
+  return passViewsToCall(in, values.getTypes(),
+                         [&] { return in.takeFields(values); });
 }
 
-void receiveFromCall(Translator &in, RegSpan words, ValueRange values) {
+Regs passToCall(Translator &in, ArrayRef<Field> fields) {
+  return passViewsToCall(in, typesOf(fields), [&] {
+    return llvm::map_to_vector<2>(fields, std::mem_fn(&Field::view));
+  });
+}
+
+Views receiveViewsFromCall(Translator &in, RegSpan words, TypeRange types) {
   Views views;
   SmallVector<unsigned> holders;
-  for (Type type : values.getTypes()) {
+  for (Type type : fieldTypesOf(types)) {
     View &view = views.emplace_back(viewOfWords(in, type, words));
     if (isShaped(type))
       holders.push_back(view.holder = addHolderFor(in, type));
@@ -222,13 +229,36 @@ void receiveFromCall(Translator &in, RegSpan words, ValueRange values) {
                           frame.machine.passed.clear();
                         }},
                         {});
-  for (auto [value, view] : llvm::zip(values, views))
-    in.define(value, view);
+  return views;
+}
+
+void receiveFromCall(Translator &in, RegSpan words, ValueRange values) {
+  in.defineFields(values, receiveViewsFromCall(in, words, values.getTypes()));
+}
+
+static Views takeResults(Translator &in, ValueRange values) {
+  Views results;
+  for (Value value : values) {
+    for (View &view : in.takeFields(value)) {
+      // The elements in registers do not know which op wrote them.
+      if (Operation *writer = value.getDefiningOp();
+          writer && view.needsConstantIndices()) {
+        llvm::SaveAndRestore inWriter(in.emit.op, writer);
+        View written = allocate(in, view.element, view.sizes);
+        copy(in, view, written);
+        view = written;
+      }
+      results.push_back(view);
+    }
+  }
+  return results;
 }
 
 Regs returnFromCall(Translator &in, Operation *exit, const StackScope &scope) {
   scope.end(exit->getOperands());
-  Regs words = passViewsToCall(in, exit->getOperands(), /*areResults=*/true);
+  Regs words = passViewsToCall(in, exit->getOperandTypes(), [&] {
+    return takeResults(in, exit->getOperands());
+  });
   words.push_back(in.emit.tag(in.site()));
   return words;
 }

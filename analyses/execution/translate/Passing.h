@@ -12,7 +12,7 @@ namespace slicewise::execution {
 /// a loop.
 class Carried {
 public:
-  Carried(Translator &in, mlir::TypeRange types);
+  Carried(Translator &in, mlir::TypeRange all);
 
   llvm::SmallVector<RegType> regTypes() const;
   /// Gives the registers of the operands, and has this hold their storage.
@@ -23,7 +23,7 @@ public:
   void receive(RegSpan regs, mlir::ValueRange values);
 
 private:
-  Regs passViews(llvm::function_ref<View(size_t)> viewAt);
+  Regs passViews(llvm::function_ref<Views()> takeViews);
 
   Translator &in;
   llvm::SmallVector<mlir::Type> types;
@@ -75,6 +75,10 @@ private:
 
 llvm::SmallVector<RegType> callWordsOf(mlir::TypeRange types);
 Regs passToCall(Translator &in, mlir::ValueRange values);
+Regs passToCall(Translator &in, llvm::ArrayRef<Field> fields);
+/// Gives a view for each field.
+Views receiveViewsFromCall(Translator &in, RegSpan words,
+                           mlir::TypeRange types);
 void receiveFromCall(Translator &in, RegSpan words, mlir::ValueRange values);
 Regs returnFromCall(Translator &in, mlir::Operation *exit,
                     const StackScope &scope);

@@ -1,34 +1,52 @@
 #include "execution/translate/Program.h"
 
+#include "execution/translate/BufferUses.h"
 #include "execution/translate/Decomposition.h"
+#include "execution/translate/Signatures.h"
 #include "execution/translate/Translator.h"
-#include "execution/translate/Writes.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
 
-Program::Program(func::FuncOp entry, Spelling spelling, Backend backend,
-                 Calls calls, std::optional<WideRules> wideRules)
-    : spelling(std::move(spelling)), backend(backend), calls(calls),
-      wideRules(wideRules), keepsExtras(wideRules.has_value()) {
-  setEntry(entry);
+Program::Program(FunctionOpInterface entry, Spelling spelling, Backend backend,
+                 Calls calls, Typing types, std::optional<WideRules> wideRules)
+    : Symbols(calls), spelling(std::move(spelling)), backend(backend),
+      typing(std::move(types)), wideRules(wideRules),
+      allowsByteViews(needsCaller(entry)), keepsExtras(wideRules.has_value()) {
+  setEntry(entry, typing.entry);
 }
 
 void Program::translate(Part &part) {
   translating = &part;
-  part.lowered = decompose(part.source, *this);
-  if (part.lowered)
-    part.lowered->walk([&](Operation *op) {
-      originals[op] = sourceOfDecomposed(op, part.source);
-    });
-  Translator(*this, part.code)
+  if (auto function = dyn_cast<func::FuncOp>(part.source)) {
+    part.lowered = decompose(function, *this);
+    if (part.lowered)
+      part.lowered->walk([&](Operation *op) {
+        originals[op] = sourceOfDecomposed(op, function);
+      });
+  }
+  Translator(*this, part.code, part.isInKernel)
       .translateFunction(part.lowered ? *part.lowered : part.source);
   part.notes = std::exchange<TranslationNotes>(*this, {});
 }
 
-void Program::setEntry(func::FuncOp entry) {
+Operation *Program::callerOf(FunctionOpInterface entry) {
+  FunctionType type = typing.entry;
+  if (!type && !needsCaller(entry))
+    return entry;
+  // Without a type the caller has no arguments, and its call is refused.
+  if (!type)
+    type = llvm::expectedToOptional(inferSignature(entry, *this))
+               .value_or(FunctionType::get(entry.getContext(), {}, {}));
+  func::FuncOp caller = *callers.emplace_back(makeCaller(entry, type));
+  caller.walk([&](Operation *op) { originals[op] = entry; });
+  return caller;
+}
+
+void Program::setEntry(FunctionOpInterface entry, FunctionType type) {
   static_cast<TranslationNotes &>(*this) = {};
+  typing.entry = type;
   ++entryCount;
   std::vector<Part *> reached;
   auto reach = [&](Part *part) {
@@ -37,13 +55,15 @@ void Program::setEntry(func::FuncOp entry) {
     if (std::exchange(part->lastEntry, entryCount) != entryCount)
       reached.push_back(part);
   };
-  reach(entryPart = &partOf(entry));
+  reach(entryPart = &partOf(callerOf(entry), /*isInKernel=*/false));
   for (size_t next = 0; next < reached.size();)
     llvm::for_each(reached[next++]->callees, reach);
 
   functions.clear();
   for (const Part *part : reached) {
-    functions.push_back(part->lowered ? *part->lowered : part->source);
+    if (auto function = dyn_cast<FunctionOpInterface>(
+            part->lowered ? *part->lowered : part->source))
+      functions.push_back(function);
     llvm::append_range(lacks, part->notes.lacks);
     llvm::append_range(opaqueOps, part->notes.opaqueOps);
     remarks.insert(part->notes.remarks.begin(), part->notes.remarks.end());
@@ -51,11 +71,14 @@ void Program::setEntry(func::FuncOp entry) {
     if (doubt.empty())
       doubt = part->notes.doubt;
     viewsBytes |= part->notes.viewsBytes;
+    narrowsIndex |= part->notes.narrowsIndex;
+    subgroupSize = std::max(subgroupSize, part->notes.subgroupSize);
+    usesSubgroups |= part->notes.usesSubgroups;
     clearsBits |= part->notes.clearsBits;
     setsBits |= part->notes.setsBits;
   }
   onlyReadParameters.clear();
-  for (Value parameter : entry.getArguments())
+  for (Value parameter : entryOp().getArguments())
     onlyReadParameters.push_back(isa<BaseMemRefType>(parameter.getType()) &&
                                  !mayBeWritten(parameter, *this));
   if ((viewsBytes && !allowsByteViews) ||
@@ -65,27 +88,23 @@ void Program::setEntry(func::FuncOp entry) {
     parts.clear();
     originals.clear();
     functionValues.clear();
-    setEntry(entry);
+    setEntry(entry, type);
   }
 }
 
-Program::Part &Program::partOf(func::FuncOp function) {
-  std::unique_ptr<Part> &part = parts[function];
+Program::Part &Program::partOf(Operation *function, bool isInKernel) {
+  std::unique_ptr<Part> &part = parts[{function, isInKernel}];
   if (!part)
-    part = std::make_unique<Part>(function);
+    part = std::make_unique<Part>(function, isInKernel);
   return *part;
 }
 
-const Function &Program::functionOf(func::FuncOp function) {
-  return translating->callees.emplace_back(&partOf(function))->code;
+const Function &Program::functionOf(Operation *function, bool isInKernel) {
+  return translating->callees.emplace_back(&partOf(function, isInKernel))->code;
 }
 
 const OpaqueOp &Program::add(OpaqueOp opaque) {
   return *opaqueOps.emplace_back(&allOpaqueOps.emplace_back(std::move(opaque)));
-}
-
-Operation *Program::originalOf(Operation *op) const {
-  return originals.lookup_or(op, op);
 }
 
 static std::string listOf(const llvm::SetVector<StringRef> &names) {
@@ -117,10 +136,6 @@ std::string Program::nameOf(Value value, const char *otherwise) const {
       !originals.contains(value.getParentBlock()->getParentOp()))
     name = spelling.ofValue(value);
   return name.empty() ? otherwise : name;
-}
-
-Operation *Program::lookUp(Operation *user, SymbolRefAttr symbol) const {
-  return symbols.lookupNearestSymbolFrom(originalOf(user), symbol);
 }
 
 } // namespace slicewise::execution

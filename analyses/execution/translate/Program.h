@@ -2,6 +2,7 @@
 
 #include "execution/core/Core.h"
 #include "execution/runtime/WideFloat.h"
+#include "execution/translate/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -20,6 +21,23 @@ struct Spelling {
   std::function<std::uint64_t(mlir::Operation *)> hashOfSymbols;
 };
 
+/// The types that functions had before they were lowered.
+struct Typing {
+  struct External {
+    mlir::FunctionType type;
+    /// Marks the parameters that it does not write.
+    llvm::SmallBitVector readOnly;
+
+    bool operator==(const External &) const = default;
+  };
+
+  /// The entry is run through a caller of this type, unless it is null.
+  mlir::FunctionType entry;
+  std::map<std::string, External, std::less<>> externals;
+
+  bool operator==(const Typing &) const = default;
+};
+
 /// What the translation of some functions has found.
 struct TranslationNotes {
   /// Why they cannot run: one note for each op.
@@ -31,8 +49,13 @@ struct TranslationNotes {
   std::string doubt;
   /// Their TOSA ops, which run as MLIR lowers them.
   size_t tosaCount = 0;
-  /// Whether they have a `memref.view`.
+  /// Whether they have a `memref.view`, or make a memref of a pointer.
   bool viewsBytes = false;
+  /// Whether they convert `index` to an integer of fewer bits, or back.
+  bool narrowsIndex = false;
+  /// The lanes of a subgroup in their launches, or 0 without a launch.
+  unsigned subgroupSize = 0;
+  bool usesSubgroups = false;
   /// Whether they have an `and` and an `or` of integers. Both are needed to
   /// write a part of an element.
   bool clearsBits = false;
@@ -41,45 +64,45 @@ struct TranslationNotes {
 
 /// A function, and all that it calls, translated once for many runs. The IR
 /// must verify, and outlive the program. It is not changed.
-class Program : public TranslationNotes {
+class Program : public TranslationNotes, public Symbols {
 public:
-  /// `Opaque` takes every callee for an external function.
-  enum class Calls : std::uint8_t { Followed, Opaque };
-
   /// With `wideRules`, its runs are wide; see WideFloat.h.
-  Program(mlir::func::FuncOp entry, Spelling spelling, Backend backend,
-          Calls calls = Calls::Followed,
+  Program(mlir::FunctionOpInterface entry, Spelling spelling, Backend backend,
+          Calls calls = Calls::Followed, Typing typing = {},
           std::optional<WideRules> wideRules = {});
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
   /// Makes it the program of another function of the same text. What is
-  /// translated already is used again.
-  void setEntry(mlir::func::FuncOp entry);
-  mlir::func::FuncOp entryOp() const { return entryPart->source; }
+  /// translated already is used again. `type` is as in `Typing::entry`.
+  void setEntry(mlir::FunctionOpInterface entry, mlir::FunctionType type = {});
+  /// The function that a run calls. It is the source, or else a caller that has
+  /// MLIR's own types; see Signatures.h.
+  mlir::func::FuncOp entryOp() const {
+    return llvm::cast<mlir::func::FuncOp>(entryPart->source);
+  }
+  mlir::FunctionOpInterface sourceOp() const {
+    return llvm::cast<mlir::FunctionOpInterface>(originalOf(entryOp()));
+  }
   const Function &entry() const { return entryPart->code; }
 
   /// For the function that is being translated: the code of one that it calls,
-  /// which is translated before the program runs.
-  const Function &functionOf(mlir::func::FuncOp function);
+  /// which is translated before the program runs. The body of a `gpu.launch`
+  /// and the initializer of a global count as functions too.
+  const Function &functionOf(mlir::Operation *function, bool isInKernel);
   /// The same: notes one of its opaque ops.
   const OpaqueOp &add(OpaqueOp opaque);
 
-  /// The op of the author's that an op was lowered from, or else itself.
-  mlir::Operation *originalOf(mlir::Operation *op) const;
   /// Says what `lacks` holds.
   std::string describeLacks() const;
   /// The names of the opaque ops, as a list.
   std::string describeOpaqueOps() const;
   /// Gives "%x", or `otherwise` if the value is null or has no name.
   std::string nameOf(mlir::Value value, const char *otherwise = "") const;
-  /// Null if there is no such symbol.
-  mlir::Operation *lookUp(mlir::Operation *user,
-                          mlir::SymbolRefAttr symbol) const;
 
   Spelling spelling;
   Backend backend;
-  Calls calls;
+  Typing typing;
   std::optional<WideRules> wideRules;
   /// These two cost time in every access, and so are set only where needed.
   /// With the first, any memref may be a view of bytes. With the second, values
@@ -91,16 +114,17 @@ public:
   llvm::SmallBitVector onlyReadParameters;
   /// The entry and all that it calls, the nearest first. They have their TOSA
   /// lowered.
-  std::vector<mlir::func::FuncOp> functions;
-  /// The functions that `func.constant` names and their types, by the number
-  /// that stands for each.
+  std::vector<mlir::FunctionOpInterface> functions;
+  /// The functions that are used as values and their types, by the number that
+  /// stands for each.
   std::map<std::uint64_t, std::pair<const Function *, mlir::Type>>
       functionValues;
 
 private:
   /// One function.
   struct Part {
-    mlir::func::FuncOp source;
+    mlir::Operation *source;
+    bool isInKernel;
     mlir::OwningOpRef<mlir::func::FuncOp> lowered;
     Function code;
     TranslationNotes notes;
@@ -110,17 +134,18 @@ private:
     size_t lastEntry = 0;
   };
 
-  Part &partOf(mlir::func::FuncOp function);
+  Part &partOf(mlir::Operation *function, bool isInKernel);
   void translate(Part &part);
+  mlir::Operation *callerOf(mlir::FunctionOpInterface entry);
 
-  llvm::DenseMap<mlir::Operation *, std::unique_ptr<Part>> parts;
+  llvm::DenseMap<llvm::PointerIntPair<mlir::Operation *, 1, bool>,
+                 std::unique_ptr<Part>>
+      parts;
   Part *entryPart = nullptr;
   Part *translating = nullptr;
   size_t entryCount = 0;
   std::deque<OpaqueOp> allOpaqueOps;
-  mutable mlir::SymbolTableCollection symbols;
-  /// Maps each op of a lowered function to the op that it came from.
-  llvm::DenseMap<mlir::Operation *, mlir::Operation *> originals;
+  std::vector<mlir::OwningOpRef<mlir::func::FuncOp>> callers;
 };
 
 } // namespace slicewise::execution

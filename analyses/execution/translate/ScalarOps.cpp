@@ -88,6 +88,8 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
   }
   code.isDefined = lessUnsigned(tag, Cell::unwrittenTag);
   Reg bits = op.rule->compute(code);
+  if (op.flags.isDisjoint)
+    code.poisonIf(unequal(code[0] & code[1], 0));
   if (bits.isNull()) {
     in.lack();
     return Scalar::of(in.emit, op.result, {});
@@ -106,10 +108,12 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
   return op.rule->knownBits ? withKnownBits(code, operands, result) : result;
 }
 
-static arith::FastMathFlags fastMathOf(Operation *op) {
-  auto fast = dyn_cast_if_present<arith::ArithFastMathInterface>(op);
-  arith::FastMathFlagsAttr flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
-  return flags ? flags.getValue() : arith::FastMathFlags::none;
+Scalar applyNamed(Translator &in, StringRef name, Element operand,
+                  Element result, ArrayRef<Scalar> operands) {
+  return apply(in,
+               {OpRegistry::get().scalarRuleOf(name),
+                SmallVector<Element, 3>(operands.size(), operand), result},
+               operands);
 }
 
 /// Gives an unranked tensor one dimension.
@@ -135,6 +139,11 @@ static void translateShapedElementwise(Operation *op, ArrayRef<ScalarOp> parts,
   Mapping mapping;
   for (Value operand : op->getOperands()) {
     View view = in.view(operand);
+    // The exponent of `llvm.intr.powi` is one scalar for all lanes.
+    if (!isShaped(operand.getType())) {
+      mapping.inputs.push_back(view.broadcast(mapping.inputs[0].sizes));
+      continue;
+    }
     if (isUnranked)
       view = flattened(in, view, first);
     else
@@ -145,7 +154,7 @@ static void translateShapedElementwise(Operation *op, ArrayRef<ScalarOp> parts,
     mapping.inputs.push_back(view);
   }
   mapping.sizes = mapping.inputs[0].sizes;
-  for (Type type : op->getResultTypes())
+  for (Type type : fieldTypesOf(op->getResultTypes()))
     mapping.outputs.push_back(
         reshaped(in, allocate(in, type, mapping.sizes), mapping.sizes));
   mapOver(in, mapping, [&](const Point &point) {
@@ -153,35 +162,40 @@ static void translateShapedElementwise(Operation *op, ArrayRef<ScalarOp> parts,
       return apply(in, part, point.inputs);
     });
   });
-  for (auto [result, output] : llvm::zip(op->getResults(), mapping.outputs))
-    in.define(result, isUnranked
-                          ? callHost(in, {output, first}, {}, result.getType(),
-                                     [type = result.getType()](HostCall &call) {
+  Views results;
+  for (auto [type, output] :
+       llvm::zip(fieldTypesOf(op->getResultTypes()), mapping.outputs))
+    results.push_back(isUnranked
+                          ? callHost(in, {output, first}, {}, type,
+                                     [type = type](HostCall &call) {
                                        checkType(call.results.emplace_back(
                                                      call.views[0].reshaped(
                                                          call.views[1].sizes)),
                                                  type);
                                      })[0]
                           : reshaped(in, output, first.sizes));
+  in.defineFields(op->getResults(), results);
 }
 
 void translateElementwise(Operation *op, Translator &in) {
   SmallVector<ScalarOp, 1> parts;
-  for (OpResult result : op->getResults())
-    parts.push_back(
-        {OpRegistry::get().scalarRuleOf(op->getName().getStringRef()),
-         llvm::to_vector_of<Element, 3>(op->getOperandTypes()),
-         Element(result.getType()), op, result.getResultNumber(),
-         fastMathOf(op)});
-  if (isa<BaseMemRefType>(op->getResult(0).getType()))
+  SmallVector<Type> types = fieldTypesOf(op->getResultTypes());
+  for (auto [number, type] : llvm::enumerate(types))
+    parts.push_back({OpRegistry::get().scalarRuleOf(op),
+                     llvm::to_vector_of<Element, 3>(op->getOperandTypes()),
+                     Element(type), op, static_cast<unsigned>(number),
+                     ScalarFlags::of(op)});
+  if (isa<BaseMemRefType>(types[0]))
     return in.lack("on buffers");
-  if (isShaped(op->getResult(0).getType()))
+  if (isShaped(types[0]))
     return translateShapedElementwise(op, parts, in);
   Scalars operands;
   for (Value operand : op->getOperands())
     operands.push_back(in.scalar(operand));
-  for (auto [result, part] : llvm::zip(op->getResults(), parts))
-    in.define(result, apply(in, part, operands));
+  Fields results;
+  for (auto [type, part] : llvm::zip(types, parts))
+    results.push_back(in.fieldOf(type, apply(in, part, operands)));
+  in.defineFields(op->getResults(), results);
 }
 
 static bool hasOnlyPositiveConstantDivisors(AffineMap map) {
@@ -201,8 +215,11 @@ static bool hasOnlyPositiveConstantDivisors(AffineMap map) {
 
 bool canRunOnLanes(Block &block) {
   return llvm::all_of(block.without_terminator(), [](Operation &op) {
-    if (!op.isRegistered() || llvm::any_of(op.getOperandTypes(), isShaped) ||
-        llvm::any_of(op.getResultTypes(), isShaped))
+    auto isNoNumber = [](Type type) {
+      return isShaped(type) || hasFields(type) || isPointer(type);
+    };
+    if (!op.isRegistered() || llvm::any_of(op.getOperandTypes(), isNoNumber) ||
+        llvm::any_of(op.getResultTypes(), isNoNumber))
       return false;
     if (auto apply = dyn_cast<affine::AffineApplyOp>(op))
       return hasOnlyPositiveConstantDivisors(apply.getMap());
@@ -248,7 +265,7 @@ Combiner::Combiner(arith::AtomicRMWKind kind, Element element,
                      : nullptr,
          .operands = {element, element},
          .result = element,
-         .fastMath = fastMathOf(reduction)} {}
+         .flags = ScalarFlags::of(reduction)} {}
 
 std::optional<Cell> Combiner::neutral() const {
   if (!op.rule)

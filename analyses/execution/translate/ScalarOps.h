@@ -4,6 +4,7 @@
 // bits are computed and when the result is poison. Tags, `fastmath` flags, wide
 // runs and shaped operands are handled here for all of them.
 
+#include "execution/translate/ScalarFlags.h"
 #include "execution/translate/Translator.h"
 
 namespace slicewise::execution {
@@ -15,17 +16,17 @@ struct ScalarOp {
   template <typename... Ops>
   bool is() const;
   bool hasFlag(mlir::arith::FastMathFlags any) const {
-    return bitEnumContainsAny(fastMath, any);
+    return bitEnumContainsAny(flags.fastMath, any);
   }
   Element operand() const { return operands.front(); }
 
   const ScalarRule *rule;
   llvm::SmallVector<Element, 3> operands;
   Element result;
-  /// It has the predicate and the flags. It is null in a reduction.
+  /// It is null in a reduction.
   mlir::Operation *op = nullptr;
   unsigned resultNumber = 0;
-  mlir::arith::FastMathFlags fastMath = {};
+  ScalarFlags flags;
 };
 
 /// What a rule works with.
@@ -59,6 +60,9 @@ struct ScalarRule {
     Conversion,
   };
 
+  /// Whether it is the rule of an op of the math dialect.
+  bool isOfMath() const { return name.starts_with("math."); }
+
   /// Gives the bits of the result, or a null register if the types are not
   /// supported. `arith.select` has none.
   Reg (*compute)(ScalarCode &);
@@ -84,6 +88,15 @@ Scalar selectByCondition(Translator &in, Element type, const Scalar &condition,
 /// Gives poison where the condition holds and the value is defined.
 Scalar breakPromiseIf(Translator &in, Reg condition, const Scalar &value,
                       std::string_view why);
+
+Scalar applyNamed(Translator &in, llvm::StringRef name, Element operand,
+                  Element result, llvm::ArrayRef<Scalar> operands);
+/// Emits an op that has the rule of `Op` and no flags, on operands of one type.
+template <typename Op>
+Scalar applyLike(Translator &in, Element operand, Element result,
+                 llvm::ArrayRef<Scalar> operands) {
+  return applyNamed(in, Op::getOperationName(), operand, result, operands);
+}
 
 /// Translates any op that has a scalar rule.
 void translateElementwise(mlir::Operation *op, Translator &in);

@@ -6,7 +6,9 @@
 #include "execution/translate/Elements.h"
 #include "execution/translate/OpRegistry.h"
 #include "execution/translate/Passing.h"
+#include "execution/translate/Pointers.h"
 #include "parse/StandIns.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -16,7 +18,48 @@ namespace slicewise::execution {
 
 using namespace parse;
 
-View Translator::view(Value value) const {
+static constexpr StringLiteral onFields = "on a struct or an array";
+
+Scalar Translator::scalar(Value value) {
+  if (!hasFields(value.getType()))
+    return scalars.at(value);
+  lack(onFields);
+  return Scalar::of(emit.index(0));
+}
+
+Fields Translator::fields(ValueRange values) {
+  Fields all;
+  for (Value value : values) {
+    Type type = value.getType();
+    if (hasFields(type) || isPointer(type))
+      all.append(fieldLists.at(value));
+    else
+      all.push_back(isShaped(type) ? fieldOf(type, view(value))
+                                   : fieldOf(type, scalar(value)));
+  }
+  return all;
+}
+
+Field Translator::fieldOf(Type type, const Scalar &scalar) {
+  return {type, scalar, nullptr,
+          isPointer(type) ? locate(*this, scalar.bits) : Pointer()};
+}
+
+Field Translator::fieldOf(Type type, View view) {
+  if (!isShaped(type))
+    return fieldOf(type, loadAt(*this, view, view.offset));
+  view.element = Element(type);
+  if (isSmallVector(type) && !view.isInRegisters())
+    view = copyOf(*this, view, /*inRegisters=*/true);
+  return {type, {}, std::make_shared<const View>(std::move(view))};
+}
+
+const TypeLayout &Translator::layout() {
+  return lazyLayout ? *lazyLayout
+                    : lazyLayout.emplace(program.originalOf(emit.op));
+}
+
+View Translator::view(Value value) {
   View result = isShaped(value.getType())
                     ? views.at(value)
                     : View::splat(Element(value.getType()), scalar(value), {});
@@ -81,6 +124,61 @@ static void emitHold(Emitter &emit, unsigned target, Reg storage,
                        frame.holders[emptied] = nullptr;
                    }},
                    storage);
+}
+
+void Translator::define(Value value, const Scalar &scalar) {
+  if (hasFields(value.getType()))
+    return lack(onFields);
+  scalars[value] = scalar;
+  if (isPointer(value.getType()))
+    fieldLists[value] = {fieldOf(value.getType(), scalar)};
+}
+
+void Translator::defineFields(ValueRange values, ArrayRef<Field> fields) {
+  for (Value value : values) {
+    Type type = value.getType();
+    Fields own(fields.take_front(fieldCountOf(type)));
+    fields = fields.drop_front(own.size());
+    if (isShaped(type)) {
+      define(value, *own[0].shaped);
+      continue;
+    }
+    if (!hasFields(type))
+      scalars[value] = own[0].scalar;
+    for (Field &field : own) {
+      if (!field.shaped || field.shaped->isInRegisters())
+        continue;
+      View held = *field.shaped;
+      emitHold(emit, held.holder = emit.addHolder(), held.storage);
+      field.shaped = std::make_shared<const View>(std::move(held));
+    }
+    if (hasFields(type) || isPointer(type))
+      fieldLists[value] = std::move(own);
+  }
+}
+
+void Translator::defineFields(ValueRange values, ArrayRef<View> views) {
+  for (Value value : values) {
+    if (!hasFields(value.getType())) {
+      define(value, views.consume_front());
+      continue;
+    }
+    Fields own;
+    for (Type type : fieldTypesOf(value.getType()))
+      own.push_back(fieldOf(type, views.consume_front()));
+    defineFields(value, own);
+  }
+}
+
+Views Translator::takeFields(ValueRange values) {
+  Views all;
+  for (Value value : values)
+    if (hasFields(value.getType()))
+      for (const Field &field : fields(value))
+        all.push_back(field.view());
+    else
+      all.push_back(take(value));
+  return all;
 }
 
 void Translator::define(Value value, View view) {
@@ -159,7 +257,12 @@ Site Translator::site() {
 }
 
 void Translator::lack(const Twine &what) {
-  std::string name = emit.op->getName().getStringRef().str();
+  // The caller that a run goes through is no op of the author's.
+  Operation *original = program.originalOf(emit.op);
+  std::string name = (isa<FunctionOpInterface>(original) ? original : emit.op)
+                         ->getName()
+                         .getStringRef()
+                         .str();
   if (isStandIn(emit.op) && program.spelling.ofStandIn)
     name = StringRef(program.spelling.ofStandIn(program.originalOf(emit.op)))
                .split(' ')
@@ -181,8 +284,7 @@ bool Translator::hasKnownTerminators(Operation *op) {
       if (block.empty() || isa<scf::InParallelOp>(op))
         continue;
       llvm::SaveAndRestore inOp(emit.op, &block.back());
-      if (!OpRegistry::get().isOfKnownDialect(emit.op) ||
-          !emit.op->hasTrait<OpTrait::IsTerminator>())
+      if (!OpRegistry::get().isKnownTerminator(emit.op))
         lack("as the end of a block");
     }
   return program.lacks.size() == lackCount;
@@ -193,9 +295,14 @@ void Translator::dispatch(Operation *op) {
   if (llvm::any_of(op->getOperandTypes(), hasBuffersAsElements) ||
       llvm::any_of(op->getResultTypes(), hasBuffersAsElements))
     return lack("on elements that are themselves buffers or tensors");
+  if (llvm::any_of(op->getResultTypes(), [](Type type) {
+        return fieldCountOf(type) > limits::maxAggregateFields;
+      }))
+    return lack(
+        llvm::formatv("on more than {0:N} fields", limits::maxAggregateFields));
   OpRegistry::Translation translation = registry.translationOf(op);
   if (!translation)
-    return registry.isOfKnownDialect(op) ? lack() : lack("with its regions");
+    return registry.isForeign(op) ? lack("with its regions") : lack();
   if (StringRef unknown = registry.findUnknownAttribute(op); !unknown.empty())
     return lack("with the attribute " + unknown);
   if (hasKnownTerminators(op))
@@ -264,16 +371,23 @@ Scalars Translator::translateScalarRegion(Region &region,
   return yielded;
 }
 
-void Translator::translateFunction(func::FuncOp source) {
+void Translator::translateFunction(Operation *source) {
   emit.op = source;
   if (!hasKnownTerminators(source))
     return;
-  Emitter::Label entry = emit.makeLabel(callWordsOf(source.getArgumentTypes()));
+  const OpRegistry::Entry *kind = OpRegistry::get().entryOf(source);
+  SmallVector<Value> parameters(source->getRegion(0).getArguments());
+  if (kind)
+    parameters = kind->parametersOf(source);
+  Emitter::Label entry =
+      emit.makeLabel(callWordsOf(ValueRange(parameters).getTypes()));
   emit.begin(entry);
-  receiveFromCall(*this, entry.parameters, source.getArguments());
+  receiveFromCall(*this, entry.parameters, parameters);
   dropTemporaries();
-  StackScope scope(*this, source.getBody());
-  translateRegion(source.getBody(), [&](Operation *exit) {
+  StackScope scope(*this, source->getRegion(0));
+  if (kind)
+    kind->defineOthers(source, *this);
+  translateRegion(source->getRegion(0), [&](Operation *exit) {
     emit.leaveFunction(returnFromCall(*this, exit, scope));
   });
   if (program.lacks.empty())

@@ -4,18 +4,22 @@
 // walks a function and keeps its values. The files of dialects/ say what each
 // op means, with the help of the other headers of this folder.
 
+#include "execution/translate/Fields.h"
 #include "execution/translate/LastUses.h"
 #include "execution/translate/Program.h"
-#include "execution/translate/Values.h"
+#include "execution/translate/TypeLayout.h"
 
 namespace slicewise::execution {
 
 class Translator {
 public:
-  Translator(Program &program, Function &function)
-      : program(program), emit(function) {}
+  Translator(Program &program, Function &function, bool isInKernel)
+      : program(program), emit(function), isInKernel(isInKernel),
+        parallelDepth(isInKernel ? 1 : 0) {}
 
-  void translateFunction(mlir::func::FuncOp source);
+  /// See `Program::functionOf`.
+  void translateFunction(mlir::Operation *source);
+  void translateOp(mlir::Operation *op);
   /// Translates a region whose arguments are defined. `leave` emits the code of
   /// each terminator that leaves it. If the region has several blocks, that
   /// code must end with a jump.
@@ -27,9 +31,11 @@ public:
 
   // The operands of the current op.
 
-  Scalar scalar(mlir::Value value) const { return scalars.at(value); }
+  Scalar scalar(mlir::Value value);
   /// A scalar is a view of rank 0.
-  View view(mlir::Value value) const;
+  View view(mlir::Value value);
+  /// Only an op that uses this can take a struct or an array; see Fields.h.
+  Fields fields(mlir::ValueRange values);
   /// Gives the bits, after a check that they are defined. `use` is like "the
   /// condition", and must be a literal.
   Reg defined(mlir::Value value, const char *use) {
@@ -46,17 +52,25 @@ public:
 
   // Its results, and the arguments of its regions.
 
-  void define(mlir::Value value, const Scalar &scalar) {
-    scalars[value] = scalar;
-  }
+  void define(mlir::Value value, const Scalar &scalar);
   void define(mlir::Value value, Reg bits) { define(value, Scalar::of(bits)); }
   void define(mlir::Value value, View view);
+  /// These take all fields of the values, one value after another.
+  void defineFields(mlir::ValueRange values, llvm::ArrayRef<Field> fields);
+  void defineFields(mlir::ValueRange values, llvm::ArrayRef<View> views);
+  Field fieldOf(mlir::Type type, const Scalar &scalar);
+  Field fieldOf(mlir::Type type, Reg bits) {
+    return fieldOf(type, Scalar::of(bits));
+  }
+  Field fieldOf(mlir::Type type, View view);
 
   // A tensor is updated in place if nothing else has its storage, so each
   // reference is given up as early as possible.
 
   /// Like `view`, but at the value's last use the op takes over its holder.
   View take(mlir::Value value);
+  /// The same for each field of the values.
+  Views takeFields(mlir::ValueRange values);
   /// Makes a holder that is emptied after the op, unless a result has it then.
   unsigned addTemporary();
   void makeTemporary(unsigned holder) { temporaries.push_back(holder); }
@@ -72,6 +86,8 @@ public:
 
   /// The site of the current op.
   Site site();
+  /// Must come before `site` for an op that is an atomic access.
+  void markAtomic() { sites[emit.op] = program.sites.addAtomic(emit.op); }
   /// These are for the values that the op leaves undefined. The text must be a
   /// literal.
   Site poison(std::string_view why) { return program.sites.add(emit.op, why); }
@@ -81,10 +97,14 @@ public:
   /// Says that the current op cannot be run, because of `what` in it.
   void lack(const llvm::Twine &what = "");
 
+  const TypeLayout &layout();
+
   Program &program;
   Emitter emit;
+  /// Whether the function runs in the threads of a launch.
+  const bool isInKernel;
   /// How many parallel loops that are watched for races are around the op.
-  unsigned parallelDepth = 0;
+  unsigned parallelDepth;
   /// For each loop around the op, whether this is its first iteration.
   llvm::DenseMap<mlir::Operation *, Reg> firstIterations;
   /// The indices of each structured op that is being translated.
@@ -105,7 +125,6 @@ public:
 private:
   friend class BlockTranslator;
 
-  void translateOp(mlir::Operation *op);
   void dispatch(mlir::Operation *op);
   void translateDeadWork(mlir::Operation *op,
                          llvm::ArrayRef<mlir::Operation *> loops);
@@ -118,6 +137,9 @@ private:
 
   llvm::DenseMap<mlir::Value, Scalar> scalars;
   llvm::DenseMap<mlir::Value, View> views;
+  /// This has the structs and the arrays, and each pointer once more.
+  llvm::DenseMap<mlir::Value, Fields> fieldLists;
+  std::optional<TypeLayout> lazyLayout;
   LastUses lastUses;
   llvm::DenseMap<mlir::Operation *, llvm::SmallVector<unsigned, 2>> dropsAfter;
   llvm::SmallVector<unsigned> temporaries;

@@ -130,6 +130,14 @@ View View::broadcast(RegSpan shape) const {
   return result;
 }
 
+View View::everyNthLane(int64_t first, int64_t step) const {
+  View result = *this;
+  result.offset = offset + strides.back() * first;
+  result.sizes.back() = sizes.back() / step;
+  result.strides.back() = strides.back() * step;
+  return result;
+}
+
 View View::over(RegSpan space, IndexSpan dims) const {
   View result = *this;
   result.sizes = Regs(space);

@@ -70,6 +70,12 @@ struct View {
   View transposed(IndexSpan permutation) const;
   /// Adds leading dimensions, and stretches those of size 1.
   View broadcast(RegSpan shape) const;
+  /// A vector of rank 0 counts as one of one lane.
+  View withOneDim() const {
+    return rank() > 0 ? *this : broadcast(emitter().index(1));
+  }
+  /// Gives every `step`-th lane of the last dimension, from `first` on.
+  View everyNthLane(std::int64_t first, std::int64_t step) const;
   /// Spreads it over a space, in which its dimensions are `dims`.
   View over(RegSpan space, IndexSpan dims) const;
 

@@ -1,6 +1,7 @@
 #include "execution/translate/WideOps.h"
 
 #include "execution/core/LaneFunctions.h"
+#include "execution/translate/OpRegistry.h"
 #include "execution/translate/WideScalars.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -34,10 +35,8 @@ static Cell cellAt(LaneOperands in, size_t number) {
 }
 
 static void setCell(LaneResults out, Cell cell, Element type) {
-  bool hasExtra = type.width() <= 32;
-  out[0] = hasExtra ? cell.bits & UINT32_MAX : cell.bits;
-  out[1] = cell.tag;
-  out[2] = hasExtra ? cell.bits >> 32 : 0;
+  for (auto [part, word] : llvm::enumerate(cell.split(type.width())))
+    out[part] = word;
 }
 
 static WideResultWriter writerOf(const ScalarOp &scalar,
@@ -57,14 +56,23 @@ static WideResultWriter writerOf(const ScalarOp &scalar,
   return writer;
 }
 
-static bool isNarrowSum(Operation *op) {
-  auto sum = isa_and_present<arith::TruncFOp>(op)
-                 ? op->getOperand(0).getDefiningOp<arith::AddFOp>()
-                 : nullptr;
+/// Gives the op that defines a value if it has the rule of `Op`, or else null.
+template <typename Op>
+static Operation *definedLike(Value value) {
+  Operation *op = value.getDefiningOp();
+  const ScalarRule *rule = op ? OpRegistry::get().scalarRuleOf(op) : nullptr;
+  return rule && rule->name == Op::getOperationName() ? op : nullptr;
+}
+
+static bool isNarrowSum(const ScalarOp &scalar) {
+  Operation *op = scalar.op;
+  Operation *sum = op && scalar.is<arith::TruncFOp>()
+                       ? definedLike<arith::AddFOp>(op->getOperand(0))
+                       : nullptr;
   return sum && llvm::any_of(sum->getOperands(), [&](Value term) {
-           auto widened = term.getDefiningOp<arith::ExtFOp>();
-           return widened &&
-                  widened.getIn().getType() == op->getResult(0).getType();
+           Operation *widened = definedLike<arith::ExtFOp>(term);
+           return widened && widened->getOperand(0).getType() ==
+                                 op->getResult(0).getType();
          });
 }
 
@@ -91,7 +99,7 @@ public:
                                scalar.hasFlag(contract)),
         isContractedExtension(scalar.is<arith::ExtFOp>() &&
                               scalar.hasFlag(contract)),
-        roundsSum(rules.countsNarrowSums && isNarrowSum(scalar.op)) {
+        roundsSum(rules.countsNarrowSums && isNarrowSum(scalar)) {
     for (Element type : scalar.operands)
       operands.push_back(type.isFloat() ? std::optional<WideFloat>(type)
                                         : std::nullopt);
@@ -101,9 +109,7 @@ public:
     computesInDoubles = scalar.rule->kind != ScalarRule::Kind::Conversion &&
                         !scalar.is<math::IsNormalOp>() &&
                         !scalar.operand().isWide();
-    isApproximated = scalar.op &&
-                     isa<math::MathDialect>(scalar.op->getDialect()) &&
-                     result.isFloat() &&
+    isApproximated = scalar.op && scalar.rule->isOfMath() && result.isFloat() &&
                      !scalar.is<math::AbsFOp, math::CeilOp, math::ClampFOp,
                                 math::CopySignOp, math::FloorOp, math::RoundOp,
                                 math::RoundEvenOp, math::TruncOp>();

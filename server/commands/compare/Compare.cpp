@@ -23,6 +23,14 @@ static size_t countWith(Agreement agreement, const CompareResult &result) {
                             &FunctionComparison::agreement);
 }
 
+static std::string replayOf(const FunctionComparison &function, const CheckedFile &file,
+                            bool isAfter, double budget) {
+  Replay replay = function.replay;
+  if (isAfter && !function.afterName.empty())
+    replay.function = function.afterName;
+  return replayCommand(replay, file.path, budget);
+}
+
 static void writeText(const CompareResult &result, const CheckedFile &before,
                       const CheckedFile &after, double budget) {
   llvm::raw_ostream &out = llvm::outs();
@@ -38,7 +46,7 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
     if (function.agreement == Agreement::Differs)
       for (const CheckedFile *file : {&before, &after})
         out << "  replay: "
-            << printable(replayCommand(function.replay, file->path, budget))
+            << printable(replayOf(function, *file, file == &after, budget))
             << "\n";
   }
   out.flush();
@@ -69,7 +77,7 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
                 {"range", rangeOf(span, lines)},
                 {"notes", notesOf(notes, lines)}};
       if (differs)
-        side["replay"] = replayCommand(function.replay, file.path, budget);
+        side["replay"] = replayOf(function, file, &file == &after, budget);
       return side;
     };
     Json &entry = functions.emplace_back(

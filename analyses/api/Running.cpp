@@ -66,20 +66,24 @@ choose(const RunnableText &text, const RunRequest &request) {
 
 static ShownValue showValue(std::string name, const Shaped &value, Type type) {
   ShownValue shown{std::move(name)};
+  Element element(type);
+  int64_t parts = element.isComplexPart() ? 2 : 1;
+  int64_t position = 0;
+  bool isUndefined = false;
   forEachAddress(value, [&](int64_t address) {
-    shown.undefinedCount += !value.get(address).isDefined();
+    isUndefined |= !value.get(address).isDefined();
+    if (++position % parts == 0)
+      shown.undefinedCount += std::exchange(isUndefined, false);
   });
   llvm::raw_string_ostream out(shown.attribute);
-  Element element(type);
-  if (Attribute attribute = value.count() <= limits::maxShownElements
+  if (Attribute attribute = value.count() / parts <= limits::maxShownElements
                                 ? attributeOf(value, type)
                                 : nullptr) {
     AsmState state(type.getContext(),
                    OpPrintingFlags().printLargeElementsAttrWithHex(-1));
     attribute.print(out, state);
   } else if (isShaped(type)) {
-    out << "dense_resource<__elided__> : "
-        << RankedTensorType::get(value.sizes, element.type());
+    out << "dense_resource<__elided__> : " << tensorTypeOf(value, element);
   } else {
     out << '"' << element.spell(value.at({}).bits) << "\" : " << type;
   }

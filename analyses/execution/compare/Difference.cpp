@@ -126,7 +126,7 @@ private:
                         ofCall(number, types.size())};
       // A scalar does not record which op wrote it, so the note points at the
       // op that defines it.
-      if (!isShaped(types[index]))
+      if (!isShaped(types[index]) || isa<ComplexType>(types[index]))
         for (auto [op, run] :
              llvm::zip(output.ops, std::array{&before, &after})) {
           op = run->returnOp->getOperand(index).getDefiningOp();
@@ -506,7 +506,10 @@ Difference Mismatches::describe(const UnequalElement &element,
   };
   SmallVector<int64_t> at =
       delinearize(element.position, rowMajorStrides(output.sizes));
-  std::string message = output.subject + " differs" +
+  std::string part;
+  if (output.element.isComplexPart())
+    part = at.pop_back_val() ? "the imaginary part of " : "the real part of ";
+  std::string message = part + output.subject + " differs" +
                         (at.empty() ? "" : " at " + spellIndices(at));
   std::string old = spell(element.before, before);
   std::string now = spell(element.after, after);

@@ -59,12 +59,13 @@ public:
     while (shrinkSizes()) {
     }
     simplifyData();
-    if (!isPlainSeed(best.seed)) {
-      for (size_t number = 0; number < best.arguments.size(); ++number)
-        if (isFree(number))
-          spellOutElements(number);
+    bool isPlain = isPlainSeed(best.seed);
+    // A complex number is always written out, as other numbers are.
+    for (auto [number, parameter] : llvm::enumerate(parameters))
+      if (isFree(number) && (!isPlain || isa<ComplexType>(parameter)))
+        spellOutElements(number);
+    if (!isPlain)
       simplifyData();
-    }
     return best;
   }
 
@@ -169,8 +170,8 @@ private:
     Element element(type);
     int64_t count = productOf(sizesOf(type));
     if (count == 0 || count > limits::maxSpelledOutElements ||
-        !laneSizesOf(type).empty() ||
-        (!element.isInteger() && !element.isFloat()))
+        (!laneSizesOf(type).empty() && !element.isComplexPart()) ||
+        element.isForeign())
       return;
     Shaped value = seededValue(element, sizesOf(type), best.seed, number + 1,
                                best.numbers);

@@ -1,5 +1,6 @@
 #include "execution/compare/ProgramChanges.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -65,12 +66,14 @@ struct FloatOps {
     bool isMath = isa_and_present<math::MathDialect>(op->getDialect());
     computes |= isMath ||
                 isa_and_present<arith::ArithDialect>(op->getDialect()) ||
+                op->getName().getDialectNamespace() == "complex" ||
                 op->hasAttr("kind") || op->hasAttr("reductions") ||
                 isa<vector::FMAOp>(op);
     if (isMath && !isa<math::FmaOp>(op))
       functions.insert(op->getName().getStringRef());
     if (isa<arith::ExtFOp, arith::TruncFOp, arith::BitcastOp, vector::BitCastOp,
-            arith::ScalingExtFOp, arith::ScalingTruncFOp>(op))
+            arith::ScalingExtFOp, arith::ScalingTruncFOp, complex::BitcastOp>(
+            op))
       conversions.insert({Element(op->getOperand(0).getType()).type(),
                           Element(op->getResult(0).getType()).type()});
   }

@@ -45,8 +45,7 @@ Scalar evaluateAffine(AffineExpr expression, unsigned dimCount,
                         "this affine expression overflows");
 }
 
-static Subscripts evaluateMap(AffineMap map, ValueRange operands,
-                              Translator &in) {
+Subscripts evaluateMap(AffineMap map, ValueRange operands, Translator &in) {
   Subscripts given = Subscripts::of(operands, in);
   Subscripts results;
   for (AffineExpr expression : map.getResults()) {

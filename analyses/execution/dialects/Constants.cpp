@@ -40,9 +40,8 @@ static void defineSplat(Value result, Cell cell, Translator &in) {
 }
 
 static void translate(ub::PoisonOp op, Translator &in) {
-  if (isShaped(op.getType()) &&
-      (!cast<ShapedType>(op.getType()).hasStaticShape() ||
-       isa<BaseMemRefType>(op.getType())))
+  if (auto shaped = dyn_cast<ShapedType>(op.getType());
+      shaped && (!shaped.hasStaticShape() || isa<BaseMemRefType>(shaped)))
     return in.lack("of this type");
   defineSplat(op, Cell::poison(in.poison("it comes from this poison")), in);
 }
@@ -84,7 +83,7 @@ static void defineSmallVector(Value result, const Shaped &value,
   in.define(result, vector);
 }
 
-static void translateElements(Value result, TypedAttr value, Translator &in) {
+static void translateElements(Value result, Attribute value, Translator &in) {
   Type type = result.getType();
   if (isa<BaseMemRefType>(type))
     return in.lack("of a buffer");
@@ -99,7 +98,8 @@ static void translateElements(Value result, TypedAttr value, Translator &in) {
   }
   if (isSmallVector(type))
     return defineSmallVector(result, valueOf(value, 0), in);
-  if (auto dense = dyn_cast<DenseElementsAttr>(value); dense && dense.isSplat())
+  if (auto dense = dyn_cast<DenseElementsAttr>(value);
+      dense && dense.isSplat() && laneSizesOf(type).empty())
     return defineSplat(result, valueOf(value, in.site()).get(0), in);
   defineByHost(in, {}, {},
                [elements = valueOf(value, in.site())](HostCall &call) {
@@ -113,17 +113,18 @@ static Attribute constantValueOf(Operation *op) {
   if (!matchPattern(op, m_Constant(&value)))
     return {};
   Type type = op->getResult(0).getType();
-  auto typed = dyn_cast<TypedAttr>(value);
-  if (typed ? typed.getType() != type : !isa<ComplexType>(type))
+  if ((!isa<TypedAttr>(value) && !hasData(value)) || typeOfData(value) != type)
     return {};
-  return isShaped(type) || Element(type).fromAttribute(value) ? value : nullptr;
+  // Only the data of a tensor or a vector can be elided.
+  bool mayLackData = isShaped(type) && !isa<ComplexType>(type);
+  return mayLackData || hasData(value) ? value : nullptr;
 }
 
 static void translateConstant(Operation *op, Translator &in) {
   Value result = op->getResult(0);
   Attribute value = constantValueOf(op);
   if (isShaped(result.getType()))
-    return translateElements(result, cast<TypedAttr>(value), in);
+    return translateElements(result, value, in);
   Element element(result.getType());
   in.define(result,
             Scalar::of(in.emit, element, {*element.fromAttribute(value)}));

@@ -41,6 +41,8 @@ void addViews(OpRegistry &registry);
 void translateOpaque(mlir::Operation *op, Translator &in);
 /// Returns false unless the call is to a function of MLIR's runner library.
 bool translateLibraryCall(mlir::func::CallOp call, Translator &in);
+/// Returns false unless the call is to a complex function of the C library.
+bool translateComplexCall(mlir::func::CallOp call, Translator &in);
 /// Takes `tensor.from_elements` or `vector.from_elements`.
 void translateFromElements(mlir::Operation *op, Translator &in);
 /// Defines the result as a new tensor, which is unwritten unless it is sparse.
@@ -79,5 +81,7 @@ void requireDivisor(const ScalarCode &code, Reg isUsable);
 /// overflows is poison.
 Scalar evaluateAffine(mlir::AffineExpr expression, unsigned dimCount,
                       llvm::ArrayRef<Scalar> operands, Translator &in);
+Subscripts evaluateMap(mlir::AffineMap map, mlir::ValueRange operands,
+                       Translator &in);
 
 } // namespace slicewise::execution

@@ -17,7 +17,7 @@ static SmallVector<RegType> returnWordsOf(Operation *call) {
 }
 
 static void translate(func::CallOp op, Translator &in) {
-  if (translateLibraryCall(op, in))
+  if (translateLibraryCall(op, in) || translateComplexCall(op, in))
     return;
   auto callee = dyn_cast_if_present<func::FuncOp>(
       in.program.lookUp(op, op.getCalleeAttr()));

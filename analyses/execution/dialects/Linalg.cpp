@@ -66,7 +66,9 @@ public:
     in.emit.ifThen(!isEmpty, [&] {
       spreadOverLoops();
       std::optional<llvm::SmallBitVector> reduced = reducedLoops();
-      if (views.empty() || !reduced || !canRunOnLanes(body))
+      if (views.empty() || !reduced || !canRunOnLanes(body) ||
+          llvm::any_of(body.getArgumentTypes(), isShaped) ||
+          llvm::any_of(body.back().getOperandTypes(), isShaped))
         return emitInOrder();
       in.emit.ifElse(
           mayReorder(*reduced), {},
@@ -218,15 +220,6 @@ private:
     return loadAt(in, answer, answer.offset).bits;
   }
 
-  Scalars runBody(RegSpan indices, function_ref<Scalar(size_t)> operandAt) {
-    in.loopIndices[op] = Regs(indices);
-    Scalars arguments;
-    for (BlockArgument argument : body.getArguments())
-      arguments.push_back(
-          argument.use_empty() ? Scalar() : operandAt(argument.getArgNumber()));
-    return in.translateScalarRegion(*body.getParent(), arguments);
-  }
-
   void emitReordered(const llvm::SmallBitVector &reduced) {
     if (auto moved = dyn_cast<BlockArgument>(body.back().getOperand(0));
         moved && moved.getOwner() == &body &&
@@ -246,10 +239,14 @@ private:
         mapping.inputs.push_back(view);
     }
     mapOver(in, mapping, [&](const Point &point) {
-      return runBody(point.indices, [&](size_t number) {
-        return number < inputCount ? point.inputs[positions[number]]
-                                   : point.outputs[number - inputCount];
-      });
+      in.loopIndices[op] = Regs(point.indices);
+      Scalars arguments;
+      for (size_t number = 0; number < body.getNumArguments(); ++number)
+        arguments.push_back(!isRead(number) ? Scalar()
+                            : number < inputCount
+                                ? point.inputs[positions[number]]
+                                : point.outputs[number - inputCount]);
+      return in.translateScalarRegion(*body.getParent(), arguments);
     });
   }
 
@@ -268,15 +265,29 @@ private:
     return values[number].addressOf(at);
   }
 
+  /// An element that is a complex number or a vector keeps its dimensions.
+  View elementAt(size_t number, RegSpan point) {
+    View element = values[number].without(
+        llvm::SmallBitVector(maps[number].getNumResults(), true));
+    element.offset = addressOf(number, point);
+    return element;
+  }
+
   void emitInOrder() {
     forEachIteration(in, ranges, {}, [&](RegSpan point, RegSpan) {
       Emitter::Iteration iteration = noteIteration(in, point, {});
-      Scalars yielded = runBody(point, [&](size_t number) {
-        return loadAt(in, values[number], addressOf(number, point));
-      });
-      for (auto [number, value] : llvm::enumerate(yielded))
-        storeAt(in, values[inputCount + number],
-                addressOf(inputCount + number, point), value);
+      in.loopIndices[op] = Regs(point);
+      for (auto [number, argument] : llvm::enumerate(body.getArguments()))
+        if (isRead(number))
+          in.define(argument, elementAt(number, point));
+      in.translateRegion(*body.getParent(), [](Operation *) {});
+      for (auto [number, value] : llvm::enumerate(body.back().getOperands())) {
+        View target = elementAt(inputCount + number, point);
+        if (isShaped(value.getType()))
+          copy(in, in.view(value), target);
+        else
+          storeAt(in, target, target.offset, in.scalar(value));
+      }
       return Regs();
     });
   }
@@ -304,9 +315,12 @@ static void translate(linalg::IndexOp op, Translator &in) {
 
 static void translateStructured(Operation *op, Translator &in) {
   auto structured = cast<linalg::LinalgOp>(op);
-  if (llvm::any_of(structured.getBlock()->getArgumentTypes(), isShaped) ||
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<VectorType>))
-    return in.lack("on elements that are vectors");
+  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<VectorType>))
+    return in.lack("on vectors");
+  if (llvm::any_of(structured.getBlock()->getArgumentTypes(), [](Type type) {
+        return isShaped(type) && !isSmallVector(type);
+      }))
+    return in.lack("on elements that are large vectors");
   StructuredTranslator(structured, in).translate();
 }
 

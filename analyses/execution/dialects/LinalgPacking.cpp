@@ -11,9 +11,11 @@ public:
   template <typename Op>
   Tiling(Op op, RegSpan plainSizes, Translator &in)
       : tiledDims(op.getInnerDimsPos()), outerDims(op.getOuterDimsPerm()),
+        laneRank(laneSizesOf(op.getSource().getType()).size()),
         tiles(plainSizes.size(), in.emit.index(1)) {
     if (outerDims.empty())
-      outerDims = llvm::to_vector<4>(llvm::seq<int64_t>(plainSizes.size()));
+      outerDims =
+          llvm::to_vector<4>(llvm::seq<int64_t>(plainSizes.size() - laneRank));
     for (auto [dim, size] :
          llvm::zip(tiledDims, in.indices(op.getMixedTiles()))) {
       checkAtLeast(in, size, 1, "a tile has the size {0}");
@@ -25,6 +27,7 @@ public:
       packedSizes.push_back(ceilDiv(plainSizes[dim], tiles[dim]));
     for (int64_t dim : tiledDims)
       packedSizes.push_back(tiles[dim]);
+    llvm::append_range(packedSizes, plainSizes.take_back(laneRank));
   }
 
   /// Takes a view of the padded sizes, and gives one of the packed sizes.
@@ -36,11 +39,15 @@ public:
       packed.strides.push_back(plain.strides[dim] * tiles[dim]);
     for (int64_t dim : tiledDims)
       packed.strides.push_back(plain.strides[dim]);
+    llvm::append_range(packed.strides,
+                       RegSpan(plain.strides).take_back(laneRank));
     return packed;
   }
 
   Indices tiledDims;
   Indices outerDims;
+  /// The dimensions of an element stay the last ones.
+  size_t laneRank;
   /// These two have an entry for each plain dimension.
   Regs tiles;
   Regs paddedSizes;
@@ -54,8 +61,6 @@ static View cornerOf(const View &view, RegSpan sizes) {
 }
 
 static void translate(linalg::PackOp op, Translator &in) {
-  if (!laneSizesOf(op.getSource().getType()).empty())
-    return in.lack("on elements that are vectors");
   View plain = in.view(op.getSource());
   Tiling tiling(op, plain.sizes, in);
   checkSameShape(in, in.view(op.getDest()), {}, tiling.packedSizes);
@@ -86,8 +91,6 @@ static void translate(linalg::PackOp op, Translator &in) {
 }
 
 static void translate(linalg::UnPackOp op, Translator &in) {
-  if (!laneSizesOf(op.getSource().getType()).empty())
-    return in.lack("on elements that are vectors");
   View packed = in.view(op.getSource());
   View plain = destinationOf(in, op.getDest(), {.overwritesAll = true});
   Tiling tiling(op, plain.sizes, in);

@@ -12,16 +12,6 @@ namespace slicewise::execution {
 static std::string digitsOf(Element element, uint64_t bits, bool isUnsigned) {
   if (element.isFloat())
     return llvm::formatv("{0}", llvm::format("%g", element.toDouble(bits)));
-  if (auto complex = dyn_cast<ComplexType>(element.type())) {
-    Element part(complex.getElementType());
-    auto half = [&](unsigned index) {
-      return digitsOf(part,
-                      element.toInt(bits).extractBitsAsZExtValue(
-                          part.width(), index * part.width()),
-                      false);
-    };
-    return "(" + half(0) + "," + half(1) + ")";
-  }
   return llvm::toString(element.toInt(bits), 10, !isUnsigned);
 }
 
@@ -60,7 +50,7 @@ static void printVector(const Shaped &value, Element element, bool isUnsigned,
 static void printValue(Value source, StringRef trailer, bool isUnsigned,
                        Translator &in) {
   Element element = source ? Element(source.getType()) : Element();
-  if (source && !element.isInteger() && !element.isFloat())
+  if (source && (element.isForeign() || element.isComplexPart()))
     return in.lack("of this type");
   Views views;
   if (source)
@@ -90,6 +80,12 @@ static std::optional<StringRef> punctuationOf(StringRef name) {
 
 static void writeRows(const Shaped &value, size_t depth, Element element,
                       std::string &out) {
+  size_t rank = value.rank() - (element.isComplexPart() ? 1 : 0);
+  if (rank == 0 && element.isComplexPart()) {
+    out += "(" + digitsOf(element, value.at(int64_t{0}).bits, false) + "," +
+           digitsOf(element, value.at(1).bits, false) + ")";
+    return;
+  }
   if (value.rank() == 0) {
     uint64_t bits = value.at({}).bits;
     out += element.type().isInteger(8)
@@ -100,11 +96,23 @@ static void writeRows(const Shaped &value, size_t depth, Element element,
   out += '[';
   for (int64_t index = 0; index < value.sizes[0]; ++index) {
     if (index > 0)
-      out += (value.rank() > 1 ? ", \n" : ", ") + std::string(depth + 1, ' ');
+      out += (rank > 1 ? ", \n" : ", ") + std::string(depth + 1, ' ');
     Budget::spend(2000);
     writeRows(value.part(index), depth + 1, element, out);
   }
   out += ']';
+}
+
+/// Counts in elements, where a view of complex numbers counts in parts.
+static Shaped inWholeElements(Shaped value, Element element) {
+  if (!element.isComplexPart())
+    return value;
+  value.sizes.pop_back();
+  value.strides.pop_back();
+  value.offset /= 2;
+  for (int64_t &stride : value.strides)
+    stride /= 2;
+  return value;
 }
 
 static std::string headerOf(const Shaped &value) {
@@ -131,13 +139,14 @@ static void printMemRef(Value source, bool isRanked, bool hasData,
              call.machine.transcript.print(
                  hasData ? value : Shaped::splat(value.sizes, 1, {}), element,
                  site, [&] {
+                   Shaped whole = inWholeElements(value, element);
                    std::string text =
-                       (isRanked ? "" : "Unranked ") + headerOf(value);
+                       (isRanked ? "" : "Unranked ") + headerOf(whole);
                    if (hasData) {
                      text += " data = \n";
-                     writeRows(value.rank() ? value
-                                            : value.copied().reshaped(1),
-                               0, element, text);
+                     text += whole.rank() ? "" : "[";
+                     writeRows(value, 0, element, text);
+                     text += whole.rank() ? "" : "]";
                    }
                    return text + "\n";
                  });
@@ -147,8 +156,8 @@ static void printMemRef(Value source, bool isRanked, bool hasData,
 /// As in the names of the library's functions.
 static std::string suffixOf(Element element) {
   Type type = element.type();
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return "C" + std::to_string(Element(complex.getElementType()).width());
+  if (element.isComplexPart())
+    return "C" + std::to_string(element.width());
   if (type.isIndex())
     return "Ind";
   if (type.isInteger())
@@ -181,7 +190,7 @@ bool translateLibraryCall(func::CallOp call, Translator &in) {
     return isKnown;
   }
   if (!name.consume_front("Memref") || !name.consume_back(suffix) ||
-      !laneSizesOf(type).empty() ||
+      isa<VectorType>(getElementTypeOrSelf(type)) ||
       !llvm::Regex("^(Shape|[0-9]d)?$").match(name))
     return false;
   printMemRef(source, name.ends_with("d"), name != "Shape", in);

@@ -20,8 +20,11 @@ static void translate(tensor::EmptyOp op, Translator &in) {
 }
 
 static void translate(tensor::SplatOp op, Translator &in) {
-  in.define(op, in.view(op.getInput())
-                    .broadcast(in.sizes(op.getType(), op.getDynamicSizes())));
+  View element = in.view(op.getInput());
+  if (element.needsConstantIndices())
+    element = inStorage(in, element);
+  in.define(op,
+            element.broadcast(in.sizes(op.getType(), op.getDynamicSizes())));
 }
 
 void translateFromElements(Operation *op, Translator &in) {

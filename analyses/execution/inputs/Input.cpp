@@ -14,7 +14,7 @@ using namespace parse;
 static Type typeOf(Attribute argument) {
   if (auto toFill = dyn_cast<TypeAttr>(argument))
     return toFill.getValue();
-  return cast<TypedAttr>(argument).getType();
+  return typeOfData(argument);
 }
 
 llvm::Error checkArgument(Attribute argument, Type parameter) {
@@ -26,15 +26,20 @@ llvm::Error checkArgument(Attribute argument, Type parameter) {
     return refuse("it is not a number, an elements attribute or a type");
   Type type = typeOf(argument);
   if (isShaped(type) != isShaped(parameter) ||
+      isa<ComplexType>(type) != isa<ComplexType>(parameter) ||
+      Element(type).isComplexPart() != Element(parameter).isComplexPart() ||
       Element(type).type() != Element(parameter).type())
     return refuse(llvm::formatv("it is {0}", type));
-  if (!isShaped(type))
+  if (!isShaped(type) || !isa<ShapedType>(type))
     return llvm::Error::success();
   if (!cast<ShapedType>(type).hasStaticShape())
     return refuse("data can only be generated for a type with a static shape");
-  if (cast<ShapedType>(parameter).hasRank() &&
+  if (!isUnranked(parameter) &&
       failed(verifyCompatibleShape(sizesOf(type), sizesOf(parameter))))
-    return refuse("its shape is " + spellShape(sizesOf(type)));
+    return refuse(
+        "its shape is " +
+        spellShape(IndexSpan(sizesOf(type))
+                       .drop_back(Element(type).isComplexPart() ? 1 : 0)));
   try {
     if (isa<MemRefType>(type) && isa<MemRefType>(parameter))
       checkType(Layout(type).viewOf(sizesOf(type), /*hasGaps=*/false),
@@ -76,7 +81,28 @@ static Attribute parseFloat(StringRef text, Type type) {
   return FloatAttr::get(real, value);
 }
 
+/// Takes what is between the brackets of `[1, -2]`.
+static llvm::Expected<Attribute> parseComplex(StringRef text,
+                                              ComplexType type) {
+  if (text.count(',') != 1)
+    return llvm::createStringError(
+        "a complex number has two parts, as in [1, -2]");
+  SmallVector<Attribute, 2> parts;
+  for (StringRef spelled : llvm::split(text, ',')) {
+    llvm::Expected<Attribute> part =
+        parseArgument(spelled, type.getElementType());
+    if (!part)
+      return part;
+    parts.push_back(*part);
+  }
+  return checked(ArrayAttr::get(type.getContext(), parts), type);
+}
+
 llvm::Expected<Attribute> parseArgument(StringRef text, Type parameter) {
+  if (StringRef parts = text.trim(); isa<ComplexType>(parameter) &&
+                                     parts.consume_front("[") &&
+                                     parts.consume_back("]"))
+    return parseComplex(parts, cast<ComplexType>(parameter));
   auto [number, statedType] = text.split(':');
   if (statedType.empty() ||
       statedType.trim() == llvm::formatv("{0}", parameter).str())
@@ -99,16 +125,22 @@ llvm::Expected<Attribute> parseArgument(StringRef text, Type parameter) {
 }
 
 llvm::Expected<Attribute> parseNpyArgument(StringRef content, Type parameter) {
-  llvm::Expected<DenseResourceElementsAttr> elements =
-      readNpy(content, Element(parameter).type());
+  Element element(parameter);
+  llvm::Expected<DenseResourceElementsAttr> elements = readNpy(
+      content, element.isComplexPart() ? ComplexType::get(element.type())
+                                       : element.type());
   if (!elements)
     return elements.takeError();
-  if (!isShaped(parameter) && elements->getType().getRank() == 0)
+  if ((!isShaped(parameter) || isa<ComplexType>(parameter)) &&
+      elements->getType().getRank() == 0)
     return checked(attributeOf(valueOf(*elements, 0), parameter), parameter);
   return checked(*elements, parameter);
 }
 
 std::string spellArgument(Attribute argument) {
+  if (auto parts = dyn_cast<ArrayAttr>(argument))
+    return "[" + llvm::join(llvm::map_to_vector(parts, spellArgument), ", ") +
+           "]";
   if (auto real = dyn_cast<FloatAttr>(argument)) {
     Element element(real.getType());
     std::string digits = element.spell(*element.fromAttribute(real));
@@ -133,7 +165,7 @@ std::vector<Shaped> makeArguments(const Input &input, TypeRange parameters,
         isa<TypeAttr>(argument)
             ? sharedSeededValue(Element(type), sizesOf(type), input.seed,
                                 number + 1, input.numbers)
-            : valueOf(cast<TypedAttr>(argument), 0);
+            : valueOf(argument, 0);
     // Every third seed tries what a dynamic layout allows.
     bool isStated = isa<MemRefType>(type);
     if (isa<BaseMemRefType>(parameter))

@@ -22,6 +22,9 @@ static void addConstant(Attribute value, InputHints &hints) {
     int64_t count = dense.isSplat() ? 1 : dense.size();
     for (int64_t index = 0; index < count && count <= mostElements; ++index)
       addConstant(dense.getValues<Attribute>()[index], hints);
+  } else if (auto parts = dyn_cast<ArrayAttr>(value)) {
+    for (Attribute part : parts)
+      addConstant(part, hints);
   } else if (auto integer = dyn_cast<IntegerAttr>(value)) {
     if (std::optional<int64_t> whole = integer.getValue().trySExtValue())
       hints.numbers.insert(*whole);

@@ -20,15 +20,14 @@ static constexpr unsigned mostOverruns = 3;
 /// An unranked argument gets the type that it is cast to, or else two
 /// dimensions.
 static Type rankedTypeOf(Type type, Value argument) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  if (!isShaped(type) || shaped.hasRank())
+  if (!isUnranked(type))
     return type;
   for (Operation *user : argument.getUsers())
     if (isa<tensor::CastOp, memref::CastOp>(user) &&
         cast<ShapedType>(user->getResult(0).getType()).hasRank())
       return user->getResult(0).getType();
   return RankedTensorType::get({ShapedType::kDynamic, ShapedType::kDynamic},
-                               shaped.getElementType());
+                               getElementTypeOrSelf(type));
 }
 
 InputSearch::InputSearch(func::FuncOp function, ArrayRef<Type> parameters,

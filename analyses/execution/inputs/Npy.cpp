@@ -16,12 +16,16 @@ static StringRef kindsOf(Type element) {
     return "b";
   if (element.isIntOrIndex())
     return "iu";
+  if (auto complex = dyn_cast<ComplexType>(element))
+    return kindsOf(complex.getElementType()) == "f" ? "c" : "";
   return element.isF16() || element.isF32() || element.isF64() ? "f" : "";
 }
 
 /// Gives the elements in row-major order, in the byte order of this machine.
-static AsmResourceBlob blobOf(StringRef data, IndexSpan sizes, unsigned bytes,
-                              bool isColumnMajor, bool isSwapped) {
+/// Each has `parts` numbers of `bytes` bytes.
+static AsmResourceBlob blobOf(StringRef data, IndexSpan sizes, unsigned parts,
+                              unsigned bytes, bool isColumnMajor,
+                              bool isSwapped) {
   if (!isColumnMajor && !isSwapped &&
       llvm::isAddrAligned(llvm::Align(bytes), data.data()))
     return UnmanagedAsmResourceBlob::allocateWithAlign(
@@ -38,9 +42,11 @@ static AsmResourceBlob blobOf(StringRef data, IndexSpan sizes, unsigned bytes,
   AsmResourceBlob blob = HeapAsmResourceBlob::allocate(data.size(), bytes);
   char *next = blob.getMutableData().data();
   forEachAddress(stored, [&](int64_t address) {
-    const char *element = data.data() + address * bytes;
-    next = isSwapped ? std::reverse_copy(element, element + bytes, next)
-                     : std::copy_n(element, bytes, next);
+    for (unsigned part = 0; part < parts; ++part) {
+      const char *number = data.data() + (address * parts + part) * bytes;
+      next = isSwapped ? std::reverse_copy(number, number + bytes, next)
+                       : std::copy_n(number, bytes, next);
+    }
   });
   return blob;
 }
@@ -63,10 +69,11 @@ llvm::Expected<DenseResourceElementsAttr> readNpy(StringRef content,
       !llvm::Regex("'shape': *\\(([0-9, ]*)\\)").match(header, &shape))
     return refuse("its header does not describe an array of numbers");
   Element format(element);
+  unsigned parts = format.isComplexPart() ? 2 : 1;
   unsigned bytes = 0;
   if (!kindsOf(element).contains(type[2]) ||
       !llvm::to_integer(type[3], bytes) ||
-      bytes != (element.isInteger(1) ? 1 : format.width() / 8) ||
+      bytes != (element.isInteger(1) ? 1 : parts * format.width() / 8) ||
       !llvm::is_contained({1U, 8U, 16U, 32U, 64U}, format.width()))
     return refuse(llvm::formatv("it holds '{0}{1}', and the parameter has {2}",
                                 type[2], type[3], element));
@@ -82,7 +89,7 @@ llvm::Expected<DenseResourceElementsAttr> readNpy(StringRef content,
 
   return DenseResourceElementsAttr::get(
       RankedTensorType::get(sizes, element), "npy",
-      blobOf(data, sizes, bytes,
+      blobOf(data, sizes, parts, bytes / parts,
              llvm::Regex("'fortran_order': *True").match(header),
              type[1] == (llvm::sys::IsLittleEndianHost ? ">" : "<")));
 }

@@ -18,7 +18,8 @@ bytesOf(DenseResourceElementsAttr resource) {
   if (!blob || (!element.isInteger() && !element.isFloat()))
     return std::nullopt;
   int64_t size = std::ssize(blob->getData());
-  auto bytes = static_cast<int64_t>(llvm::divideCeil(element.width(), 8));
+  auto bytes = static_cast<int64_t>(llvm::divideCeil(element.width(), 8)) *
+               productOf(laneSizesOf(resource.getType()));
   if (size != bytes && size != productOf({resource.getNumElements(), bytes}))
     return std::nullopt;
   return blob->getData();
@@ -29,7 +30,18 @@ bool hasData(Attribute attribute) {
     return bytesOf(resource).has_value();
   if (auto sparse = dyn_cast<SparseElementsAttr>(attribute))
     return sparse.getElementType().isIntOrIndexOrFloat();
+  if (auto parts = dyn_cast<ArrayAttr>(attribute))
+    return parts.size() == 2 &&
+           llvm::all_of(parts, llvm::IsaPred<IntegerAttr, FloatAttr>) &&
+           typeOfData(parts[0]) == typeOfData(parts[1]) &&
+           typeOfData(parts[0]).isIntOrFloat();
   return isa<IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr>(attribute);
+}
+
+Type typeOfData(Attribute attribute) {
+  if (auto parts = dyn_cast<ArrayAttr>(attribute))
+    return ComplexType::get(typeOfData(parts[0]));
+  return cast<TypedAttr>(attribute).getType();
 }
 
 uint64_t keyOfMissingData(Attribute attribute) {
@@ -81,9 +93,10 @@ static StorageRef storageOfSparse(SparseElementsAttr sparse, IndexSpan sizes,
   return value.storage;
 }
 
-Shaped valueOf(TypedAttr attribute, Site site) {
-  Element element(attribute.getType());
-  Indices sizes = sizesOf(attribute.getType());
+Shaped valueOf(Attribute attribute, Site site) {
+  Type type = typeOfData(attribute);
+  Element element(type);
+  Indices sizes = sizesOf(type);
   auto toBits = [&](Attribute one) { return *element.fromAttribute(one); };
   auto dense = dyn_cast<DenseElementsAttr>(attribute);
   StorageRef storage;
@@ -91,10 +104,14 @@ Shaped valueOf(TypedAttr attribute, Site site) {
     storage = storageOver(*bytesOf(resource), element, site);
   else if (auto sparse = dyn_cast<SparseElementsAttr>(attribute))
     storage = storageOfSparse(sparse, sizes, site);
+  else if (auto parts = dyn_cast<ArrayAttr>(attribute))
+    storage = readAll(parts.getValue(), 2, element, site, toBits);
+  else if (element.isComplexPart())
+    storage = storageOver(dense.getRawData(), element, site);
   else if (!dense || dense.isSplat())
-    storage = readAll(std::array{dense ? dense.getSplatValue<Attribute>()
-                                       : Attribute(attribute)},
-                      1, element, site, toBits);
+    storage = readAll(
+        std::array{dense ? dense.getSplatValue<Attribute>() : attribute}, 1,
+        element, site, toBits);
   else if (element.width() > 1 && (element.isInteger() || element.isFloat()))
     storage = storageOver(dense.getRawData(), element, site);
   else
@@ -102,8 +119,16 @@ Shaped valueOf(TypedAttr attribute, Site site) {
                       toBits);
   Shaped value = Shaped::over(storage, sizes);
   if (storage->size < value.count())
-    llvm::fill(value.strides, 0);
+    std::fill_n(value.strides.begin(), sizes.size() - laneSizesOf(type).size(),
+                0);
   return value;
+}
+
+RankedTensorType tensorTypeOf(const Shaped &value, Element element) {
+  return element.isComplexPart()
+             ? RankedTensorType::get(IndexSpan(value.sizes).drop_back(),
+                                     ComplexType::get(element.type()))
+             : RankedTensorType::get(value.sizes, element.type());
 }
 
 Attribute attributeOf(const Shaped &value, Type type) {
@@ -114,15 +139,21 @@ Attribute attributeOf(const Shaped &value, Type type) {
   };
   if (!isShaped(type) || element.isForeign())
     return isShaped(type) ? nullptr : element.toAttribute(bitsAt(value.offset));
-  ShapedType shape = RankedTensorType::get(value.sizes, element.type());
+  ShapedType shape = tensorTypeOf(value, element);
   if (isa<VectorType>(type))
     shape = VectorType::get(value.sizes, element.type());
-  if (!element.isInteger() && !element.isFloat()) {
-    SmallVector<Attribute> parts;
-    forEachAddress(value, [&](int64_t address) {
-      parts.push_back(element.toAttribute(bitsAt(address)));
+  if (element.isComplexPart()) {
+    SmallVector<Attribute> numbers;
+    forEachIndex(shape.getShape(), [&](IndexSpan at) {
+      Budget::spend(100);
+      int64_t real = value.addressOf(at);
+      numbers.push_back(ArrayAttr::get(
+          type.getContext(),
+          {element.toAttribute(bitsAt(real)),
+           element.toAttribute(bitsAt(real + value.strides.back()))}));
     });
-    return DenseElementsAttr::get(shape, parts);
+    return isa<ComplexType>(type) ? numbers[0]
+                                  : DenseElementsAttr::get(shape, numbers);
   }
   SmallVector<APInt> patterns;
   forEachAddress(value, [&](int64_t address) {

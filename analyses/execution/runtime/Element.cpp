@@ -2,6 +2,8 @@
 
 #include "execution/runtime/Layout.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 #include <bit>
 #include <charconv>
 
@@ -9,11 +11,11 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
-Element::Element(Type type) : scalar(scalarTypeOf(type)) {
+Element::Element(Type type)
+    : scalar(scalarTypeOf(type)),
+      isOfComplex(isa<ComplexType>(getElementTypeOrSelf(type))) {
   if (scalar.isIntOrFloat())
     bitWidth = scalar.getIntOrFloatBitWidth();
-  if (auto complex = dyn_cast<ComplexType>(scalar))
-    bitWidth = 2 * Element(complex.getElementType()).width();
   if (auto real = dyn_cast<FloatType>(scalar)) {
     format = &real.getFloatSemantics();
     bitWidth = APFloat::getSizeInBits(*format);
@@ -67,13 +69,7 @@ std::optional<uint64_t> Element::fromAttribute(Attribute value) const {
     return fromInt(integer.getValue());
   if (auto real = dyn_cast<FloatAttr>(value))
     return fromFloat(real.getValue());
-  auto parts = dyn_cast<ArrayAttr>(value);
-  auto complex = dyn_cast<ComplexType>(scalar);
-  if (!complex || !parts || parts.size() != 2)
-    return std::nullopt;
-  Element part(complex.getElementType());
-  return fromInt(part.toInt(*part.fromAttribute(parts[1]))
-                     .concat(part.toInt(*part.fromAttribute(parts[0]))));
+  return std::nullopt;
 }
 
 Attribute Element::toAttribute(uint64_t bits) const {
@@ -81,15 +77,7 @@ Attribute Element::toAttribute(uint64_t bits) const {
     return IntegerAttr::get(scalar, toInt(bits));
   if (isFloat())
     return FloatAttr::get(scalar, toFloat(bits));
-  auto complex = dyn_cast<ComplexType>(scalar);
-  if (!complex)
-    return {};
-  Element part(complex.getElementType());
-  auto half = [&](unsigned index) {
-    return part.toAttribute(
-        fromInt(toInt(bits).extractBits(part.width(), index * part.width())));
-  };
-  return ArrayAttr::get(scalar.getContext(), {half(0), half(1)});
+  return {};
 }
 
 std::string Element::spell(uint64_t bits) const {
@@ -105,8 +93,6 @@ std::string Element::spell(uint64_t bits) const {
                         ? std::to_chars(digits, end, float(value)).ptr
                         : std::to_chars(digits, end, value).ptr};
   }
-  if (Attribute parts = toAttribute(bits))
-    return llvm::formatv("{0}", parts);
   return "a foreign value";
 }
 

@@ -25,9 +25,10 @@ public:
   }
   bool isInteger() const { return scalar.isIntOrIndex(); }
   bool isFloat() const { return format != nullptr; }
-  bool isForeign() const {
-    return !isInteger() && !isFloat() && !llvm::isa<mlir::ComplexType>(scalar);
-  }
+  bool isForeign() const { return !isInteger() && !isFloat(); }
+  /// Whether the scalars are the parts of complex numbers. The last dimension
+  /// of the value then selects the real or the imaginary part.
+  bool isComplexPart() const { return isOfComplex; }
   const llvm::fltSemantics &semantics() const { return *format; }
 
   llvm::APInt toInt(std::uint64_t bits) const {
@@ -54,7 +55,7 @@ public:
   /// Rounds to the nearest.
   std::uint64_t fromDouble(double value) const;
 
-  /// Nothing unless it is an integer, a float or a complex number.
+  /// Nothing unless it is an integer or a float.
   std::optional<std::uint64_t> fromAttribute(mlir::Attribute value) const;
   /// Null for a foreign type.
   mlir::Attribute toAttribute(std::uint64_t bits) const;
@@ -64,6 +65,7 @@ public:
 private:
   mlir::Type scalar;
   unsigned bitWidth = 64;
+  bool isOfComplex = false;
   const llvm::fltSemantics *format = nullptr;
 };
 

@@ -13,6 +13,8 @@ namespace slicewise::execution {
 static Type innerTypeOf(Type type) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
     return array.getElementType();
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return complex.getElementType();
   return isa<TensorType, BaseMemRefType, VectorType>(type)
              ? cast<ShapedType>(type).getElementType()
              : nullptr;
@@ -23,7 +25,7 @@ bool isVectorLike(Type type) {
   for (; isa<LLVM::LLVMArrayType>(type); type = innerTypeOf(type))
     count = llvm::SaturatingMultiply(
         count, cast<LLVM::LLVMArrayType>(type).getNumElements());
-  return count > 0 && (isa<VectorType>(type) ||
+  return count > 0 && (isa<VectorType, ComplexType>(type) ||
                        (count > limits::maxLanes && type.isIntOrFloat()));
 }
 
@@ -52,6 +54,8 @@ Indices sizesOf(Type type) {
     for (auto [size, isScalable] :
          llvm::zip(vector.getShape(), vector.getScalableDims()))
       sizes.push_back(size * (isScalable ? vscale : 1));
+  else if (isa<ComplexType>(type))
+    sizes.push_back(2);
   else if (auto shaped = dyn_cast<ShapedType>(type))
     llvm::append_range(sizes, shaped.getShape());
   sizes.append(laneSizesOf(type));

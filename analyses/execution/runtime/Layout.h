@@ -11,7 +11,8 @@ namespace slicewise::execution {
 inline constexpr std::int64_t vscale = 2;
 
 /// Whether values of the type are kept as vectors are. That is also true of an
-/// `!llvm.array` of vectors, and of a long one of scalars.
+/// `!llvm.array` of vectors, of a long one of scalars, and of a complex
+/// number, which has the real and the imaginary part as its two lanes.
 bool isVectorLike(mlir::Type type);
 inline bool isShaped(mlir::Type type) {
   return llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(type) ||

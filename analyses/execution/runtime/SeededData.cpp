@@ -318,8 +318,7 @@ struct SeededRecipe {
     };
     if (element.isForeign()) {
       fillWith([&] { return random.next(); });
-    } else if (isPlainSeed(seed) || element.width() == 0 ||
-               isa<ComplexType>(element.type())) {
+    } else if (isPlainSeed(seed) || element.width() == 0) {
       auto choices = plainNumbers(element, seed % plainKindCount);
       fillWith([&] { return choices[random.below(choices.size())]; });
     } else if (element.isFloat()) {

@@ -18,6 +18,9 @@ static bool isTosa(Operation *op) {
 }
 
 static bool isAggregate(Operation *op) {
+  if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
+      softmax && isa<MemRefType>(softmax.getOutput().getType()))
+    return op->getNumResults() == 0;
   return isa<linalg::SoftmaxOp, linalg::WinogradFilterTransformOp,
              linalg::WinogradInputTransformOp,
              linalg::WinogradOutputTransformOp>(op) &&
@@ -45,14 +48,39 @@ static void lowerTosa(func::FuncOp function) {
   });
 }
 
+/// MLIR decomposes only the form on tensors, so a buffer is copied to a tensor
+/// or from one. No pass sees these copies, which mix the two kinds of operands.
+static void lowerSoftmax(linalg::SoftmaxOp softmax, IRRewriter &rewriter) {
+  Location place = softmax.getLoc();
+  auto tensorLike = [&](Value shaped) -> Value {
+    SmallVector<OpFoldResult> sizes;
+    for (int64_t dim = 0; dim < softmax.getInputOperandRank(); ++dim)
+      sizes.push_back(linalg::createFoldedDimOp(rewriter, place, shaped, dim));
+    return tensor::EmptyOp::create(rewriter, place, sizes,
+                                   getElementTypeOrSelf(shaped));
+  };
+  if (Value input = softmax.getInput(); isa<MemRefType>(input.getType()))
+    softmax.getInputMutable().assign(
+        linalg::CopyOp::create(rewriter, place, input, tensorLike(input))
+            .getResult(0));
+  Value output = softmax.getOutput();
+  bool writesBuffer = isa<MemRefType>(output.getType());
+  if (writesBuffer)
+    softmax.getOutputMutable().assign(tensorLike(output));
+  FailureOr<SmallVector<Value>> results = softmax.decomposeOperation(rewriter);
+  if (failed(results))
+    return;
+  if (!writesBuffer)
+    return rewriter.replaceOp(softmax, *results);
+  rewriter.setInsertionPoint(softmax);
+  linalg::CopyOp::create(rewriter, place, *results, output);
+  rewriter.eraseOp(softmax);
+}
+
 static void lowerAggregate(Operation *op) {
   IRRewriter rewriter(op);
   TypeSwitch<Operation *>(op)
-      .Case([&](linalg::SoftmaxOp softmax) {
-        if (auto results = softmax.decomposeOperation(rewriter);
-            succeeded(results))
-          rewriter.replaceOp(op, *results);
-      })
+      .Case([&](linalg::SoftmaxOp softmax) { lowerSoftmax(softmax, rewriter); })
       .Case([&](linalg::WinogradFilterTransformOp transform) {
         (void)linalg::decomposeWinogradFilterTransformOp(rewriter, transform);
       })

@@ -106,7 +106,7 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
   return op.rule->knownBits ? withKnownBits(code, operands, result) : result;
 }
 
-static arith::FastMathFlags fastMathOf(Operation *op) {
+arith::FastMathFlags fastMathOf(Operation *op) {
   auto fast = dyn_cast_if_present<arith::ArithFastMathInterface>(op);
   arith::FastMathFlagsAttr flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
   return flags ? flags.getValue() : arith::FastMathFlags::none;
@@ -127,14 +127,26 @@ static View flattened(Translator &in, const View &view, const View &first) {
 
 static void translateShapedElementwise(Operation *op, ArrayRef<ScalarOp> parts,
                                        Translator &in) {
-  View first = in.view(op->getOperand(0));
+  // The condition of a select applies to all lanes of an element.
+  Indices lanes = laneSizesOf(op->getResult(0).getType());
+  auto viewOf = [&](Value operand) {
+    View view = in.view(operand);
+    if (laneSizesOf(operand.getType()).empty()) {
+      view.sizes.append(in.emit.indices(lanes));
+      view.strides.resize(view.rank(), in.emit.index(0));
+    }
+    return view;
+  };
+  View first = viewOf(op->getOperand(0));
   bool isUnranked =
       llvm::any_of(llvm::concat<Type>(SmallVector<Type>(op->getOperandTypes()),
                                       SmallVector<Type>(op->getResultTypes())),
                    llvm::IsaPred<UnrankedTensorType>);
+  if (isUnranked && !lanes.empty())
+    return in.lack("on unranked tensors of this element type");
   Mapping mapping;
   for (Value operand : op->getOperands()) {
-    View view = in.view(operand);
+    View view = viewOf(operand);
     if (isUnranked)
       view = flattened(in, view, first);
     else

@@ -85,6 +85,9 @@ Scalar selectByCondition(Translator &in, Element type, const Scalar &condition,
 Scalar breakPromiseIf(Translator &in, Reg condition, const Scalar &value,
                       std::string_view why);
 
+/// The op may be null.
+mlir::arith::FastMathFlags fastMathOf(mlir::Operation *op);
+
 /// Translates any op that has a scalar rule.
 void translateElementwise(mlir::Operation *op, Translator &in);
 /// Whether the ops of a block can run on many lanes at once: they work on

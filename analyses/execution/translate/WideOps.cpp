@@ -335,6 +335,37 @@ Scalar widen(Translator &in, ScalarCode &code, ArrayRef<Scalar> operands) {
       }));
 }
 
+Scalars widenComplex(ComplexFunction function, ArrayRef<Scalar> parts,
+                     ArrayRef<Element> types, bool isApproximate) {
+  SmallVector<RegType, 6> results(partTypesOf(types[0]));
+  results.append(partTypesOf(types[0]));
+  Regs words = callOnEachLane(
+      partsOf(parts), results, 2500 * std::ssize(parts),
+      [function, isApproximate,
+       formats = llvm::to_vector_of<WideFloat, 4>(types)](LaneOperands in,
+                                                          LaneResults out) {
+        SmallVector<Estimate, 4> operands;
+        Cell worst;
+        for (auto [index, format] : llvm::enumerate(formats)) {
+          Cell cell = cellAt(in, index);
+          worst.tag = std::max(uint32_t{worst.tag}, uint32_t{cell.tag});
+          operands.push_back({format.read(cell), cell.error()});
+        }
+        const WideFloat &format = formats[0];
+        std::array cells{worst, worst};
+        if (worst.isDefined())
+          for (auto [cell, part] :
+               llvm::zip(cells, estimateComplex(function, operands, format,
+                                                isApproximate)))
+            cell = format.write(
+                std::isnan(part.value) ? std::nan("") : part.value, part.error,
+                /*countsRounding=*/false, /*isInexact=*/false);
+        setCell(out, cells[0], format.type);
+        setCell({&out[3], out.lanes}, cells[1], format.type);
+      });
+  return {scalarOfParts(words), scalarOfParts(RegSpan(words).drop_front(3))};
+}
+
 Scalar widenSelect(Element type, const Scalar &condition, const Scalar &a,
                    const Scalar &b, const Scalar &chosen) {
   if (lessUnsigned(condition.tag, Cell::estimateTag).is(true))

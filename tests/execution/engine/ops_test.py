@@ -59,20 +59,24 @@ class OpsTest(unittest.TestCase):
             with self.subTest(name):
                 self.compare(with_main((INPUTS / f"{name}.mlir").read_text(), random.Random(SEED)), passes)
 
+    def test_complex_numbers(self):
+        self.compare((INPUTS / "complex.mlir").read_text(),
+                     ["--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--convert-complex-to-standard"])
+
     def test_no_op_is_left_out(self):
         """But those of linalg, which share one interface."""
-        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in FIRST_PASSES)]
+        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in [*FIRST_PASSES, "complex", "dma"])]
         tested = set(re.findall(r"\w+\.[\w.]+",
                                 "".join([scalars.integers(), scalars.floats(), *map(Path.read_text, paths)])))
         tested |= {"func.return"}
         editor = Editor()
         self.addCleanup(editor.close)
-        for dialect in "affine arith bufferization cf func index math memref scf tensor ub vector".split():
+        for dialect in "affine arith bufferization cf complex func index math memref scf tensor ub vector".split():
             editor.open(f"{dialect}.")
             offered = editor.ask("completion", 0, len(dialect) + 1)["items"]
             ops = {f"{dialect}.{item['label'].removeprefix(dialect + '.')}" for item in offered}
             self.assertTrue(ops)
-            self.assertEqual({op for op in ops - tested if ".dma_" not in op}, set())
+            self.assertEqual(ops - tested, set())
 
     def test_seeded_chains(self):
         randomness = random.Random(SEED)

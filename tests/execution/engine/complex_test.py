@@ -9,7 +9,7 @@ from pathlib import Path
 from comparing import ComparingTest, function
 from product import interpret
 
-PROGRAM = (Path(__file__).parent / "Inputs" / "complex.mlir").read_text()
+PROGRAM = (Path(__file__).parent / "Inputs" / "standalone" / "complex.mlir").read_text()
 UNARY = "conj cos exp expm1 log log1p neg rsqrt sign sin sqrt tan tanh".split()
 BINARY = "add atan2 div mul pow sub".split()
 
@@ -88,11 +88,11 @@ class ComplexTest(ComparingTest):
         self.assertIn("[uninitialized-read]", done.stderr)
 
     def lowers_rightly(self, names, part, option):
-        before = "".join(applying(name, part).replace("@f", f"@{name}") for name in names)
+        before = "".join(applying(name, part).replace("@f", f"@of_{name}") for name in names)
         self.write({"before.mlir": before})
         done = self.compare(before, self.call("mlir-opt", "before.mlir", option).stdout, "--format=json", "--budget=1")
         self.assertEqual({found["name"]: found["outcome"] for found in json.loads(done.stdout)["functions"]},
-                         dict.fromkeys(names, "agrees"), (part, option))
+                         {f"of_{name}": "agrees" for name in names}, (part, option))
 
     def test_the_lowerings_agree(self):
         for part in "f16", "bf16", "f32", "f64":
@@ -101,6 +101,13 @@ class ComplexTest(ComparingTest):
         for part in "f32", "f64":
             self.lowers_rightly("abs angle conj cos log pow sin sqrt tan tanh".split(), part,
                                 "--convert-complex-to-libm")
+
+    def test_the_plain_formula_of_the_modulus_agrees(self):
+        for part in "f16", "f32", "f64":
+            self.agree(applying("abs", part), of_two(
+                "%x = complex.re %a : $", "%y = complex.im %a : $", f"%p = arith.mulf %x, %x : {part}",
+                f"%q = arith.mulf %y, %y : {part}", f"%s = arith.addf %p, %q : {part}", f"%r = math.sqrt %s : {part}",
+                part=part, result=part))
 
     def test_another_function_differs(self):
         for one, other in ("sin", "tan"), ("log", "log1p"), ("sqrt", "rsqrt"), ("div", "mul"), ("angle", "abs"):

@@ -8,7 +8,7 @@ from pathlib import Path
 from comparing import ComparingTest, function
 from product import interpret
 
-PROGRAMS = (Path(__file__).parent / "Inputs" / "dma.mlir").read_text()
+PROGRAMS = (Path(__file__).parent / "Inputs" / "standalone" / "dma.mlir").read_text()
 TYPES = "memref<4x6xf32>, memref<8xf32, 1>, memref<2xi32>"
 NEST = function("(%a: memref<8x12xf32>, %b: memref<8x12xf32>)", "affine.for %i = 0 to 8 {", "affine.for %j = 2 to 6 {",
                 "%x = affine.load %a[%i, %j] : memref<8x12xf32>", "%y = affine.load %b[%i, %j] : memref<8x12xf32>",

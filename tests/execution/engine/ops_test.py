@@ -60,12 +60,12 @@ class OpsTest(unittest.TestCase):
                 self.compare(with_main((INPUTS / f"{name}.mlir").read_text(), random.Random(SEED)), passes)
 
     def test_complex_numbers(self):
-        self.compare((INPUTS / "complex.mlir").read_text(),
-                     ["--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--convert-complex-to-standard"])
+        passes = ["--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--convert-complex-to-standard"]
+        self.compare((INPUTS / "standalone" / "complex.mlir").read_text(), passes)
 
     def test_no_op_is_left_out(self):
         """But those of linalg, which share one interface."""
-        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in [*FIRST_PASSES, "complex", "dma"])]
+        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in FIRST_PASSES), *INPUTS.glob("standalone/*.mlir")]
         tested = set(re.findall(r"\w+\.[\w.]+",
                                 "".join([scalars.integers(), scalars.floats(), *map(Path.read_text, paths)])))
         tested |= {"func.return"}

@@ -2,7 +2,7 @@
 // RUN: slicewise run %s 2>&1 | FileCheck %s --match-full-lines
 
 func.func @main() -> (tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, vector<2xi32>, vector<[2]xi32>, f32,
-                      f4E2M1FN, f8E4M3FN, tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32) {
+                      f4E2M1FN, f8E4M3FN, tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32, i64) {
   %t = arith.constant dense<[[1, 2], [3, 4], [5, 6]]> : tensor<3x2xi32>
   %rows = arith.constant dense<[[2], [0]]> : tensor<2x1xindex>
   // CHECK: dense<{{\[}}[5, 6], [1, 2]]> : tensor<2x2xi32>
@@ -51,10 +51,14 @@ func.func @main() -> (tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, ve
   %least = arith.constant -1.0 : f32
   %most = arith.constant 9.0 : f32
   %clamped = math.clampf %large to [%least, %most] : f32
+  // The real part has the low bits, so this is 0x40000000_3F800000.
+  // CHECK-NEXT: 4611686019492741120 : i64
+  %parts = complex.constant [1.0 : f32, 2.0 : f32] : complex<f32>
+  %joined = complex.bitcast %parts : complex<f32> to i64
   // CHECK-NEXT: note: TOSA is run through MLIR's lowering to linalg
   // CHECK-NEXT: note: linalg.softmax is run as MLIR decomposes it
   // CHECK-NEXT: note: vscale is 2
-  return %gathered, %scattered, %floats, %scale, %again, %with, %large, %back, %sum, %shares, %flat, %infinite, %normal, %clamped
+  return %gathered, %scattered, %floats, %scale, %again, %with, %large, %back, %sum, %shares, %flat, %infinite, %normal, %clamped, %joined
       : tensor<2x2xi32>, tensor<3x2xi32>, tensor<2xf32>, index, vector<2xi32>, vector<[2]xi32>, f32, f4E2M1FN, f8E4M3FN,
-        tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32
+        tensor<2xf32>, tensor<2xi32>, vector<3xi1>, vector<3xi1>, f32, i64
 }

@@ -63,13 +63,6 @@ func.func @scalars(%a: !c, %b: !c, %n: i32) {
   return
 }
 
-func.func @bits(%a: !c) {
-  %whole = complex.bitcast %a : !c to i64
-  %back = complex.bitcast %whole : i64 to !c
-  call @show(%back) : (!c) -> ()
-  return
-}
-
 memref.global "private" @table : memref<2x3x!c> =
     dense<[[(1.0, 2.0), (3.0, -4.0), (0.5, 0.0)], [(-1.0, 1.0), (0.0, 7.0), (2.0, 2.0)]]>
 memref.global "private" constant @same : memref<3x2x!c> = dense<(2.0, -1.0)>
@@ -136,8 +129,6 @@ func.func @main() {
   vector.print str "@scalars\n"
   call @scalars(%a, %b, %three) : (!c, !c, i32) -> ()
   call @scalars(%b, %a, %minus) : (!c, !c, i32) -> ()
-  vector.print str "@bits\n"
-  call @bits(%a) : (!c) -> ()
   vector.print str "@buffers\n"
   call @buffers(%a) : (!c) -> ()
   vector.print str "@tensors\n"

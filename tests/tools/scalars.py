@@ -119,3 +119,34 @@ def floats() -> str:
         program.add(f"math.fpowi %a, %b : {kind}, i32", [(kind, finite), ("i32", ["0", "3", "-2"])], [kind],
                     exact=False)
     return program.text()
+
+
+def intrinsics() -> str:
+    """The integer intrinsics of LLVM that no op of arith or math is lowered to, at the edges of two types."""
+    lines = []
+    for width in (16, 64):
+        kind, top = f"i{width}", 1 << width - 1
+        names = [f"%n{width}_{index}" for index in range(7)]
+        lines += [f"{name} = llvm.mlir.constant({value} : {kind}) : {kind}"
+                  for name, value in zip(names, (0, 1, 5, -1, top - 1, -top, 12345))]
+        pairs = [f"{a}, {b}" for a in names for b in names]
+        shifts = [f"{a}, {b}" for a in names for b in names[:3]]
+        uses = [(f"{sign}{op}.sat", pairs, kind) for sign in "su" for op in ("add", "sub")]
+        uses += [(f"{sign}shl.sat", shifts, kind) for sign in "su"] + [(f"{sign}cmp", pairs, "i8") for sign in "su"]
+        uses += [(f"fsh{side}", [f"{names[-1]}, {pair}" for pair in pairs], kind) for side in "lr"]
+        uses += [("bswap", names, kind), ("bitreverse", names, kind)]
+        uses += [(f"{sign}{op}.with.overflow", pairs, f"!llvm.struct<({kind}, i1)>")
+                 for sign in "su" for op in ("add", "sub", "mul")]
+        for op, cases, result in uses:
+            lines.append(f'vector.print str "@{op} on {kind}\\n"')
+            for operands in cases:
+                name = f"%r{len(lines)}"
+                types = ", ".join([kind] * len(operands.split()))
+                lines.append(f'{name} = "llvm.intr.{op}"({operands}) : ({types}) -> {result}')
+                if "struct" not in result:
+                    lines.append(f"vector.print {name} : {result}")
+                    continue
+                for field, part in enumerate((kind, "i1")):
+                    lines += [f"{name}_{field} = llvm.extractvalue {name}[{field}] : {result}",
+                              f"vector.print {name}_{field} : {part}"]
+    return "func.func @main() {\n" + "\n".join(lines) + "\nreturn\n}\n"

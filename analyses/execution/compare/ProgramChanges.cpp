@@ -1,6 +1,7 @@
 #include "execution/compare/ProgramChanges.h"
 #include "execution/translate/OpRegistry.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Iterators.h"
@@ -66,7 +67,7 @@ struct FloatOps {
     hasView |= isa<memref::ViewOp>(op);
     const ScalarRule *rule = OpRegistry::get().scalarRuleOf(op);
     ScalarOp scalar{rule};
-    computes |= rule ||
+    computes |= rule || op->getName().getDialectNamespace() == "complex" ||
                 isa<LLVM::FastmathFlagsInterface, LLVM::AtomicRMWOp,
                     LLVM::MatrixMultiplyOp>(op) ||
                 op->hasAttr("kind") || op->hasAttr("reductions") ||
@@ -74,7 +75,7 @@ struct FloatOps {
                 op->getName().getStringRef().starts_with("llvm.intr.vp.");
     if (rule && rule->isOfMath() && !scalar.is<math::FmaOp>())
       functions.insert(rule->name);
-    if (isa<vector::BitCastOp, LLVM::BitcastOp>(op) ||
+    if (isa<vector::BitCastOp, LLVM::BitcastOp, complex::BitcastOp>(op) ||
         (rule && scalar.is<arith::ExtFOp, arith::TruncFOp, arith::BitcastOp,
                            arith::ScalingExtFOp, arith::ScalingTruncFOp>()))
       conversions.insert({Element(op->getOperand(0).getType()).type(),

@@ -67,7 +67,7 @@ static void defineSmallVector(Value result, const Shaped &value,
   in.define(result, vector);
 }
 
-void defineElements(Value result, TypedAttr value, Translator &in) {
+void defineElements(Value result, Attribute value, Translator &in) {
   Type type = result.getType();
   if (isa<BaseMemRefType>(type))
     return in.lack("of a buffer");
@@ -82,7 +82,8 @@ void defineElements(Value result, TypedAttr value, Translator &in) {
   }
   if (isSmallVector(type))
     return defineSmallVector(result, valueOf(value, 0), in);
-  if (auto dense = dyn_cast<DenseElementsAttr>(value); dense && dense.isSplat())
+  if (auto dense = dyn_cast<DenseElementsAttr>(value);
+      dense && dense.isSplat() && laneSizesOf(type).empty())
     return defineSplat(result, valueOf(value, in.site()).get(0), in);
   defineByHost(in, {}, {},
                [elements = valueOf(value, in.site())](HostCall &call) {
@@ -96,17 +97,18 @@ static Attribute constantValueOf(Operation *op) {
   if (!matchPattern(op, m_Constant(&value)))
     return {};
   Type type = op->getResult(0).getType();
-  auto typed = dyn_cast<TypedAttr>(value);
-  if (typed ? typed.getType() != type : !isa<ComplexType>(type))
+  if ((!isa<TypedAttr>(value) && !hasData(value)) || typeOfData(value) != type)
     return {};
-  return isShaped(type) || Element(type).fromAttribute(value) ? value : nullptr;
+  // Only the data of a tensor or a vector can be elided.
+  bool mayLackData = isShaped(type) && !isa<ComplexType>(type);
+  return mayLackData || hasData(value) ? value : nullptr;
 }
 
 static void translateConstant(Operation *op, Translator &in) {
   Value result = op->getResult(0);
   Attribute value = constantValueOf(op);
   if (isShaped(result.getType()))
-    return defineElements(result, cast<TypedAttr>(value), in);
+    return defineElements(result, value, in);
   Element element(result.getType());
   in.define(result,
             Scalar::of(in.emit, element, {*element.fromAttribute(value)}));

@@ -51,6 +51,8 @@ Reg functionValueOf(mlir::Operation *symbol, Translator &in);
 /// Returns false unless the call is to a printing function of MLIR's runner
 /// library.
 bool translatePrintCall(mlir::Operation *call, Translator &in);
+/// Returns false unless the call is to a complex function of the C library.
+bool translateComplexCall(mlir::Operation *call, Translator &in);
 /// Prints as `printf` does, and gives the arguments of the current op to it.
 void emitPrintf(Translator &in, mlir::Value format, llvm::StringRef literal,
                 mlir::ValueRange arguments);
@@ -63,7 +65,7 @@ void translateReduction(mlir::vector::CombiningKind kind, mlir::Value vector,
 Combiner combinerOf(mlir::vector::CombiningKind kind, Element element,
                     mlir::Operation *reduction = nullptr);
 /// Defines the result as a constant, whose attribute has as many elements.
-void defineElements(mlir::Value result, mlir::TypedAttr value, Translator &in);
+void defineElements(mlir::Value result, mlir::Attribute value, Translator &in);
 /// Records that the current op gives seeded data in place of `data`.
 void noteUnknownData(mlir::Type type, mlir::Attribute data, std::string name,
                      Translator &in);
@@ -126,5 +128,7 @@ void requireDivisor(const ScalarCode &code, Reg isUsable);
 /// overflows is poison.
 Scalar evaluateAffine(mlir::AffineExpr expression, unsigned dimCount,
                       llvm::ArrayRef<Scalar> operands, Translator &in);
+Subscripts evaluateMap(mlir::AffineMap map, mlir::ValueRange operands,
+                       Translator &in);
 
 } // namespace slicewise::execution

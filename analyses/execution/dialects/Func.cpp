@@ -99,7 +99,7 @@ static void translateExternalCall(Operation *op, Translator &in) {
     translateElementwise(op, in);
   else if (OpRegistry::Translation known = registry.functionOf(op))
     known(op, in);
-  else if (!translatePrintCall(op, in))
+  else if (!translatePrintCall(op, in) && !translateComplexCall(op, in))
     translateOpaque(op, in);
 }
 

@@ -85,9 +85,10 @@ void computeLane(const WideResultWriter &write, const uint64_t *words,
   if (cell.isDefined())
     cell = write(compute(Estimate{write.format.read(cells[operand]),
                                   cells[operand].error()}...));
-  for (auto [part, word] :
-       llvm::enumerate(cell.split(write.format.type.width())))
-    result[part * lanes] = word;
+  auto [bits, tag, extra] = cell.split(write.format.type.width());
+  result[0] = bits;
+  result[lanes] = tag;
+  result[2 * lanes] = extra;
 }
 
 /// Computes the same for some lanes of f32 at once, without a branch. It adds

@@ -129,11 +129,10 @@ llvm::Expected<FunctionType> inferSignature(FunctionOpInterface function,
     BufferUses uses = usesOfFirst();
     if (inputs.size() < givenCount) {
       SignatureFinder guess(symbols);
-      Value elements =
-          uses.withPointers ? uses.withPointers
-          : !uses.element && left.size() > 1 && isPointer(left[0].getType())
-              ? left[1]
-              : left[0];
+      // The first pointer of a descriptor is not the one that is accessed.
+      Value elements = uses.withPointers ? uses.withPointers : Value(left[0]);
+      if (!uses.element && left.size() > 1 && isPointer(left[0].getType()))
+        elements = left[1];
       Type type = givenType(
           inputs.size(),
           guess.elementOf(elements, hasFields(elements.getType()) ? 1 : 0,

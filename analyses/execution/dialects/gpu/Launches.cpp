@@ -18,8 +18,8 @@ bool isKernel(FunctionOpInterface function) {
 /// A subgroup has 32 lanes, unless the code or its target says that it has 64.
 static unsigned subgroupSizeOf(Operation *kernel) {
   auto kernels = kernel->getParentOfType<gpu::GPUModuleOp>();
-  if (kernels && kernels.getTargets())
-    for (Attribute target : *kernels.getTargets())
+  if (kernels && kernels.getTargetsAttr())
+    for (Attribute target : kernels.getTargetsAttr())
       if (auto amd = dyn_cast<ROCDL::ROCDLTargetAttr>(target))
         return amd.hasWave64() && amd.getChip().starts_with("gfx9") ? 64 : 32;
   auto needsWideSubgroup = [](Operation *op) {

@@ -41,7 +41,7 @@ void OpaqueLog::addOperand(const Shaped &value) {
 std::vector<Shaped> OpaqueLog::operandsOf(const OpaqueEvent &event) const {
   auto next = cells.begin() + static_cast<ptrdiff_t>(event.start);
   std::vector<Shaped> operands;
-  for (Type type : event.opaque->op->getOperandTypes()) {
+  for (Type type : event.opaque->operandTypes) {
     int64_t rank = isShaped(type) ? (next++)->asIndex() : 0;
     if (rank < 0) {
       operands.push_back(largeValues[~rank]);

@@ -43,6 +43,31 @@ static MemRefType asArrayOfNumbers(Type type, int64_t bytes) {
   return MemRefType::get(shape, element.type());
 }
 
+/// Gives the bytes of a number, or of an array of numbers, whose size in memory
+/// is not that of a cell. It gives null for any other value.
+static Attribute bytesOfNumbers(Attribute value, Type type, int64_t bytes) {
+  int64_t count = productOf(sizesOf(type));
+  Type scalar = type;
+  while (auto array = dyn_cast<LLVM::LLVMArrayType>(scalar))
+    scalar = array.getElementType();
+  if (isa<IntegerAttr, FloatAttr>(value))
+    value = DenseElementsAttr::get(
+        RankedTensorType::get({}, cast<TypedAttr>(value).getType()), value);
+  auto dense = dyn_cast<DenseElementsAttr>(value);
+  if (!dense || dense.getElementType() != scalar || !scalar.isIntOrFloat() ||
+      dense.size() != count || count == 0 || bytes > INT32_MAX)
+    return {};
+  std::vector<uint8_t> memory(bytes);
+  unsigned width = scalar.getIntOrFloatBitWidth();
+  dense = dense.bitcast(IntegerType::get(type.getContext(), width));
+  for (auto [index, bits] : llvm::enumerate(dense.getValues<APInt>()))
+    llvm::StoreIntToMemory(bits, &memory[index * (bytes / count)],
+                           llvm::divideCeil(width, 8));
+  return DenseElementsAttr::get(
+      RankedTensorType::get(bytes, IntegerType::get(type.getContext(), 8)),
+      ArrayRef(memory));
+}
+
 static Global::Content contentOfInitializer(Block &block) {
   Operation *source = block.getTerminator()->getOperand(0).getDefiningOp();
   return isa<LLVM::UndefOp, LLVM::PoisonOp>(source) ? Global::Content::Unwritten
@@ -71,9 +96,12 @@ static void describeLowered(LLVM::GlobalOp op, Global &global) {
                              !global.isInWorkgroupMemory
                          ? External
                          : Unwritten;
+  } else if (!numbers) {
+    global.initial = bytesOfNumbers(global.initial, op.getType(), bytes);
+    global.content = global.initial ? Attribute : Unsupported;
   } else {
     auto typed = dyn_cast<TypedAttr>(global.initial);
-    bool fits = numbers && typed && !Element(typed.getType()).isForeign() &&
+    bool fits = typed && !Element(typed.getType()).isForeign() &&
                 Element(typed.getType()).width() == Element(numbers).width() &&
                 productOf(sizesOf(typed.getType())) == numbers.getNumElements();
     global.content = fits ? Attribute : Unsupported;

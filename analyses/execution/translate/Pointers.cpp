@@ -126,56 +126,64 @@ void storeThrough(Translator &in, Pointer pointer, Element element,
 /// The lanes of a vector have no gaps in memory. Unless they are whole cells,
 /// this gives the one integer that has them all, and otherwise null.
 static Type packedTypeOf(Type type, Translator &in) {
+  while (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    type = array.getElementType();
   Element element(type);
-  if (!isShaped(type) ||
+  if (!isa<VectorType>(type) ||
       (element.width() % 8 == 0 && std::has_single_bit(element.width())))
     return {};
   int64_t width = productOf({productOf(sizesOf(type)), element.width()});
-  if (isa<VectorType>(type) && width <= IntegerType::kMaxWidth)
+  if (width <= IntegerType::kMaxWidth)
     return IntegerType::get(type.getContext(), width);
-  Type inner = type;
-  while (auto array = dyn_cast<LLVM::LLVMArrayType>(inner))
-    inner = array.getElementType();
-  if (isa<VectorType>(inner))
-    in.lack("of this type");
+  in.lack("of this type");
   return {};
 }
 
-static void forEachLaneAt(Translator &in, Pointer pointer, Type type,
+/// Visits what is accessed as one scalar: each lane, or each packed vector.
+static void forEachUnitAt(Translator &in, Pointer pointer, Type type,
+                          bool isPacked,
                           function_ref<void(RegSpan, Pointer)> visit) {
   Indices strides = in.layout().stridesOf(type);
-  forEachLane(in, sizesOf(type), [&](RegSpan lane) {
+  Indices sizes = sizesOf(type);
+  if (isPacked && !sizes.empty())
+    sizes.pop_back();
+  forEachLane(in, sizes, [&](RegSpan position) {
     Reg offset = pointer.offset;
-    for (auto [index, stride] : llvm::zip(lane, strides))
+    for (auto [index, stride] : llvm::zip(position, strides))
       offset = offset + index * stride;
-    visit(lane, {pointer.storage, offset});
+    visit(position, {pointer.storage, offset});
   });
 }
 
 static View loadField(Translator &in, Pointer pointer, Type type) {
   View value = allocate(in, type, in.sizes(type));
-  if (Type packed = packedTypeOf(type, in))
-    bitcastLanes(in, loadField(in, pointer, packed), value);
-  else
-    forEachLaneAt(in, pointer, type, [&](RegSpan lane, Pointer at) {
-      storeAt(in, value, value.addressOf(lane),
-              loadThrough(in, at, value.element), {.keepsTags = true});
-    });
+  Type packed = packedTypeOf(type, in);
+  Element unit = packed ? Element(packed) : value.element;
+  forEachUnitAt(
+      in, pointer, type, packed != nullptr, [&](RegSpan position, Pointer at) {
+        Scalar loaded = loadThrough(in, at, unit);
+        if (packed)
+          bitcastLanes(in, View::splat(unit, loaded, {}), value.part(position));
+        else
+          storeAt(in, value, value.addressOf(position), loaded,
+                  {.keepsTags = true});
+      });
   return value;
 }
 
 static void storeField(Translator &in, Pointer pointer, Type type,
                        const View &value, bool isAtomic) {
-  if (Type packed = packedTypeOf(type, in)) {
-    View whole = allocate(in, packed, {});
-    bitcastLanes(in, value, whole);
-    return storeField(in, pointer, packed, whole, isAtomic);
-  }
-  forEachLaneAt(in, pointer, type, [&](RegSpan lane, Pointer at) {
-    storeThrough(in, at, value.element,
-                 loadAt(in, value, value.addressOf(lane)),
-                 {.isAtomic = isAtomic});
-  });
+  Type packed = packedTypeOf(type, in);
+  forEachUnitAt(
+      in, pointer, type, packed != nullptr, [&](RegSpan position, Pointer at) {
+        View unit = value.part(position);
+        if (packed) {
+          unit = allocate(in, packed, {});
+          bitcastLanes(in, value.part(position), unit);
+        }
+        storeThrough(in, at, unit.element, loadAt(in, unit, unit.offset),
+                     {.isAtomic = isAtomic});
+      });
 }
 
 Fields loadFields(Translator &in, Pointer pointer, Type type) {

@@ -16,10 +16,11 @@ TypeLayout::TypeLayout(Operation *op) : stated("e-i64:64-i128:128") {
       llvm::consumeError(llvm::DataLayout::parse(text).moveInto(stated));
       return;
     }
-    if (auto owner = dyn_cast<DataLayoutOpInterface>(op);
-        owner && owner.getDataLayoutSpec()) {
-      auto order =
-          dyn_cast_if_present<StringAttr>(spec.emplace(owner).getEndianness());
+    if (llvm::any_of(op->getAttrs(), [](NamedAttribute attribute) {
+          return isa<DataLayoutSpecInterface>(attribute.getValue());
+        })) {
+      auto order = dyn_cast_if_present<StringAttr>(
+          spec.emplace(mlir::DataLayout::closest(op)).getEndianness());
       isSpecBigEndian = order && order == "big";
       return;
     }

@@ -140,9 +140,9 @@ KERNELS = [
     ("%r = gpu.all_reduce xor %x uniform {} : (i32) -> i32", lambda xs, t: functools.reduce(operator.xor, xs), NVVM),
     ("""%r = gpu.all_reduce %x uniform {
         ^bb0(%u: i32, %v: i32):
-          %m = arith.minsi %u, %v : i32
+          %m = arith.addi %u, %v : i32
           gpu.yield %m : i32
-        } : (i32) -> i32""", lambda xs, t: min(xs), NVVM),
+        } : (i32) -> i32""", lambda xs, t: sum(xs), NVVM),
     # Only the lanes that come take part.
     ("""%odd = arith.index_cast %t : index to i1
         %r = scf.if %odd -> i32 {

@@ -116,7 +116,8 @@ class PointersTest(unittest.TestCase):
             self.assertEqual(interpret(text.replace("$", layout)).stdout, f"{size} : i64\n")
 
     def test_what_cannot_be_run_is_named_first(self):
-        for statements, name in (("%q = llvm.inttoptr %x : i32 to !llvm.ptr", "llvm.inttoptr of fewer than 64 bits"),
+        for statements, name in (("%low = llvm.trunc %n : i64 to i32\n%q = llvm.inttoptr %low : i32 to !llvm.ptr",
+                                  "llvm.inttoptr of fewer than 64 bits"),
                                  ('llvm.inline_asm "nop", "" : () -> ()', "llvm.inline_asm is not known")):
             done = interpret(f"{PROLOGUE}llvm.call @printI64(%n) : (i64) -> ()\n{statements}\nllvm.return\n}}\n")
             self.assertEqual(done.stdout, "")

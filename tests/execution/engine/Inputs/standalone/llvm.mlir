@@ -209,11 +209,12 @@ func.func @vectors() {
   %product = llvm.intr.matrix.multiply %six, %turned {lhs_rows = 2 : i32, lhs_columns = 3 : i32, rhs_columns = 2 : i32}
     : (vector<6xf32>, vector<6xf32>) -> vector<4xf32>
   vector.print %product : vector<4xf32>
-  %halves = "llvm.intr.vector.deinterleave2"(%product) : (vector<4xf32>) -> !llvm.struct<(vector<2xf32>, vector<2xf32>)>
-  %even = llvm.extractvalue %halves[0] : !llvm.struct<(vector<2xf32>, vector<2xf32>)>
-  %piece = llvm.intr.vector.extract %six[2] : vector<2xf32> from vector<6xf32>
-  %mixed = "llvm.intr.vector.interleave2"(%even, %piece) : (vector<2xf32>, vector<2xf32>) -> vector<4xf32>
-  %patched = llvm.intr.vector.insert %piece, %mixed[0] : vector<2xf32> into vector<4xf32>
+  %eight = "llvm.intr.vector.interleave2"(%product, %product) : (vector<4xf32>, vector<4xf32>) -> vector<8xf32>
+  %piece = llvm.intr.vector.extract %eight[4] : vector<4xf32> from vector<8xf32>
+  %mixed = llvm.intr.vector.insert %product, %eight[0] : vector<4xf32> into vector<8xf32>
+  %halves = "llvm.intr.vector.deinterleave2"(%mixed) : (vector<8xf32>) -> !llvm.struct<(vector<4xf32>, vector<4xf32>)>
+  %patched = llvm.extractvalue %halves[1] : !llvm.struct<(vector<4xf32>, vector<4xf32>)>
+  vector.print %piece : vector<4xf32>
   vector.print %patched : vector<4xf32>
   %two = llvm.mlir.constant(2 : i32) : i32
   %five = llvm.mlir.constant(5 : i32) : i32

@@ -145,13 +145,22 @@ CLI::App &addBlame(CLI::App &app, BlameOptions &options) {
           .add_flag("--stages", options.listsStages,
                     "Only list the stages, and which change something")
           ->excludes(reproducer);
+  CLI::Option *diff =
+      blame
+          .add_option("--diff", options.shownStage,
+                      "Only print what this stage changes, without renumbering")
+          ->check(CLI::NonNegativeNumber.description(""))
+          ->type_name("N")
+          ->excludes(reproducer)
+          ->excludes(stages);
   blame
-      .add_option("--diff", options.shownStage,
-                  "Only print what this stage changes, without renumbering")
-      ->check(CLI::NonNegativeNumber.description(""))
-      ->type_name("N")
-      ->excludes(reproducer)
-      ->excludes(stages);
+      .add_option("--side", options.shownSide,
+                  "With --diff, print the function before or after the stage, "
+                  "as IR that can run")
+      ->check(CLI::IsMember({"before", "after"}).description(""))
+      ->type_name("SIDE")
+      ->needs(diff)
+      ->needs("--function");
   return blame;
 }
 

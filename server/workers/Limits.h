@@ -107,6 +107,13 @@ inline constexpr auto pauseBeforeVerifying = std::chrono::milliseconds(500);
 /// a bisection does not cross the end of a batch.
 inline constexpr size_t blameBatchBytes = size_t{8} << 20;
 
+/// Blame bisects once a run takes more than the budget divided by this.
+inline constexpr double slowRunDivisor = 2048;
+
+/// Blame has many pairs of stages to compare, so each gets a short search for
+/// inputs. See `RunSettings::searchDivisor`.
+inline constexpr std::int64_t blameSearchDivisor = 8192;
+
 /// After this many comparisons exceed the budget no more are run, since each
 /// costs a whole budget and lowering makes no function quicker.
 inline constexpr size_t maxBudgetOverruns = 2;

@@ -16,7 +16,7 @@ struct NormalizedText {
   std::string text;
   /// The text without blanks, and with its values numbered.
   std::string shape;
-  std::vector<std::string> mentions;
+  std::vector<SymbolUse> uses;
   std::vector<std::shared_ptr<const LongAlias>> aliases;
   std::vector<std::string> resources;
 };
@@ -39,7 +39,7 @@ public:
           LongAlias{own + " = " + value.text + "\n", std::move(value.aliases)});
       value = {own,
                own,
-               std::move(value.mentions),
+               std::move(value.uses),
                {std::move(alias)},
                std::move(value.resources)};
     }
@@ -67,7 +67,7 @@ public:
           alias != aliases.end()) {
         result.text += alias->second.text;
         result.shape += alias->second.shape;
-        llvm::append_range(result.mentions, alias->second.mentions);
+        llvm::append_range(result.uses, alias->second.uses);
         llvm::append_range(result.aliases, alias->second.aliases);
         llvm::append_range(result.resources, alias->second.resources);
         continue;
@@ -82,18 +82,57 @@ public:
                 numbers.try_emplace(name, numbers.size()).first->second) +
             '%';
       } else if (kind == TokenKind::Symbol) {
-        result.mentions.emplace_back(withoutQuotes(word));
+        result.uses.push_back(
+            {outerSymbolOf(index), std::string(withoutQuotes(word))});
       } else if (word == "dense_resource" && index + 2 < range.end) {
         result.resources.emplace_back(tokens.spelling(index + 2));
       }
       result.shape += word;
     }
-    llvm::sort(result.mentions);
-    result.mentions.erase(llvm::unique(result.mentions), result.mentions.end());
+    llvm::sort(result.uses);
+    result.uses.erase(llvm::unique(result.uses), result.uses.end());
     return result;
   }
 
+  /// Returns the layout that a module's own attributes give, or null.
+  std::shared_ptr<const DataLayout> layoutOf(size_t module) const {
+    const Statements::Node &node = syntax.statements()[module];
+    DataLayout layout;
+    for (size_t brace = node.statement.name; brace < node.statement.tokens.end;
+         ++brace) {
+      if (llvm::is_contained(node.regions, brace)) {
+        brace = syntax.after(brace) - 1;
+      } else if (tokens.isOneOf(brace, "{")) {
+        for (TokenRange entry :
+             syntax.splitAtCommas(syntax.brackets.inside(brace)))
+          addToLayout(entry, layout);
+      }
+    }
+    return layout.attributes.empty()
+               ? nullptr
+               : std::make_shared<DataLayout>(std::move(layout));
+  }
+
 private:
+  void addToLayout(TokenRange entry, DataLayout &layout) const {
+    if (!llvm::is_contained({"llvm.data_layout", "dlti.dl_spec"},
+                            withoutQuotes(tokens.spelling(entry.begin))))
+      return;
+    NormalizedText spelling = spell(entry);
+    layout.attributes +=
+        (layout.attributes.empty() ? "" : ", ") + spelling.text;
+    llvm::append_range(layout.aliases, spelling.aliases);
+  }
+
+  /// For the `@k` of `@m::@k` this returns "m".
+  std::string outerSymbolOf(size_t symbol) const {
+    bool isNested = symbol >= 3 && tokens.isOneOf(symbol - 1, ":") &&
+                    tokens.isOneOf(symbol - 2, ":") &&
+                    tokens.is(symbol - 3, TokenKind::Symbol);
+    return std::string(isNested ? withoutQuotes(tokens.spelling(symbol - 3))
+                                : "");
+  }
+
   void addGapBefore(size_t index, size_t outerIndent, std::string &text) const {
     std::string_view gap =
         Span{tokens[index - 1].end, tokens[index].begin}.of(tokens.text());
@@ -128,15 +167,62 @@ bool runsAsFunction(std::string_view opName) {
          !llvm::is_contained({"async", "emitc", "spirv"}, dialectOf(opName));
 }
 
+/// Whether only the module can use the symbol, by its visibility or its
+/// linkage.
 static bool isPrivate(const SyntaxTree &syntax, const Statement &statement) {
   const Tokens &tokens = syntax.tokens;
   for (size_t index = statement.name + 1;
        index < statement.tokens.end && !tokens[index].startsLine; ++index)
-    if (llvm::is_contained({"private", "nested"},
+    if (llvm::is_contained({"private", "nested", "internal"},
                            withoutQuotes(tokens.spelling(index))) &&
-        (index == statement.name + 1 || tokens.is(index - 2, "sym_visibility")))
+        (index == statement.name + 1 ||
+         tokens.is(index - 2, "sym_visibility") ||
+         tokens.is(index - 2, "#llvm.linkage")))
       return true;
   return false;
+}
+
+static bool hasBody(const SyntaxTree &syntax, const OutlineItem &item,
+                    std::string_view opName) {
+  // With an initializer, `llvm.mlir.global @g() {...}` looks like a function.
+  return item.hasFunctionBody() && !opName.starts_with("llvm.mlir.") &&
+         !syntax.tokens.rangeOf(*item.body).empty();
+}
+
+static Definition definitionOf(const SyntaxTree &syntax,
+                               const DefinitionNormalizer &speller,
+                               const OutlineItem &item,
+                               const Statement &statement) {
+  TokenRange own = statement.tokens;
+  std::string footer;
+  if (item.kind == OutlineItem::Kind::Container) {
+    TokenRange body = syntax.tokens.rangeOf(*item.body);
+    own.end = body.begin;
+    footer = speller.spell({body.end, statement.tokens.end}).text + "\n";
+  }
+  NormalizedText spelling = speller.spell(own);
+  std::string_view opName = syntax.opName(statement);
+  spelling.shape += footer;
+  Definition definition{.name = item.name.substr(1),
+                        .opName = std::string(opName),
+                        .hasBody = hasBody(syntax, item, opName),
+                        .isPrivate = isPrivate(syntax, statement),
+                        .isInContainer = item.parent.has_value(),
+                        .text = std::move(spelling.text) + "\n",
+                        .footer = std::move(footer),
+                        .span = syntax.tokens.span(statement.tokens),
+                        .hash = llvm::xxh3_64bits(spelling.shape),
+                        .uses = std::move(spelling.uses),
+                        .aliases = std::move(spelling.aliases),
+                        .resources = std::move(spelling.resources)};
+  std::erase(definition.uses, SymbolUse{"", definition.name});
+  for (const SymbolUse &use : definition.uses)
+    if (use.name != definition.name)
+      definition.mentions.push_back(use.name);
+  llvm::sort(definition.mentions);
+  definition.mentions.erase(llvm::unique(definition.mentions),
+                            definition.mentions.end());
+  return definition;
 }
 
 std::vector<std::shared_ptr<const Resource>> resourcesIn(const Tokens &tokens) {
@@ -171,31 +257,32 @@ definitionsIn(const SyntaxTree &syntax, const UnitPlan &plan) {
   std::vector<std::shared_ptr<const Definition>> definitions;
   for (const Chunk &chunk : plan.allChunks()) {
     DefinitionNormalizer speller(syntax);
-    for (const OutlineItem &item : chunk.items) {
+    // These are by the index of a container's item.
+    llvm::DenseMap<size_t, std::shared_ptr<const DataLayout>> layouts;
+    llvm::DenseMap<size_t, std::string> gpuModules;
+    for (auto [index, item] : llvm::enumerate(chunk.items)) {
       TokenRange range = syntax.tokens.rangeOf(item.span);
       if (item.kind == Kind::Alias)
         speller.addAlias(range);
-      if (item.kind == Kind::Alias || item.kind == Kind::Container ||
-          item.name.empty())
+      if (item.kind == Kind::Alias ||
+          (item.kind != Kind::Container && item.name.empty()))
         continue;
-      const Statement &statement =
-          syntax.statements()[syntax.statements().nodeAt(range.begin)]
-              .statement;
-      NormalizedText spelling = speller.spell(statement.tokens);
-      Definition definition{.name = item.name.substr(1),
-                            .opName = std::string(syntax.opName(statement)),
-                            .hasBody =
-                                item.hasFunctionBody() &&
-                                !syntax.tokens.rangeOf(*item.body).empty(),
-                            .isPrivate = isPrivate(syntax, statement),
-                            .isInContainer = item.parent.has_value(),
-                            .text = std::move(spelling.text) + "\n",
-                            .span = syntax.tokens.span(statement.tokens),
-                            .hash = llvm::xxh3_64bits(spelling.shape),
-                            .mentions = std::move(spelling.mentions),
-                            .aliases = std::move(spelling.aliases),
-                            .resources = std::move(spelling.resources)};
-      std::erase(definition.mentions, definition.name);
+      size_t node = syntax.statements().nodeAt(range.begin);
+      const Statement &statement = syntax.statements()[node].statement;
+      std::shared_ptr<const DataLayout> layout =
+          item.parent ? layouts.lookup(*item.parent) : nullptr;
+      if (item.kind == Kind::Container) {
+        if (syntax.opName(statement) != "gpu.module" || item.name.empty()) {
+          std::shared_ptr<const DataLayout> own = speller.layoutOf(node);
+          layouts[index] = own ? own : layout;
+          continue;
+        }
+        gpuModules[index] = item.name.substr(1);
+      }
+      Definition definition = definitionOf(syntax, speller, item, statement);
+      definition.layout = std::move(layout);
+      if (item.parent)
+        definition.gpuModule = gpuModules.lookup(*item.parent);
       for (std::optional<size_t> outer = item.parent; outer;
            outer = chunk.items[*outer].parent, ++definition.depth)
         if (const std::string &name = chunk.items[*outer].name; !name.empty())

@@ -29,14 +29,37 @@ struct LongAlias {
   std::vector<std::shared_ptr<const LongAlias>> needs;
 };
 
+/// The attributes of a module that say how its data is laid out.
+struct DataLayout {
+  /// The entries of an attribute dictionary, without its braces.
+  std::string attributes;
+  std::vector<std::shared_ptr<const LongAlias>> aliases;
+};
+
+/// One name in a reference to a symbol. `@m::@k` has two: `m`, and `k` in `m`.
+struct SymbolUse {
+  auto operator<=>(const SymbolUse &) const = default;
+
+  std::string outer;
+  std::string name;
+};
+
 /// A function or a global in a form that does not depend on the rest of its
 /// dump: its aliases are expanded, and its locations and outer indentation are
-/// removed.
+/// removed. A `gpu.module` is a definition too, without the symbols in it.
 struct Definition {
+  /// Whether it is a `gpu.module`, or the `gpu.binary` that one has become.
+  bool holdsKernels() const {
+    return opName == "gpu.module" || opName == "gpu.binary";
+  }
+  bool isOnDevice() const { return !gpuModule.empty(); }
+
   /// The symbol's name, without "@".
   std::string name;
   /// The names of the containers around it, each followed by "::".
   std::string qualifier;
+  /// The name of the `gpu.module` that it is in, or empty.
+  std::string gpuModule;
   std::string opName;
   bool hasBody = false;
   bool isPrivate = false;
@@ -45,15 +68,21 @@ struct Definition {
   size_t depth = 0;
   /// The normalized text, with the line breaks that it has in the dump.
   std::string text;
+  /// For a `gpu.module`, the text that follows its symbols.
+  std::string footer;
   /// Where the definition is in the dump's text.
   Span span;
   /// A hash that ignores white space and the names of values.
   std::uint64_t hash = 0;
   /// The other symbols that it names.
   std::vector<std::string> mentions;
+  /// The same names, with the containers that they are looked up in.
+  std::vector<SymbolUse> uses;
   std::vector<std::shared_ptr<const LongAlias>> aliases;
   /// The names in its `dense_resource<...>`.
   std::vector<std::string> resources;
+  /// The layout of the nearest `module` around it that has one, or null.
+  std::shared_ptr<const DataLayout> layout;
 };
 
 /// The data of a `dense_resource`, which only the dump of a whole module has.
@@ -73,7 +102,8 @@ bool runsAsFunction(std::string_view opName);
 
 std::vector<std::shared_ptr<const Resource>> resourcesIn(const Tokens &tokens);
 
-/// Returns the functions and globals of a dump, in the order of the text.
+/// Returns the functions, globals and GPU modules of a dump, in the order of
+/// the text.
 std::vector<std::shared_ptr<const Definition>>
 definitionsIn(const SyntaxTree &syntax, const UnitPlan &plan);
 

@@ -20,12 +20,18 @@ static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
   SyntaxTree syntax(suspects.text);
   Resolver resolver(syntax);
   const Statements &tree = resolver.tree;
+  // Nothing flows into a function from the module around it.
+  auto isOutermost = [&](size_t node) {
+    return tree[node].parent == Statements::none ||
+           syntax.isFunctionLike(tree[node].statement);
+  };
   std::vector<llvm::SmallVector<size_t>> sources(tree.size());
   for (size_t node = 0; node < tree.size(); ++node) {
     std::vector<size_t> own = tree.ownTokens(node);
     bool mayWrite = !tree[node].statement.hasResults() &&
                     llvm::any_of(own, [&](size_t token) {
-                      return syntax.tokens.is(token, "memref");
+                      return syntax.tokens.is(token, "memref") ||
+                             syntax.tokens.is(token, "!llvm.ptr");
                     });
     for (size_t token : own) {
       size_t definition = syntax.tokens.isName(token)
@@ -37,7 +43,7 @@ static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
       if (mayWrite)
         sources[tree.nodeAt(definition)].push_back(node);
     }
-    if (tree[node].parent != Statements::none) {
+    if (!isOutermost(node)) {
       sources[node].push_back(tree[node].parent);
       // The syntax tree does not identify terminators, so any statement without
       // results may yield the parent's results.
@@ -54,7 +60,7 @@ static llvm::SetVector<size_t> backwardSliceOf(const Suspects &suspects) {
       node < tree.size())
     // If the function itself is the suspect, the slice starts at its last
     // statement.
-    nodes.insert(tree[node].parent == Statements::none
+    nodes.insert(isOutermost(node)
                      ? tree.nodeAt(tree[node].statement.tokens.end - 2)
                      : node);
   LineIndex index(suspects.text);

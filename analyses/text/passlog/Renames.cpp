@@ -77,7 +77,7 @@ public:
     std::erase_if(earlier, std::mem_fn(&Definition::isPrivate));
     std::erase_if(later, [&](const Definition *function) {
       return usedBySurviving.contains(function->name) ||
-             ((function->isPrivate || function->opName == "gpu.func") &&
+             ((function->isPrivate || function->isOnDevice()) &&
               usedByAdded.contains(function->name));
     });
     if (earlier.size() == 1 && later.size() == 1)

@@ -12,19 +12,20 @@ void BisectionDriver::add(PassChange change) {
 }
 
 void BisectionDriver::release() {
-  for (PassChange &added : std::exchange(unreleased, {})) {
-    PassChange &released = pending.emplace_back(std::move(added));
-    checks.emplace_back(engine, released.change.after.function(),
-                        std::move(released.change.unit), released.check);
-  }
+  for (PassChange &added : std::exchange(unreleased, {}))
+    checks.start(pending.emplace_back(std::move(added)));
 }
 
 void BisectionDriver::advance(size_t spareWorkers) {
+  checks.collect();
+  auto resultOf = [&](const ComparedVersions &versions) {
+    return findComparison(runs.results(), versions);
+  };
   bool hasMoved = false;
   while (!pending.empty() && !isWaiting()) {
     hasMoved = true;
     BisectionStep step =
-        nextBisectionStep(state, pending, runs.results(), settings.runs.budget);
+        nextBisectionStep(state, pending, resultOf, settings.runs.budget);
     if (const auto *check = std::get_if<NeedsCheck>(&step)) {
       awaited = *check;
     } else if (const auto *needed = std::get_if<NeedsComparison>(&step)) {
@@ -62,7 +63,8 @@ void BisectionDriver::prefetch(size_t spareWorkers) {
   } else if (needed) {
     // The first of these is the awaited one.
     for (const ComparedVersions &versions :
-         likelyComparisons(state, pending, runs.results(), 1 + spareWorkers))
+         likelyComparisons(state, pending, runs.results(), settings.runs.budget,
+                           1 + spareWorkers))
       runs.start(versions);
   }
 }
@@ -72,15 +74,13 @@ void BisectionDriver::settle(Judgement judgement) {
   state = std::move(judgement.next);
   if (verdict.isFinal()) {
     runs.stop();
-    checks.clear();
+    checks.stop();
     pending.clear();
     unreleased.clear();
     return;
   }
-  for (size_t count = 0; count < judgement.changeCount; ++count) {
-    checks.pop_front();
+  for (size_t count = 0; count < judgement.changeCount; ++count)
     pending.pop_front();
-  }
 }
 
 } // namespace slicewise::commands

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "commands/blame/BisectionVerdict.h"
-#include "commands/blame/StaticCheck.h"
+#include "commands/blame/VersionChecks.h"
 #include "commands/blame/VersionRuns.h"
-
-#include <list>
 
 namespace slicewise::commands {
 
@@ -16,7 +14,7 @@ public:
   BisectionDriver(workers::Engine &engine, const BlameSettings &settings,
                   std::string name)
       : verdict(settings, std::move(name)), engine(engine), settings(settings),
-        runs(engine, settings.runs) {}
+        runs(engine, settings.runs), checks(engine) {}
 
   void add(PassChange change);
   /// Starts the checks of all changes added so far, and lets `advance` judge
@@ -45,8 +43,7 @@ private:
   BisectionState state;
   std::vector<PassChange> unreleased;
   std::deque<PassChange> pending;
-  /// Each of these writes to the change at the same position of `pending`.
-  std::list<StaticCheck> checks;
+  VersionChecks checks;
   /// The check or comparison that the last step needed, if any.
   std::variant<std::monostate, NeedsCheck, NeedsComparison> awaited;
 };

@@ -24,32 +24,32 @@ void BisectionVerdict::add(const Judgement &judgement, const PassChange &last) {
   const FunctionChange &change = last.change;
   if (change.isFirst())
     verdict.stage = last.stage();
-  std::visit(
-      Overloaded{
-          [](const Judgement::Baseline &) {},
-          [&](const Judgement::Agrees &agrees) {
-            addAgreement(*agrees.comparison, last.stage(),
-                         judgement.changeCount);
-          },
-          [&](const Judgement::NotJudged &gap) { addGap(last.stage(), gap); },
-          [&](const Judgement::DiffersPrivately &differs) {
-            addPrivateDifference(*differs.comparison, last);
-          },
-          [&](const Judgement::Differs &differs) {
-            presentDifference(*differs.comparison, change.before, change.after,
-                              settings.runs.budget, verdict);
-            blame(last);
-          },
-          [&](const Judgement::DiffersAcrossGap &differs) {
-            addDifferenceAcrossGap(differs, last);
-          },
-          [&](const Judgement::HasFault &found) {
-            presentFinding(found.fault, change.before, change.after, verdict);
-            if (!found.caveat.empty())
-              verdict.remarks.push_back(found.caveat);
-            blame(last);
-          }},
-      judgement.kind);
+  std::visit(Overloaded{[](const Judgement::Baseline &) {},
+                        [&](const Judgement::Agrees &agrees) {
+                          addAgreement(*agrees.comparison, last.stage(),
+                                       judgement.changeCount);
+                        },
+                        [&](const Judgement::NotJudged &gap) {
+                          addGap(last.stage(), gap);
+                        },
+                        [&](const Judgement::DiffersPrivately &differs) {
+                          addPrivateDifference(*differs.comparison, last);
+                        },
+                        [&](const Judgement::Differs &differs) {
+                          presentDifference(*differs.comparison, change.before,
+                                            change.after, settings, verdict);
+                          blame(last);
+                        },
+                        [&](const Judgement::DiffersAcrossGap &differs) {
+                          addDifferenceAcrossGap(differs, last);
+                        },
+                        [&](const Judgement::HasFault &found) {
+                          presentFinding(found.fault, change, verdict);
+                          if (!found.caveat.empty())
+                            verdict.remarks.push_back(found.caveat);
+                          blame(last);
+                        }},
+             judgement.kind);
 }
 
 void BisectionVerdict::addAgreement(const FunctionComparison &comparison,
@@ -79,8 +79,8 @@ void BisectionVerdict::addGap(size_t stage, const Judgement::NotJudged &gap) {
 void BisectionVerdict::addPrivateDifference(
     const FunctionComparison &comparison, const PassChange &last) {
   FunctionVerdict &tentative = tentativeVerdicts.emplace_back(verdict);
-  presentDifference(comparison, last.change.before, last.change.after,
-                    settings.runs.budget, tentative);
+  presentDifference(comparison, last.change.before, last.change.after, settings,
+                    tentative);
   attributeFault(last, tentative);
   addGap(last.stage(),
          {comparison.message +
@@ -91,8 +91,8 @@ void BisectionVerdict::addDifferenceAcrossGap(
     const Judgement::DiffersAcrossGap &difference, const PassChange &last) {
   addGap(last.stage(), difference.lastOfGap);
   presentDifference(*difference.comparison, *difference.beforeGap,
-                    last.change.after, settings.runs.budget, verdict);
-  verdict.lastGood = difference.beforeGap->function().stage;
+                    last.change.after, settings, verdict);
+  verdict.lastGood = difference.beforeGap->stage;
   verdict.stage = last.stage();
   verdict.message += "; but the stages between could not be run, so any of "
                      "their passes may be guilty";
@@ -102,11 +102,38 @@ void BisectionVerdict::addDifferenceAcrossGap(
 /// failed if the verifier refuses its result, but then the tool's error is the
 /// verifier's.
 static bool hasGivenUp(const PassChange &made) {
-  const Dump &dump = *made.change.after.function().dump;
+  const Dump &dump = *made.change.dump;
   llvm::StringRef ours =
       made.check->fault ? llvm::StringRef(made.check->fault->mlirMessage) : "";
   return dump.header.hasFailed && !dump.complaint.empty() &&
          !dump.complaint.starts_with('\'') && !ours.contains(dump.complaint);
+}
+
+/// Returns whether the fault is in a function or a kernel that the log has not
+/// shown before, and that the pass has not made.
+static bool isFaultOfFirstDump(const PassChange &guilty,
+                               const FunctionVerdict &faulty) {
+  const FunctionChange &change = guilty.change;
+  if (change.isFirst())
+    return true;
+  if (faulty.fault == FunctionVerdict::Fault::Difference ||
+      !guilty.check->fault)
+    return false;
+  const DumpedDefinition *earlier = change.before.counterpartOf(
+      *partWith(*guilty.check->fault, change).definition);
+  return earlier && earlier->dump == change.dump;
+}
+
+/// Returns the dump that the pass was given if that has all that it needs, and
+/// otherwise the version as it was put together.
+static std::string givenTextOf(const FunctionChange &change) {
+  const DumpedDefinition &given = change.before.function();
+  bool isComplete = given.definition->isInContainer &&
+                    change.after.function().definition->isInContainer &&
+                    !given.definition->isOnDevice() &&
+                    change.after.function().dump == change.dump &&
+                    given.stage == change.before.stage;
+  return isComplete ? given.dump->text : change.before.text();
 }
 
 void BisectionVerdict::attributeFault(const PassChange &guilty,
@@ -114,34 +141,33 @@ void BisectionVerdict::attributeFault(const PassChange &guilty,
   const FunctionChange &change = guilty.change;
   faulty.stage = guilty.stage();
   faulty.pass = guilty.pass;
+  bool isInFirstDump = isFaultOfFirstDump(guilty, faulty);
   std::string doubt =
       hasGivenUp(guilty)
           ? guilty.pass +
                 " gave up with an error, so its output need not be valid: " +
-                change.after.function().dump->complaint
-          : guilty.whyUnnamed;
+                change.dump->complaint
+      : isInFirstDump ? ""
+                      : guilty.whyUnnamed;
   faulty.outcome = doubt.empty() ? BlameStatus::Broken : BlameStatus::Undecided;
   if (!doubt.empty())
     faulty.message += "; but " + doubt;
-  if (change.isFirst()) {
+  if (isInFirstDump) {
     faulty.message.insert(0, guilty.stage() == 0
                                  ? "already in the first dump: "
                                  : "already in the first dump that has it: ");
     return;
   }
-  const DumpedDefinition &given = change.before.function();
-  faulty.lastGood = given.stage;
+  faulty.lastGood = change.before.stage;
   if (settings.keepsGivenText)
-    faulty.givenText = given.definition->isInContainer &&
-                               change.after.function().definition->isInContainer
-                           ? given.dump->text
-                           : change.before.text();
+    faulty.givenText = givenTextOf(change);
 }
 
 void BisectionVerdict::blame(const PassChange &guilty) {
   attributeFault(guilty, verdict);
   for (const DumpedDefinition &part : guilty.change.after.parts)
-    callees.push_back(part.definition->name);
+    if (!part.definition->isOnDevice())
+      callees.push_back(part.definition->name);
 }
 
 FunctionVerdict BisectionVerdict::conclude(const BisectionState &state,

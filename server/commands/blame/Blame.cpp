@@ -17,35 +17,94 @@ void Blame::addDoubt(const std::string &reason) {
         "stage " + std::to_string(result.stages.size() - 1) + ": " + reason);
 }
 
-void Blame::follow(const FunctionChange &change, const Dump &dump) {
-  Track *&track = byName[change.name];
+bool Blame::isWanted(const FunctionChange &change) const {
+  const std::string &wanted = settings.runs.function;
+  return wanted.empty() || change.name == wanted || change.key == wanted ||
+         byKey.contains(change.key) || byKey.contains(change.formerKey);
+}
+
+Blame::Track &Blame::trackOf(const FunctionChange &change) {
+  Track *track = byKey.lookup(change.formerKey);
+  byKey.erase(change.formerKey);
   if (!track)
-    track = &tracks.emplace_back(engine, settings, change.name);
-  Stage &stage = result.stages.back();
-  PassChange made{change, dump.header.pass};
-  if (dump.header.isBefore)
-    made.pass =
-        change.isFirst() ? "" : headers[change.before.function().stage].pass;
-  if (dump.header.isBefore &&
-      !change.after.function().definition->isInContainer)
-    stage.pass = made.pass;
-  if (!change.isFirst()) {
-    size_t earlier = change.before.function().stage;
-    if (dump.header.isBefore ? !headers[earlier].isBefore
-                             : dump.header.pass.empty())
-      made.whyUnnamed = "the pass that made this change was not dumped";
-    if (lastUnreadStage > earlier)
-      made.whyUnnamed = "a dump between the two cannot be read";
+    track = byKey.lookup(change.key);
+  if (!track)
+    track = &tracks.emplace_back(engine, settings, change);
+  byKey[change.key] = track;
+  if (change.formerKey.empty())
+    return *track;
+  track->key = change.key;
+  track->names[change.after.stage] = change.name;
+  track->remarks.push_back(
+      "stage " + std::to_string(change.after.stage) +
+      (change.isTentativeRename ? " seems to rename @" : " renames @") +
+      change.before.function().definition->name + " to @" + change.name);
+  return *track;
+}
+
+/// Returns the stages that last showed what a dump changes, in order. A
+/// function and each of its kernels may have been dumped at different stages.
+static std::set<size_t> previousStagesOf(const FunctionChange &change) {
+  std::set<size_t> changed;
+  std::optional<size_t> last;
+  if (change.after.hasKernels()) {
+    for (const DumpedDefinition &part : change.after.parts) {
+      if (part.dump != change.dump || part.isFirstSighting())
+        continue;
+      last = std::max(last.value_or(0), part.previousStage);
+      if (part.hasChanged)
+        changed.insert(part.previousStage);
+    }
   }
-  track->sightings.emplace_back(result.stages.size() - 1, change.isChange());
-  track->goneAt.reset();
+  if (changed.empty())
+    changed.insert(last.value_or(change.before.stage));
+  return changed;
+}
+
+/// Finds the pass that made a change, or the reason why none can be named.
+void Blame::attribute(PassChange &made) const {
+  const DumpHeader &header = made.change.dump->header;
+  made.pass = header.isBefore ? "" : header.pass;
+  if (made.change.isFirst())
+    return;
+  std::set<size_t> stages = previousStagesOf(made.change);
+  if (header.isBefore)
+    made.pass = headers[*stages.rbegin()].pass;
+  for (size_t earlier : stages) {
+    if (header.isBefore && headers[earlier].pass != made.pass)
+      made.whyUnnamed = "the dump shows the work of several passes; "
+                        "--mlir-print-ir-after-all tells them apart";
+    if (header.isBefore ? !headers[earlier].isBefore : header.pass.empty())
+      made.whyUnnamed = "the pass that made this change was not dumped";
+  }
+  if (made.change.mayMixUpNamesakes)
+    made.whyUnnamed = "several functions may have one name, and the dumps do "
+                      "not tell them apart; --mlir-print-ir-module-scope may";
+  if (lastUnreadStage > *stages.begin())
+    made.whyUnnamed = "a dump between the two cannot be read";
+}
+
+void Blame::follow(const FunctionChange &change) {
+  Track &track = trackOf(change);
+  Stage &stage = result.stages.back();
+  PassChange made{change};
+  attribute(made);
+  const DumpedDefinition &function = change.after.function();
+  if (change.dump->header.isBefore &&
+      (function.dump != change.dump || !function.definition->isInContainer))
+    stage.pass = made.pass;
+  track.sightings.emplace_back(change.after.stage, change.hasNewText());
+  track.goneAt.reset();
   if (!change.isChange())
     return;
   stage.state = Stage::State::Changed;
-  stage.functions.push_back(change.name);
+  stage.functions.push_back(track.nameAt(change.after.stage));
   ++addedChanges;
+  // The dump of one kernel is small, but its change lists all the others too.
+  if (function.dump != change.dump)
+    unreleasedBytes += 2 * change.after.parts.size() * sizeof(DumpedDefinition);
   if (settings.judges)
-    track->driver.add(std::move(made));
+    track.driver.add(std::move(made));
 }
 
 const History::DumpChanges &Blame::add(Dump next) {
@@ -54,8 +113,7 @@ const History::DumpChanges &Blame::add(Dump next) {
   step =
       dump->flaw.empty() ? history.add(dump, number) : History::DumpChanges();
   std::erase_if(step.changes, [&](const FunctionChange &change) {
-    return !settings.runs.function.empty() &&
-           change.name != settings.runs.function;
+    return !isWanted(change);
   });
   const DumpHeader &header = dump->header;
   result.stages.push_back({header.title,
@@ -65,10 +123,13 @@ const History::DumpChanges &Blame::add(Dump next) {
                            dump->path, dump->line});
   headers.push_back(header);
   for (const FunctionChange &change : step.changes)
-    follow(change, *dump);
-  for (const std::string &name : step.gone)
-    if (Track *track = byName.lookup(name); track && !track->goneAt)
+    follow(change);
+  for (const std::string &key : step.gone)
+    if (Track *track = byKey.lookup(key))
       track->goneAt = number;
+  for (const std::string &key : step.absorbed)
+    if (Track *track = byKey.lookup(key); byKey.erase(key))
+      track->isAbsorbed = true;
 
   if (!dump->flaw.empty()) {
     lastUnreadStage = number;
@@ -77,6 +138,11 @@ const History::DumpChanges &Blame::add(Dump next) {
     addDoubt("several functions are named @" + step.ambiguous.front() +
              ", and the dump does not tell them apart; "
              "--mlir-print-ir-module-scope may");
+  } else if (!step.unplaced.empty()) {
+    result.stages.back().state = Stage::State::NotJudged;
+    result.stages.back().reason = "several functions are named @" +
+                                  step.unplaced +
+                                  ", and the dump does not say which it shows";
   }
   if (header.hasFailed)
     addDoubt(header.pass + " failed" +
@@ -172,6 +238,10 @@ FunctionVerdict Blame::conclude(Track &track) const {
     doubt = "it is public, and is gone in stage " +
             std::to_string(*track.goneAt) + ", " +
             result.stages[*track.goneAt].description();
+  else if (history.mayBeOutdated(track.key))
+    doubt = "a dump may show it, a kernel or a callee of it, or else another "
+            "function of the same name; --mlir-print-ir-module-scope tells "
+            "them apart";
   else if (headers[verdict.stage].hasFailed)
     doubt = result.stages[verdict.stage].reason;
   else if (headers.size() == 1)
@@ -183,11 +253,34 @@ FunctionVerdict Blame::conclude(Track &track) const {
   return verdict;
 }
 
+void Blame::markStages(const Track &track, const FunctionVerdict &verdict) {
+  auto mark = [&](size_t number, Stage::State state,
+                  const std::string &reason) {
+    Stage &stage = result.stages[number];
+    const std::string &name = track.nameAt(number);
+    if (stage.state < state && llvm::is_contained(stage.functions, name))
+      std::tie(stage.state, stage.reason) =
+          std::pair(state, "@" + name + ": " + reason);
+  };
+  for (const UnjudgedStages &gap : verdict.gaps)
+    for (size_t stage = gap.first; stage <= gap.last; ++stage)
+      mark(stage, Stage::State::NotJudged, gap.reason);
+  if (verdict.fault != FunctionVerdict::Fault::None)
+    mark(verdict.stage,
+         verdict.outcome == BlameStatus::Broken ? Stage::State::Guilty
+                                                : Stage::State::NotJudged,
+         verdict.message);
+}
+
 BlameResult Blame::finish() {
   if (!settings.judges)
     return std::move(result);
   release();
   work(/*waits=*/true);
+  // The functions that launch a kernel speak for it, unless it broke earlier.
+  tracks.remove_if([&](Track &track) {
+    return track.isAbsorbed && conclude(track).outcome != BlameStatus::Broken;
+  });
   for (Track &track : tracks)
     result.functions.push_back(conclude(track));
   std::set<std::pair<size_t, std::string>> calledByBroken;
@@ -198,23 +291,12 @@ BlameResult Blame::finish() {
   for (auto [track, verdict] : llvm::zip(tracks, result.functions)) {
     for (FunctionVerdict &suspicion :
          llvm::reverse(track.driver.verdict.tentativeVerdicts))
-      if (calledByBroken.contains({suspicion.stage, verdict.name}))
+      if (calledByBroken.contains(
+              {suspicion.stage, track.nameAt(suspicion.stage)}))
         verdict = std::move(suspicion);
-    auto mark = [&](Stage &stage, Stage::State state,
-                    const std::string &reason) {
-      if (stage.state < state &&
-          llvm::is_contained(stage.functions, verdict.name))
-        std::tie(stage.state, stage.reason) =
-            std::pair(state, "@" + verdict.name + ": " + reason);
-    };
-    for (const UnjudgedStages &gap : verdict.gaps)
-      for (size_t stage = gap.first; stage <= gap.last; ++stage)
-        mark(result.stages[stage], Stage::State::NotJudged, gap.reason);
-    if (verdict.fault != FunctionVerdict::Fault::None)
-      mark(result.stages[verdict.stage],
-           verdict.outcome == BlameStatus::Broken ? Stage::State::Guilty
-                                                  : Stage::State::NotJudged,
-           verdict.message);
+    verdict.name = track.nameAt(verdict.stage);
+    llvm::append_range(verdict.remarks, track.remarks);
+    markStages(track, verdict);
   }
   if (!headers.empty() && !headers.front().isBefore &&
       !headers.front().pass.empty())

@@ -25,6 +25,10 @@ public:
   const text::History::DumpChanges &add(text::Dump dump);
   BlameResult finish();
 
+  /// Whether a `gpu.module` has a symbol of this name.
+  bool isOnDevice(llvm::StringRef name) const {
+    return history.isOnDevice(name);
+  }
   size_t stageCount() const { return result.stages.size(); }
   /// Returns how many changes of functions have been added so far.
   size_t changeCount() const { return addedChanges; }
@@ -36,23 +40,40 @@ public:
 private:
   struct Track {
     Track(workers::Engine &engine, const BlameSettings &settings,
-          std::string name)
-        : driver(engine, settings, std::move(name)) {}
+          const text::FunctionChange &first)
+        : driver(engine, settings, first.name), key(first.key),
+          names{{0, first.name}} {}
+
+    const std::string &nameAt(size_t stage) const {
+      return std::prev(names.upper_bound(stage))->second;
+    }
 
     BisectionDriver driver;
-    /// The stages that have the function, and whether each changes it.
+    std::string key;
+    /// The function's names, each by the stage from which it holds.
+    std::map<size_t, std::string> names;
+    /// What the verdict has to say of the renames.
+    std::vector<std::string> remarks;
+    /// Whether it is a kernel whose launch has since been seen.
+    bool isAbsorbed = false;
+    /// The stages that have the function or a kernel of it, and whether each
+    /// changes it.
     std::vector<std::pair<std::uint32_t, bool>> sightings;
     /// The first stage after the last sighting that shows the whole module
     /// without the function, if that was public.
     std::optional<size_t> goneAt;
   };
 
-  void follow(const text::FunctionChange &change, const text::Dump &dump);
+  bool isWanted(const text::FunctionChange &change) const;
+  Track &trackOf(const text::FunctionChange &change);
+  void attribute(PassChange &made) const;
+  void follow(const text::FunctionChange &change);
   void addDoubt(const std::string &reason);
   void work(bool waits);
   void release();
   bool seemsToRestart(const Track &track, const FunctionVerdict &verdict) const;
   FunctionVerdict conclude(Track &track) const;
+  void markStages(const Track &track, const FunctionVerdict &verdict);
 
   workers::Engine &engine;
   BlameSettings settings;
@@ -65,7 +86,7 @@ private:
   std::set<std::string> doubtReasons;
   std::optional<size_t> lastUnreadStage;
   std::list<Track> tracks;
-  llvm::StringMap<Track *> byName;
+  llvm::StringMap<Track *> byKey;
   std::vector<BisectionDriver *> busy;
   size_t unreleasedBytes = 0;
   size_t addedChanges = 0;

@@ -13,7 +13,6 @@
 #include "text/passlog/Alignment.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace slicewise::commands {
 
@@ -34,15 +33,20 @@ static void writeChange(const History::DumpChanges &step, bool isJson) {
   bool changesAny =
       llvm::any_of(step.changes, std::mem_fn(&FunctionChange::isChange));
   auto textOf = [&](FunctionVersion FunctionChange::*side) {
-    llvm::StringSet<> written;
-    std::string text;
+    std::set<std::array<std::string_view, 3>> written;
+    std::vector<const DumpedDefinition *> parts;
     for (const FunctionChange &change : step.changes)
       for (const DumpedDefinition &part : llvm::reverse((change.*side).parts))
-        if ((change.isChange() || !changesAny) &&
-            written.insert(part.definition->qualifier + part.definition->name)
+        if (const Definition &each = *part.definition;
+            (change.isChange() || !changesAny) &&
+            written
+                .insert({each.isOnDevice() || each.holdsKernels()
+                             ? std::string_view()
+                             : each.qualifier,
+                         each.gpuModule, each.name})
                 .second)
-          text += part.definition->text;
-    return text;
+          parts.push_back(&part);
+    return joinDefinitions(parts);
   };
   std::string before = textOf(&FunctionChange::before);
   std::string after = withNamesOf(before, textOf(&FunctionChange::after));
@@ -51,6 +55,17 @@ static void writeChange(const History::DumpChanges &step, bool isJson) {
               llvm::outs());
   else if (before != after)
     writeLines(unifiedDiff(before, after), llvm::outs());
+}
+
+/// Prints one side of the change of the only function that is followed. Returns
+/// false if the stage has no such version.
+static bool writeSide(const History::DumpChanges &step, bool isAfter) {
+  if (step.changes.empty() || (!isAfter && step.changes[0].isFirst()))
+    return false;
+  const FunctionChange &change = step.changes[0];
+  writeLines((isAfter ? change.after : change.before).textToRun(),
+             llvm::outs());
+  return true;
 }
 
 static llvm::Error checkUsage(const BlameOptions &options) {
@@ -104,7 +119,7 @@ public:
   BlameRun(const BlameOptions &options, const RunSettings &runs, Engine &engine)
       : options(options), runs(runs), engine(engine),
         blame(engine, {runs, !options.listsStages && !options.shownStage,
-                       !options.reproducer.empty()}),
+                       !options.reproducer.empty(), options.log}),
         toolCall(toolCallOf(options)) {
     blame.onProgress = [this] {
       progress.show(share, countOf(blame.stageCount(), "stage"));
@@ -131,6 +146,10 @@ public:
       return llvm::createStringError("there are only " +
                                      countOf(result.stages.size(), "stage") +
                                      ", counted from 0");
+    if (lacksSide)
+      return llvm::createStringError(
+          "the log has no version of @" + runs.function + " " +
+          options.shownSide + " stage " + std::to_string(*options.shownStage));
     if (options.shownStage)
       return ExitClean;
     if (!toolFailure.empty())
@@ -139,7 +158,11 @@ public:
         result.doubts.empty())
       return llvm::createStringError(
           runs.function.empty() ? "no dump has a function with a body"
-                                : "no dump has a function @" + runs.function);
+          : blame.isOnDevice(runs.function)
+              ? "@" + runs.function +
+                    " is followed as a part of the function that launches it; "
+                    "name that one"
+              : "no dump has a function @" + runs.function);
     (isJson()              ? writeBlameAsJson
      : options.listsStages ? writeStages
                            : writeBlameAsText)(result);
@@ -161,7 +184,10 @@ private:
       if (options.shownStage != blame.stageCount() - 1)
         return true;
       progress.clear();
-      writeChange(step, isJson());
+      if (options.shownSide.empty())
+        writeChange(step, isJson());
+      else
+        lacksSide = !writeSide(step, options.shownSide == "after");
       return false;
     };
     if (options.command.empty())
@@ -226,6 +252,7 @@ private:
   ProgressLine progress;
   double share = 0;
   std::string toolFailure;
+  bool lacksSide = false;
 };
 
 } // namespace

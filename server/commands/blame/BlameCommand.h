@@ -17,6 +17,9 @@ struct BlameOptions : RunningOptions {
   bool listsStages = false;
   /// If this is set, only the change that this stage makes is shown.
   std::optional<size_t> shownStage;
+  /// If this is "before" or "after", that side of the change is shown as IR
+  /// that can run.
+  std::string shownSide;
 };
 
 /// Runs `slicewise blame`.

@@ -42,9 +42,22 @@ static void presentDiff(const FunctionVersion &before,
         focusedDiff({before.text(), inBefore}, {after.text(), inAfter});
 }
 
-void presentFinding(const Finding &finding, const FunctionVersion &before,
-                    const FunctionVersion &after, FunctionVerdict &verdict) {
-  const DumpedDefinition &function = after.function();
+const DumpedDefinition &partWith(const Finding &finding,
+                                 const FunctionChange &change) {
+  const DumpedDefinition *innermost = nullptr;
+  for (const DumpedDefinition &part : change.after.parts)
+    if (Span span = part.definition->span;
+        part.dump == change.dump &&
+        span.touches({finding.span.begin, finding.span.begin}) &&
+        (!innermost || span.size() < innermost->definition->span.size()))
+      innermost = &part;
+  return innermost ? *innermost : change.after.function();
+}
+
+void presentFinding(const Finding &finding, const FunctionChange &change,
+                    FunctionVerdict &verdict) {
+  const FunctionVersion &after = change.after;
+  const DumpedDefinition &function = partWith(finding, change);
   verdict.fault = finding.severity == Severity::Error
                       ? FunctionVerdict::Fault::Error
                       : FunctionVerdict::Fault::Proof;
@@ -57,30 +70,41 @@ void presentFinding(const Finding &finding, const FunctionVersion &before,
   size_t start = function.definition->span.begin;
   size_t line = countLines(function.dump->text,
                            {start, std::max(start, finding.span.begin)});
-  presentDiff(
-      before, {}, after,
-      {skipLines(text, text.size() - function.definition->text.size(), line)},
-      verdict);
+  presentDiff(change.before, {}, after,
+              {skipLines(text, after.offsetOf(function), line)}, verdict);
 }
 
-/// Returns the `run` command that repeats the input on this version, or nullopt
-/// unless the whole version is in one dump of a file.
+/// Returns the command that repeats the input on this version, or nullopt if
+/// the log cannot be read again. If no one dump has the whole version, `blame`
+/// puts it together for `run`.
 static std::optional<std::string> replayOf(const FunctionVersion &version,
-                                           Replay input, double budget) {
+                                           bool isAfter, Replay input,
+                                           const BlameSettings &settings) {
   const DumpedDefinition &function = version.function();
-  if (function.dump->path.empty() ||
-      llvm::any_of(version.parts, [&](const DumpedDefinition &part) {
-        return part.stage != function.stage;
-      }))
+  if (function.dump->path.empty() || settings.log.empty())
     return std::nullopt;
+  input.function = function.definition->name;
+  bool isWhole = (function.definition->isInContainer || !version.layout) &&
+                 llvm::all_of(version.parts, [&](const DumpedDefinition &part) {
+                   return part.dump == function.dump;
+                 });
+  if (!isWhole)
+    return "slicewise blame " +
+           std::string(settings.log.starts_with('-') ? "./" : "") +
+           quotedForShell(settings.log) +
+           " --function=" + quotedForShell(version.changeName) +
+           " --diff=" + std::to_string(version.changeStage) +
+           (isAfter ? " --side=after | " : " --side=before | ") +
+           replayCommand(input, "-", settings.runs.budget);
   if (function.ordinal > 1)
     input.function += "#" + std::to_string(function.ordinal);
-  return replayCommand(input, function.dump->path, budget);
+  return replayCommand(input, function.dump->path, settings.runs.budget);
 }
 
 void presentDifference(const FunctionComparison &comparison,
                        const FunctionVersion &before,
-                       const FunctionVersion &after, double budget,
+                       const FunctionVersion &after,
+                       const BlameSettings &settings,
                        FunctionVerdict &verdict) {
   verdict.fault = FunctionVerdict::Fault::Difference;
   verdict.message = comparison.message;
@@ -98,7 +122,7 @@ void presentDifference(const FunctionComparison &comparison,
       offsets.push_back(note.span.begin);
     }
     if (std::optional<std::string> replay =
-            replayOf(version, comparison.replay, budget))
+            replayOf(version, isAfter, comparison.replay, settings))
       verdict.replays.push_back(std::move(*replay));
     return offsets;
   };

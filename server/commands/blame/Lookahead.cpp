@@ -6,97 +6,98 @@
 
 namespace slicewise::commands {
 
+using api::FunctionComparison;
+
 namespace {
 
-/// One way in which the bisection may go, up to its next comparison.
+/// One way in which the bisection may go, if some comparisons end as guessed.
 struct Course {
   bool operator<(const Course &other) const { return chance < other.chance; }
 
-  /// A version that has differed once is likely to differ again.
-  double chanceToAgree() const { return hasDiffered ? 0.1 : 0.5; }
-
-  Course afterAgreement(double share) const {
-    Course next{chance * share, ends.back(), ends};
-    std::erase(next.ends, ends.back());
-    next.hasDiffered = !next.ends.empty();
-    return next;
-  }
-  Course confirming(double share) const {
-    return {chance * share, settled, ends, /*hasDiffered=*/true,
-            /*isConfirming=*/true};
-  }
-  Course halved(double share) const {
-    Course next{chance * share, settled, ends};
-    next.ends.push_back(settled + (ends.back() - settled) / 2);
-    return next;
-  }
-
   double chance = 1;
-  /// The number of pending changes that agree on this course.
-  size_t settled = 0;
-  /// This is `BisectionState::spans`, counted from the first pending change.
-  std::vector<size_t> ends;
-  bool hasDiffered = false;
-  /// Whether the comparison is repeated with the first runnable version.
-  bool isConfirming = false;
+  BisectionState state;
+  PendingChanges pending;
+  std::map<ComparedVersions::Key, const FunctionComparison *> guesses;
 };
 
 } // namespace
 
-/// Returns where the changes that pass the static check end, or `begin` if a
-/// check that is needed to know that is missing.
-static size_t endOfCleanChanges(const std::deque<PassChange> &pending,
-                                size_t begin) {
-  size_t end = begin;
-  while (end < pending.size() && pending[end].check &&
-         pending[end].check->isClean())
-    ++end;
-  return end < pending.size() && !pending[end].check ? begin : end;
+/// Returns a made-up result. It is slow, since only then does bisection follow.
+static FunctionComparison guessedResult(Agreement agreement) {
+  FunctionComparison result{.agreement = agreement, .canRunBefore = true};
+  result.tally.longestRun =
+      std::numeric_limits<decltype(result.tally.longestRun)>::max();
+  return result;
 }
 
-std::vector<ComparedVersions>
-likelyComparisons(const BisectionState &state,
-                  const std::deque<PassChange> &pending,
-                  const KnownComparisons &known, size_t count) {
-  std::priority_queue<Course> courses;
-  if (state.bisects())
-    courses.push({.ends = state.spans, .hasDiffered = !state.spans.empty()});
-  // The first change is compared alone. If that takes long, bisection follows.
-  else if (state.pace == BisectionState::Pace::Unknown &&
-           !pending.front().change.isFirst())
-    courses.push({.ends = {1}});
+/// Follows a course up to the next comparison that it needs. Returns nothing if
+/// it first needs a check, or meets a change that does not agree.
+static std::optional<ComparedVersions>
+followCourse(Course &course, const KnownComparisons &known, double budget) {
+  auto resultOf = [&](const ComparedVersions &versions) {
+    auto guess = course.guesses.find(versions.key());
+    return guess == course.guesses.end() ? findComparison(known, versions)
+                                         : guess->second;
+  };
+  while (!course.pending.empty()) {
+    BisectionStep step =
+        nextBisectionStep(course.state, course.pending, resultOf, budget);
+    if (const auto *needed = std::get_if<NeedsComparison>(&step))
+      return needed->versions;
+    auto *judgement = std::get_if<Judgement>(&step);
+    if (!judgement ||
+        !std::holds_alternative<Judgement::Agrees>(judgement->kind))
+      break;
+    course.state = std::move(judgement->next);
+    course.pending.advance(static_cast<ptrdiff_t>(judgement->changeCount));
+  }
+  return std::nullopt;
+}
 
+/// A version that has differed once is likely to differ again.
+static double chanceToAgree(const ComparedVersions &versions,
+                            const Course &course,
+                            const KnownComparisons &known) {
+  auto hasDiffered = [&](const ComparedVersions::Key &key,
+                         const FunctionComparison &result) {
+    return key.after == versions.after->fingerprint &&
+           result.agreement != Agreement::Agrees;
+  };
+  bool isSuspect = llvm::any_of(known,
+                                [&](const auto &entry) {
+                                  return hasDiffered(entry.first, entry.second);
+                                }) ||
+                   llvm::any_of(course.guesses, [&](const auto &entry) {
+                     return hasDiffered(entry.first, *entry.second);
+                   });
+  return isSuspect ? 0.1 : 0.5;
+}
+
+std::vector<ComparedVersions> likelyComparisons(const BisectionState &state,
+                                                PendingChanges pending,
+                                                const KnownComparisons &known,
+                                                double budget, size_t count) {
+  const FunctionComparison agrees = guessedResult(Agreement::Agrees);
+  const FunctionComparison differs = guessedResult(Agreement::Differs);
+  std::priority_queue<Course> courses;
+  courses.push({.state = state, .pending = pending});
   std::vector<ComparedVersions> likely;
   while (!courses.empty() && likely.size() < count) {
     Course course = courses.top();
     courses.pop();
-    if (course.ends.empty())
-      course.ends.push_back(endOfCleanChanges(pending, course.settled));
-    if (course.ends.back() == course.settled)
+    std::optional<ComparedVersions> needed =
+        followCourse(course, known, budget);
+    if (!needed)
       continue;
-    ComparedVersions versions{&pending[course.settled].change.before,
-                              &pending[course.ends.back() - 1].change.after,
-                              course.isConfirming ? state.firstRunnable
-                                                  : nullptr,
-                              course.ends.back() - course.settled > 1};
-    std::optional<Agreement> result;
-    double toAgree = course.chanceToAgree();
-    if (auto found = known.find(versions.key()); found != known.end()) {
-      result = found->second.agreement;
-      toAgree = result == Agreement::Agrees ? 1 : 0;
-    } else {
-      likely.push_back(versions);
+    likely.push_back(*needed);
+    double toAgree = chanceToAgree(*needed, course, known);
+    for (auto [result, share] :
+         {std::pair(&agrees, toAgree), std::pair(&differs, 1 - toAgree)}) {
+      Course next = course;
+      next.chance *= share;
+      next.guesses[needed->key()] = result;
+      courses.push(std::move(next));
     }
-    if (toAgree > 0)
-      courses.push(course.afterAgreement(toAgree));
-    if (result == Agreement::Agrees)
-      continue;
-    bool needsConfirmation =
-        result != Agreement::Undecided && !course.isConfirming &&
-        !versions.spansChanges && state.firstRunnable &&
-        state.firstRunnable->fingerprint != versions.before->fingerprint;
-    courses.push(needsConfirmation ? course.confirming(1 - toAgree)
-                                   : course.halved(1 - toAgree));
   }
   return likely;
 }

@@ -8,9 +8,9 @@ namespace slicewise::commands {
 /// most likely first. A wrong guess only wastes an idle worker, since
 /// `nextBisectionStep` reads no result that it has not asked for. The result
 /// points into `pending`.
-std::vector<ComparedVersions>
-likelyComparisons(const BisectionState &state,
-                  const std::deque<PassChange> &pending,
-                  const KnownComparisons &known, size_t count);
+std::vector<ComparedVersions> likelyComparisons(const BisectionState &state,
+                                                PendingChanges pending,
+                                                const KnownComparisons &known,
+                                                double budget, size_t count);
 
 } // namespace slicewise::commands

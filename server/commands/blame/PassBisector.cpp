@@ -11,16 +11,30 @@ using namespace text;
 /// Returns whether one run took so long that it pays to bisect.
 static bool hasSlowRun(const FunctionComparison &comparison, double budget) {
   return static_cast<double>(comparison.tally.longestRun) >
-         budget * stepsPerSecond / 2048;
+         budget * stepsPerSecond / limits::slowRunDivisor;
 }
 
-/// Returns whether a failed pass turned the function into generic form, which
-/// is how MLIR prints IR that does not verify.
-static bool hasFailedToVerify(const FunctionChange &change) {
-  const DumpedDefinition &after = change.after.function();
-  return after.dump->header.hasFailed && !after.definition->isInContainer &&
-         after.definition->text.starts_with('"') &&
-         !change.before.function().definition->text.starts_with('"');
+/// Returns the op that a failed pass has turned into generic form, which is how
+/// MLIR prints IR that does not verify, or else null.
+static const Definition *findUnverified(const FunctionChange &change) {
+  if (!change.dump->header.hasFailed)
+    return nullptr;
+  for (const DumpedDefinition &part : change.after.parts) {
+    const Definition &now = *part.definition;
+    if (part.dump != change.dump || now.isInContainer ||
+        !now.text.starts_with('"'))
+      continue;
+    const DumpedDefinition *earlier = change.before.counterpartOf(now);
+    if (earlier && !earlier->definition->text.starts_with('"'))
+      return &now;
+  }
+  return nullptr;
+}
+
+const FunctionComparison *findComparison(const KnownComparisons &known,
+                                         const ComparedVersions &versions) {
+  auto found = known.find(versions.key());
+  return found == known.end() ? nullptr : &found->second;
 }
 
 namespace {
@@ -29,11 +43,11 @@ namespace {
 /// the step is a judgement.
 class StepFinder {
 public:
-  StepFinder(const BisectionState &state, const std::deque<PassChange> &pending,
-             const KnownComparisons &comparisons, double budget)
-      : state(state), pending(pending), comparisons(comparisons),
-        budget(budget), change(pending.front().change),
-        check(*pending.front().check), next(state) {}
+  StepFinder(const BisectionState &state, PendingChanges pending,
+             ComparisonLookup resultOf, double budget)
+      : state(state), pending(pending), resultOf(resultOf), budget(budget),
+        change(pending.front().change), check(*pending.front().check),
+        next(state) {}
 
   BisectionStep find() {
     if (change.isFirst())
@@ -70,7 +84,7 @@ private:
     while (next.spans.back() > 1) {
       size_t count = next.spans.back();
       auto [versions, comparison] =
-          lookUp(change.before, pending[count - 1].change.after,
+          lookUp(change.before, lastOf(count).change.after,
                  /*spansChanges=*/true);
       if (!comparison)
         return NeedsComparison{versions};
@@ -85,10 +99,10 @@ private:
   BisectionStep judgeChange() {
     if (hasNewFault() && check.fault->severity == Severity::Error)
       return settle(Judgement::HasFault{*check.fault});
-    if (hasFailedToVerify(change))
-      return settle(Judgement::HasFault{
-          {RuleId::InvalidOp, Severity::Error, "the tool's verifier refuses it",
-           change.after.function().definition->span}});
+    if (const Definition *unverified = findUnverified(change))
+      return settle(Judgement::HasFault{{RuleId::InvalidOp, Severity::Error,
+                                         "the tool's verifier refuses it",
+                                         unverified->span}});
     if (!check.whyUnread.empty())
       return bridgeGap({check.whyUnread});
     if (state.overrunCount >= limits::maxBudgetOverruns)
@@ -116,6 +130,16 @@ private:
       next.hasLastingGap |= state.beforeGap != nullptr;
       next.beforeGap = nullptr;
       return settle(Judgement::Agrees{&comparison});
+    }
+    if (change.isTentativeRename) {
+      // What the function that is gone left undefined says nothing of this one.
+      next.firstRunnable = nullptr;
+      next.beforeGap = nullptr;
+      next.hasLastingGap = true;
+      return settle(Judgement::NotJudged{
+          comparison.message + "; but it is only a guess that @" +
+          change.after.function().definition->name + " is @" +
+          change.before.function().definition->name + " under a new name"});
     }
     if (!change.mayBeSpecializedToCallers)
       return settle(Judgement::Differs{&comparison});
@@ -186,13 +210,12 @@ private:
     return {versions, resultOf(versions)};
   }
 
-  const FunctionComparison *resultOf(const ComparedVersions &versions) const {
-    auto known = comparisons.find(versions.key());
-    return known == comparisons.end() ? nullptr : &known->second;
+  const PassChange &lastOf(size_t count) const {
+    return pending[static_cast<ptrdiff_t>(count) - 1];
   }
 
   Judgement settle(Judgement::Kind kind, size_t count = 1) {
-    const StaticResult &last = *pending[count - 1].check;
+    const StaticResult &last = *lastOf(count).check;
     next.wasClean = last.isClean();
     next.unprovedCount = last.unprovedCount;
     std::erase_if(next.spans, [&](size_t span) { return span <= count; });
@@ -202,8 +225,8 @@ private:
   }
 
   const BisectionState &state;
-  const std::deque<PassChange> &pending;
-  const KnownComparisons &comparisons;
+  PendingChanges pending;
+  ComparisonLookup resultOf;
   double budget;
   /// These two are of the first pending change.
   const FunctionChange &change;
@@ -214,12 +237,11 @@ private:
 } // namespace
 
 BisectionStep nextBisectionStep(const BisectionState &state,
-                                const std::deque<PassChange> &pending,
-                                const KnownComparisons &comparisons,
-                                double budget) {
+                                PendingChanges pending,
+                                ComparisonLookup resultOf, double budget) {
   if (!pending.front().check)
     return NeedsCheck{0};
-  return StepFinder(state, pending, comparisons, budget).find();
+  return StepFinder(state, pending, resultOf, budget).find();
 }
 
 } // namespace slicewise::commands

@@ -22,14 +22,14 @@
 #include "api/RunRequests.h"
 #include "text/passlog/History.h"
 
-#include <array>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <variant>
 
 namespace slicewise::commands {
 
-/// What the static check found in one version of a function.
+/// What the static check found in one version of a function and its kernels.
 struct StaticResult {
   bool isClean() const { return !fault && whyUnread.empty(); }
 
@@ -42,7 +42,7 @@ struct StaticResult {
 
 /// A change of a function, with the pass that made it.
 struct PassChange {
-  size_t stage() const { return change.after.function().stage; }
+  size_t stage() const { return change.after.stage; }
 
   text::FunctionChange change;
   std::string pass;
@@ -52,9 +52,20 @@ struct PassChange {
   std::optional<StaticResult> check;
 };
 
+using PendingChanges =
+    std::ranges::subrange<std::deque<PassChange>::const_iterator>;
+
 /// Identifies a comparison.
 struct ComparedVersions {
-  using Key = std::array<std::uint64_t, 4>;
+  /// The fingerprints of the versions.
+  struct Key {
+    auto operator<=>(const Key &) const = default;
+
+    std::uint64_t before;
+    std::uint64_t after;
+    std::uint64_t first;
+    bool spansChanges;
+  };
 
   Key key() const {
     return {before->fingerprint, after->fingerprint,
@@ -72,6 +83,13 @@ struct ComparedVersions {
 
 using KnownComparisons =
     std::map<ComparedVersions::Key, api::FunctionComparison>;
+
+/// Returns the result of a comparison, or null if that is not known.
+using ComparisonLookup = llvm::function_ref<const api::FunctionComparison *(
+    const ComparedVersions &)>;
+
+const api::FunctionComparison *findComparison(const KnownComparisons &known,
+                                              const ComparedVersions &versions);
 
 /// All that the search needs to know about the changes that are settled. It
 /// holds at most two versions, so that the dumps of the others can be freed.
@@ -163,8 +181,7 @@ using BisectionStep = std::variant<NeedsCheck, NeedsComparison, Judgement>;
 /// one, or says which answer is missing for that. A judgement does not depend
 /// on the order in which answers arrive. The result points into the arguments.
 BisectionStep nextBisectionStep(const BisectionState &state,
-                                const std::deque<PassChange> &pending,
-                                const KnownComparisons &comparisons,
-                                double budget);
+                                PendingChanges pending,
+                                ComparisonLookup resultOf, double budget);
 
 } // namespace slicewise::commands

@@ -39,6 +39,25 @@ static std::string patternOf(std::string_view line) {
   return llvm::StringRef(applyEdits(line, edits)).trim().str();
 }
 
+static bool hasGpuModule(llvm::StringRef text) {
+  return text.contains("gpu.module");
+}
+
+/// Returns the pipelines that run a pass on each kind of op that the text has.
+static std::vector<std::string> nestingsOf(const std::string &pass,
+                                           llvm::StringRef text) {
+  std::vector<std::string> nestings{pass, "func.func(" + pass + ")"};
+  if (text.contains("llvm.func"))
+    nestings.push_back("llvm.func(" + pass + ")");
+  if (!hasGpuModule(text))
+    return nestings;
+  nestings.push_back("gpu.func(" + pass + ")");
+  for (std::string &inner : std::vector(nestings))
+    nestings.push_back("gpu.module(" + std::move(inner) + ")");
+  std::erase(nestings, "gpu.func(" + pass + ")");
+  return nestings;
+}
+
 /// Returns CHECK lines that the wrong output fails, and that the unchanged
 /// input would pass.
 static std::string checksFor(const FunctionVerdict &verdict) {
@@ -48,7 +67,11 @@ static std::string checksFor(const FunctionVerdict &verdict) {
   for (const DiffLine &line : verdict.diff)
     if (line.mark != '-')
       sides[1].insert(patternOf(line.text));
-  std::string checks = "// CHECK-LABEL: @" + printable(verdict.name) + "(\n";
+  // A kernel may come before the function that launches it.
+  std::string checks =
+      hasGpuModule(verdict.givenText)
+          ? "// CHECK: module\n"
+          : "// CHECK-LABEL: @" + printable(verdict.name) + "(\n";
   // Where the output is invalid, the tool itself fails.
   if (verdict.fault == FunctionVerdict::Fault::Error)
     return checks;
@@ -120,7 +143,7 @@ private:
     std::vector<std::string> given = flags;
     for (const std::string &pass :
          spellingsOf(wanted.pass, toolCall.pipeline, toolCall.wasRun)) {
-      for (const std::string &nested : {pass, "func.func(" + pass + ")"}) {
+      for (const std::string &nested : nestingsOf(pass, text)) {
         for (bool isForeign : {false, true}) {
           flags = given;
           flags.insert(flags.end(), isForeign, "--allow-unregistered-dialect");

@@ -13,6 +13,8 @@ struct BlameSettings {
   bool judges = true;
   /// Whether to fill in `FunctionVerdict::givenText`.
   bool keepsGivenText = false;
+  /// The file or folder that the dumps come from, for the commands of a replay.
+  std::string log;
 };
 
 /// A statement of a dump that a verdict points at.

@@ -1,5 +1,7 @@
 #include "commands/blame/VersionRuns.h"
 
+#include "workers/Limits.h"
+
 namespace slicewise::commands {
 
 using namespace api;
@@ -21,20 +23,28 @@ void VersionRuns::start(const ComparedVersions &versions) {
       return;
     }
   RunSettings own = settings;
-  // There are many stages to compare, so each gets a short search.
-  own.searchDivisor = 8192;
+  own.searchDivisor = limits::blameSearchDivisor;
   own.leastInputs = 1;
   own.wantsOnlyAgreement = versions.spansChanges;
-  own.function = versions.after->function().definition->name;
+  own.function = versions.before->function().definition->name;
   engine.submit<CompareRequest>(
       [before = *versions.before, after = *versions.after,
        first = versions.first, own] {
+        auto otherName = [&](const FunctionVersion *version) {
+          return version && version->function().definition->name != own.function
+                     ? version->function().definition->name
+                     : "";
+        };
         return CompareRequest{
             .content = before.textToRun(),
             .after = after.textToRun(),
             .settings = own,
             .pairs = {0},
             .first = first ? first->textToRun() : "",
+            .typed = before.typed ? before.typed->text() : "",
+            .afterName = otherName(&after),
+            .firstName = otherName(first.get()),
+            .typedName = otherName(before.typed.get()),
             .keepsStages =
                 llvm::none_of(own.arguments, [](const GivenArgument &given) {
                   return given.text.starts_with('@');

@@ -36,11 +36,12 @@ static bool belongsOnDevice(const Definition &function) {
          (function.opName == "llvm.func" && attributes.contains("gpu.kernel"));
 }
 
-/// Copies a version so that it keeps no dump in memory.
+/// Copies a version so that it keeps no dump and no resource in memory.
 static std::shared_ptr<const FunctionVersion>
 withoutDumps(FunctionVersion version) {
   for (DumpedDefinition &part : version.parts)
     part.dump = nullptr;
+  version.resources.clear();
   return std::make_shared<FunctionVersion>(std::move(version));
 }
 

@@ -3,7 +3,7 @@
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 
-#include <unordered_map>
+#include <algorithm>
 
 namespace slicewise::text {
 
@@ -29,25 +29,48 @@ static std::string parametersOf(const Definition &function) {
   return types;
 }
 
-/// Counts the lines that only one of two texts has, whatever their values are
-/// called.
-static size_t distanceBetween(const Definition &one, const Definition &other) {
-  std::unordered_map<size_t, ptrdiff_t> surplus;
-  for (auto [definition, sign] : {std::pair(&one, 1), std::pair(&other, -1)}) {
-    Tokens tokens(definition->text);
-    llvm::hash_code line = 0;
-    for (size_t index = 0; index < tokens.size(); ++index) {
-      if (!tokens.is(index, TokenKind::Value))
-        line =
-            llvm::hash_combine(line, llvm::StringRef(tokens.spelling(index)));
-      if (index + 1 == tokens.size() || tokens[index + 1].startsLine)
-        surplus[std::exchange(line, 0)] += sign;
-    }
+/// Returns two hashes for each line: one of its words, and one that also covers
+/// how its operands are computed. Neither depends on the names of values.
+static std::vector<size_t> lineHashesOf(const Definition &function) {
+  Tokens tokens(function.text);
+  llvm::StringMap<size_t> origins;
+  size_t argumentCount = 0;
+  std::vector<size_t> hashes;
+  for (size_t index = 0; index < tokens.size();) {
+    llvm::SmallVector<llvm::StringRef> results;
+    llvm::hash_code words = 0;
+    llvm::hash_code operands = 0;
+    bool isInResults = tokens.is(index, TokenKind::Value);
+    do {
+      isInResults &= !tokens.isOneOf(index, "=");
+      if (!tokens.is(index, TokenKind::Value)) {
+        words =
+            llvm::hash_combine(words, llvm::StringRef(tokens.spelling(index)));
+      } else if (isInResults) {
+        results.push_back(tokens.plainName(index));
+      } else {
+        auto [origin, isNew] =
+            origins.try_emplace(tokens.plainName(index), argumentCount);
+        argumentCount += isNew ? 1 : 0;
+        operands = llvm::hash_combine(operands, origin->second);
+      }
+    } while (++index < tokens.size() && !tokens[index].startsLine);
+    hashes.insert(hashes.end(), {words, llvm::hash_combine(words, operands)});
+    for (llvm::StringRef result : results)
+      origins[result] = hashes.back();
   }
-  size_t distance = 0;
-  for (auto [line, count] : surplus)
-    distance += std::abs(count);
-  return distance;
+  llvm::sort(hashes);
+  return hashes;
+}
+
+/// Measures how much of `later` is not in `earlier`. Lost lines do not count,
+/// since a clean-up removes the same ones from every kernel.
+static size_t noveltyOf(const std::vector<size_t> &later,
+                        const Definition &earlier) {
+  std::vector<size_t> added;
+  std::ranges::set_difference(later, lineHashesOf(earlier),
+                              std::back_inserter(added));
+  return added.size();
 }
 
 namespace {
@@ -134,16 +157,22 @@ private:
     std::vector<KnownSymbol *> unchanged = candidates;
     std::erase_if(unchanged,
                   [&](const KnownSymbol *each) { return !hasSameText(each); });
-    if (!unchanged.empty()) {
-      KnownSymbol *match = nextOf(unchanged);
-      return !takeTurns || turnsOf(match) == turnsOf(next) ? match : nullptr;
-    }
-    size_t distance = distanceBetween(next->definition(), shown);
-    bool isNearest = llvm::all_of(candidates, [&](const KnownSymbol *rival) {
-      return rival->definition().hash == next->definition().hash ||
-             distanceBetween(rival->definition(), shown) > distance;
-    });
-    return takeTurns && isNearest ? next : nullptr;
+    if (!unchanged.empty())
+      if (KnownSymbol *match = nextOf(unchanged);
+          !takeTurns || turnsOf(match) == turnsOf(next))
+        return match;
+    std::vector<size_t> lines = lineHashesOf(shown);
+    size_t novelty = noveltyOf(lines, next->definition());
+    auto isLessLikely = [&](const KnownSymbol *rival) {
+      if (rival->definition().hash == next->definition().hash)
+        return true;
+      size_t own = noveltyOf(lines, rival->definition());
+      // A pass seldom runs twice in a row.
+      return own > novelty ||
+             (own == novelty && turnsOf(rival) > turnsOf(next) &&
+              rival->latest.dump->header.title == header.title);
+    };
+    return takeTurns && llvm::all_of(candidates, isLessLikely) ? next : nullptr;
   }
 
   std::vector<KnownSymbol *> candidates;

@@ -54,7 +54,8 @@ static std::vector<size_t> lineHashesOf(const Definition &function) {
         argumentCount += isNew ? 1 : 0;
         operands = llvm::hash_combine(operands, origin->second);
       }
-    } while (++index < tokens.size() && !tokens[index].startsLine);
+      ++index;
+    } while (index < tokens.size() && !tokens[index].startsLine);
     hashes.insert(hashes.end(), {words, llvm::hash_combine(words, operands)});
     for (llvm::StringRef result : results)
       origins[result] = hashes.back();

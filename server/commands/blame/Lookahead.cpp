@@ -80,7 +80,7 @@ std::vector<ComparedVersions> likelyComparisons(const BisectionState &state,
   const FunctionComparison agrees = guessedResult(Agreement::Agrees);
   const FunctionComparison differs = guessedResult(Agreement::Differs);
   std::priority_queue<Course> courses;
-  courses.push({.state = state, .pending = pending});
+  courses.push({.state = state, .pending = std::move(pending)});
   std::vector<ComparedVersions> likely;
   while (!courses.empty() && likely.size() < count) {
     Course course = courses.top();

@@ -1,5 +1,6 @@
 #include "commands/blame/PassBisector.h"
 
+#include "support/Lines.h"
 #include "support/Plural.h"
 #include "workers/Limits.h"
 
@@ -29,6 +30,18 @@ static const Definition *findUnverified(const FunctionChange &change) {
       return &now;
   }
   return nullptr;
+}
+
+/// Returns whether a fault is at a launch whose kernels have been dumped
+/// without it since it was last checked. Such a dump may have made the launch
+/// invalid.
+static bool isAtUncheckedLaunch(const Finding &fault,
+                                const FunctionChange &change) {
+  std::string_view text = change.dump->text;
+  Span line{startOfLine(text, fault.span.begin),
+            endOfLine(text, fault.span.begin)};
+  return change.before.stage > change.before.function().stage &&
+         llvm::StringRef(line.of(text)).contains("gpu.launch_func");
 }
 
 const FunctionComparison *findComparison(const KnownComparisons &known,
@@ -97,6 +110,9 @@ private:
 
   /// Judges the first pending change on its own.
   BisectionStep judgeChange() {
+    if (hasNewFault() && state.beforeGap &&
+        isAtUncheckedLaunch(*check.fault, change))
+      return bridgeOlderFault();
     if (hasNewFault() && check.fault->severity == Severity::Error)
       return settle(Judgement::HasFault{*check.fault});
     if (const Definition *unverified = findUnverified(change))
@@ -151,8 +167,7 @@ private:
   BisectionStep judgeStaticFault(const FunctionComparison &comparison) {
     // The pass may only have exposed a fault that was already there.
     if (!hasNewFault() || comparison.tally.droppedCount > 0)
-      return bridgeGap({"it has a fault, which may be older than this stage: " +
-                        check.fault->message});
+      return bridgeOlderFault();
     // Only for slices is it known whether the stage before was proved right.
     size_t unproved = state.unprovedCount;
     if (comparison.agreement == Agreement::Agrees ||
@@ -165,6 +180,11 @@ private:
                                 " not proved to be in bounds"
                           : "") +
             ", so the pass may only have made the fault provable"});
+  }
+
+  BisectionStep bridgeOlderFault() {
+    return bridgeGap({"it has a fault, which may be older than this stage: " +
+                      check.fault->message});
   }
 
   /// Handles a change that cannot be judged against the stage before it. It

@@ -51,10 +51,9 @@ static std::vector<std::string> nestingsOf(const std::string &pass,
     nestings.push_back("llvm.func(" + pass + ")");
   if (!hasGpuModule(text))
     return nestings;
-  nestings.push_back("gpu.func(" + pass + ")");
-  for (std::string &inner : std::vector(nestings))
-    nestings.push_back("gpu.module(" + std::move(inner) + ")");
-  std::erase(nestings, "gpu.func(" + pass + ")");
+  for (const std::string &inner : std::vector(nestings))
+    nestings.push_back("gpu.module(" + inner + ")");
+  nestings.push_back("gpu.module(gpu.func(" + pass + "))");
   return nestings;
 }
 

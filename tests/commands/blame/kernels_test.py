@@ -113,6 +113,13 @@ class KernelsTest(ProjectTest):
             self.assertIn("%gone", log.splitlines()[found["notes"][0]["line"] - 1])
             self.assertIn("+  memref.store %gone, %m[%i] : memref<4xi32>", found["diff"])
 
+    def test_a_launch_that_a_kernel_broke_does_not_convict_the_next_pass(self):
+        wider = kernel().replace("xi32>)", "xi32>, %more: i32)")
+        later = program(host("@a::@k").replace("  return", "  %u = arith.constant 0 : i8\n  return"),
+                        gpu_module("a", wider))
+        self.assertEqual(outcomes(log_of(("a", ONE), ("b", wider), ("c", later))), [("f", "undecided", 0)])
+        self.assertEqual(outcomes(log_of(("a", ONE), ("c", later))), [("f", "broken", 1)])
+
     def test_a_kernel_that_is_shown_late_may_be_faulty_already(self):
         invalid = gpu_module("a", kernel().replace("store %r", "store %gone"))
         [found] = blame(log_of(("a", host("@a::@k")), ("b", invalid)))[1]["functions"]

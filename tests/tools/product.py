@@ -61,19 +61,26 @@ def interpret(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(["slicewise", "run", *flags, "-"], input=text, capture_output=True, text=True)
 
 
-def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
-    """Lowers a program and runs its @main under mlir-runner."""
+def transform(text: str, *passes: str) -> str:
+    return subprocess.check_output(["mlir-opt", *passes], input=text, text=True, stderr=subprocess.DEVNULL)
+
+
+def lower(text: str, *first_passes: str) -> str:
+    """The program in the LLVM dialect."""
     bufferize = ("--one-shot-bufferize=bufferize-function-boundaries"
                  " function-boundary-type-conversion=identity-layout-map")
     passes = [bufferize] * ("tensor<" in text) + [
         "--convert-bufferization-to-memref", "--scf-forall-to-for", "--convert-linalg-to-loops",
         "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf",
         "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
-    lowered = subprocess.check_output(["mlir-opt", *first_passes, *passes], input=text, text=True,
-                                      stderr=subprocess.DEVNULL)
+    return transform(text, *first_passes, *passes)
+
+
+def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
+    """Lowers a program and runs its @main under mlir-runner."""
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
     libraries = ",".join(str(min(runtime.glob(f"libmlir_{name}_utils.so*"))) for name in ("c_runner", "runner"))
     # Where LLVM's code generator crashes, its signal handler may deadlock.
     return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={libraries}",
                            *PLAIN_TARGETS.get(platform.machine(), [])],
-                          input=lowered, capture_output=True, text=True, timeout=120)
+                          input=lower(text, *first_passes), capture_output=True, text=True, timeout=120)

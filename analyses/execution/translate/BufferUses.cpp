@@ -43,6 +43,11 @@ static bool computesWithAddress(Operation *op) {
          !isa<arith::CmpIOp, index::CmpOp, LLVM::ICmpOp>(op);
 }
 
+static bool repackages(Operation *op) {
+  return isa_and_present<LLVM::InsertValueOp, LLVM::ExtractValueOp,
+                         UnrealizedConversionCastOp>(op);
+}
+
 /// MLIR computes a size as the address of an element behind a null pointer.
 /// This gives the type of that element, or null.
 static Type elementInSize(Value size, unsigned depth = 8) {
@@ -67,7 +72,8 @@ public:
     reached.insert(start);
     for (size_t next = 0; next < reached.size(); ++next) {
       auto [value, field] = reached[next];
-      uses.mayBeWritten |= next == limits::maxFollowedPointerValues;
+      if (next == limits::maxFollowedPointerValues)
+        uses.mayBeWritten = uses.isUsedAsPointer = true;
       if (next == limits::maxFollowedPointerValues ||
           (stopsAtWrite && uses.mayBeWritten))
         break;
@@ -119,6 +125,8 @@ private:
   /// Returns false if the use may write or free the memory.
   bool follow(OpOperand &use, size_t field) {
     Operation *user = use.getOwner();
+    Type type = use.get().getType();
+    uses.isUsedAsPointer |= !isa<BaseMemRefType>(type) && !repackages(user);
     if (auto launch = dyn_cast<gpu::LaunchFuncOp>(user))
       return followCall(use, field, launch.getKernelOperands(),
                         symbols.lookUp(user, launch.getKernel()));
@@ -132,7 +140,6 @@ private:
           branch.getSuccessorBlockArgument(use.getOperandNumber());
       return argument && reach(*argument, field);
     }
-    Type type = use.get().getType();
     if (isa<UnrealizedConversionCastOp>(user))
       return followCast(user, type, field);
     if (auto address = dyn_cast<memref::ExtractAlignedPointerAsIndexOp>(user))
@@ -302,6 +309,16 @@ BufferUses usesOfAllocation(Value value, size_t field, const Symbols &symbols) {
   if (auto stack = root.getDefiningOp<LLVM::AllocaOp>(); stack && !uses.element)
     uses.element = scalarTypeOf(stack.getElemType());
   return uses;
+}
+
+bool isOnlyUsedAsMemRef(Value value, const Symbols &symbols) {
+  constexpr size_t alignedPointer = 1;
+  ValueField root(value, alignedPointer);
+  while (root.first && !isa<MemRefType>(root.first.getType()))
+    root = repackages(root.first.getDefiningOp())
+               ? sourceOf(root.first, root.second, symbols)
+               : ValueField();
+  return root.first && !BufferUses::of(root.first, 0, symbols).isUsedAsPointer;
 }
 
 bool isUsedAsNumber(Value address) {

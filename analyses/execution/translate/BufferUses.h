@@ -19,6 +19,8 @@ struct BufferUses {
   bool isStored = false;
   /// This is false only if nothing writes or frees the memory.
   bool mayBeWritten = false;
+  /// This is false only if its address is at most put into descriptors.
+  bool isUsedAsPointer = false;
   /// A value with pointers that is loaded from there or stored there, or null.
   mlir::Value withPointers;
 };
@@ -31,6 +33,10 @@ bool mayBeWritten(mlir::Value value, const Symbols &symbols,
 /// gives the uses from there on.
 BufferUses usesOfAllocation(mlir::Value value, size_t field,
                             const Symbols &symbols);
+
+/// Whether a memref or its descriptor has memory that was allocated as a memref
+/// and is accessed only as one.
+bool isOnlyUsedAsMemRef(mlir::Value value, const Symbols &symbols);
 
 /// Whether a number that is made of an address may be used for more than to
 /// make a pointer or to be compared.

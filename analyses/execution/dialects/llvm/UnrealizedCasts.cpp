@@ -2,18 +2,29 @@
 // LLVM dialect meets another. Any other cast of this kind is a foreign op.
 
 #include "execution/dialects/llvm/Llvm.h"
+#include "execution/translate/BufferUses.h"
 #include "execution/translate/LoweredTypes.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
 
-static std::optional<MemRefForm> formOf(TypeRange own, TypeRange lowered) {
+static std::optional<MemRefForm> formOf(TypeRange own, TypeRange lowered,
+                                        ValueRange given, Translator &in) {
   SmallVector<Type> parts = fieldTypesOf(lowered);
-  if (own.size() == 1 && !hasFields(own[0]) && !parts.empty())
-    for (MemRefForm form : {MemRefForm::Descriptor, MemRefForm::BarePointer})
-      if (countLoweredParts(own[0], parts, form) == parts.size())
-        return form;
+  if (own.size() != 1 || hasFields(own[0]) || parts.empty())
+    return std::nullopt;
+  for (MemRefForm form : {MemRefForm::Descriptor, MemRefForm::BarePointer})
+    if (countLoweredParts(own[0], parts, form) == parts.size())
+      return form;
+  // LLVM pads or packs some vectors in memory. That does not matter where only
+  // the descriptor is lowered yet, as after a `vector.type_cast`.
+  auto memref = dyn_cast<MemRefType>(own[0]);
+  if (memref && given.size() == 1 &&
+      countLoweredParts(memref.clone(scalarTypeOf(memref)), parts) ==
+          parts.size() &&
+      isOnlyUsedAsMemRef(given[0], in.program))
+    return MemRefForm::Descriptor;
   return std::nullopt;
 }
 
@@ -50,11 +61,13 @@ static void translate(UnrealizedConversionCastOp op, Translator &in) {
     return;
   }
   Fields given = in.fields(op.getInputs());
-  if (auto form = formOf(op.getInputs().getTypes(), op.getResultTypes()))
+  if (auto form = formOf(op.getInputs().getTypes(), op.getResultTypes(),
+                         op.getInputs(), in))
     in.defineFields(
         op.getResults(),
         lower(in, given[0], fieldTypesOf(op.getResultTypes()), *form));
-  else if ((form = formOf(op.getResultTypes(), op.getInputs().getTypes())))
+  else if ((form = formOf(op.getResultTypes(), op.getInputs().getTypes(),
+                          op.getInputs(), in)))
     in.defineFields(op.getResults(), raise(in, op.getType(0), given, *form));
   else
     translateOpaque(op, in);

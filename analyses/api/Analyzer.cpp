@@ -85,7 +85,8 @@ struct Analyzer::State {
     if (isForEditor && (unit.isAbridged || unit.isLong()))
       addStatementFacts(runner.facts, result);
     if (request.wantsSummary && runner.facts.wantsProofs()) {
-      auto [summary, sites] = summarize(runner.facts, runner.sink);
+      auto [summary, sites] =
+          summarize(runner.facts, runner.sink, request.callees);
       result.summary = summary.encode();
       result.summarySites = std::move(sites);
     }

@@ -1,5 +1,7 @@
 #include "api/RuleRunner.h"
 
+#include "api/Launches.h"
+
 using namespace mlir;
 
 namespace slicewise::api {
@@ -14,7 +16,8 @@ RuleRunner::RuleRunner(const ParsedUnit &parsed, const Analysis &request,
     : facts(parsed, request.depth, request.callees, request.foreignSlices),
       sink(facts, std::move(ruleOptions),
            {bench.upstream, parsed.map(), round, request.crashSites,
-            bench.progress}) {}
+            bench.progress}),
+      bench(bench) {}
 
 static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
                     Sink &sink) {
@@ -39,6 +42,8 @@ static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
 void RuleRunner::run() {
   Progress &progress = sink.upstream.progress;
   progress.depth = std::min(facts.depth, Depth::Proofs);
+  if (facts.wantsProofs() && !facts.model.isAbridged)
+    checkLaunches(*this);
   for (Operation *op : facts.parsed.ownedOps()) {
     // Without proofs only errors are sought, and an op has one only if MLIR
     // rejects it.

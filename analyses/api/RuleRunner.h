@@ -30,6 +30,7 @@ struct RuleRunner {
 
   rules::Facts facts;
   rules::Sink sink;
+  const WorkerContext bench;
 };
 
 } // namespace slicewise::api

@@ -18,43 +18,31 @@ using namespace proof;
 
 namespace {
 
-/// Whether the op is, or may be, a barrier or a lock.
-bool maySynchronize(Operation *op, const Loop &loop, const Facts &facts) {
-  if (isStandIn(op) && !facts.map.isWritten(op))
-    return false;
+bool isOfThreads(const Loop &loop) { return loop.gridDim >= firstThreadDim; }
+
+/// Whether something in the loop may order its iterations in a way that the
+/// proof does not follow.
+bool maySynchronize(const Loop &loop, const Facts &facts) {
+  const Synchronizers &found = facts.barriers.in(loop.op);
   // A loop with a mapping has yet to be distributed over the kernel's threads.
-  if (knowsGrid(loop.op) && op->hasAttr("mapping"))
+  if (found.hasUnknown || (loop.gridDim && found.hasMappedLoop))
     return true;
-  if (!facts.model.isReadable(op) ||
-      op->getName().getStringRef().contains("barrier"))
-    return true;
-  if (isAtomicUpdate(op))
-    return op->getParentOfType<scf::WhileOp>() ||
-           facts.model.branches.cycleOf(op->getBlock());
-  return hasUnknownEffects(op) && !op->hasTrait<OpTrait::IsTerminator>();
+  if (!loop.gridDim)
+    return !found.barriers.empty();
+  return isOfThreads(loop) && found.barriers.size() > limits::maxKernelBarriers;
 }
 
-/// Whether all iterations of `path.loops[index]` share the memory of `root`.
-bool isShared(Value root, const PathCondition &path, size_t index,
-              const Facts &facts) {
-  const Loop &loop = path.loops[index];
+/// Whether all iterations of the loop share the memory of `root`.
+bool isShared(Value root, const Loop &loop, const Facts &facts) {
   Storage storage = facts.buffers.storageOf(root);
   Attribute space = cast<BaseMemRefType>(root.getType()).getMemorySpace();
-  bool isOfGpu = knowsGrid(loop.op);
-  // A kernel is modelled as a loop nest whose innermost loops are the threads
-  // of a block.
-  bool isOfThreads = isOfGpu && gridOf(loop.op).back() &&
-                     llvm::count_if(llvm::drop_begin(path.loops, index),
-                                    [&](const Loop &each) {
-                                      return each.op == loop.op;
-                                    }) <= firstThreadDim;
-  if (isOfGpu || loop.op->hasAttr("mapping")) {
+  if (loop.gridDim || loop.op->hasAttr("mapping")) {
     if (Attribution attribution = attributionOf(root);
         attribution != Attribution::None)
-      return isOfThreads && attribution == Attribution::Workgroup;
-    if (space)
-      return isOfThreads && isSharedMemory(space) &&
-             (storage >= Storage::Global ||
+      return isOfThreads(loop) && attribution == Attribution::Workgroup;
+    if (space && !(loop.gridDim && isGlobalMemory(space)))
+      return isOfThreads(loop) && isSharedMemory(space) &&
+             (storage >= Storage::Global || isDynamicSharedBuffer(root) ||
               (isa<BlockArgument>(root) && root.getParentBlock() == loop.body));
   }
   return storage == Storage::Argument || storage >= Storage::Global ||
@@ -63,14 +51,22 @@ bool isShared(Value root, const PathCondition &path, size_t index,
 
 /// Whether the buffer is the same memory in all iterations. A view that is
 /// created inside the loop may not be.
-bool isSameInAllTrips(Value buffer, const Loop &loop) {
+bool isSameInAllTrips(Value buffer, const Loop &loop, Model &model) {
+  if (auto view = buffer.getDefiningOp<memref::ViewOp>();
+      model.isReadable(view) && loop.contains(view) &&
+      llvm::all_of(view->getOperands().drop_front(), [&](Value number) {
+        return model.indexOf(number).terms.empty();
+      }))
+    buffer = view.getSource();
   return !loop.contains(buffer.getParentBlock()) ||
          buffer.getDefiningOp<memref::GetGlobalOp>() ||
+         isDynamicSharedBuffer(buffer) ||
          (isa<BlockArgument>(buffer) && buffer.getParentBlock() == loop.body);
 }
 
 /// Tries to prove that `early` in one iteration of a parallel loop, and `late`
-/// in a later one, access the same element.
+/// in a later one, access the same element. Two threads of a block must also do
+/// so with no barrier between them.
 class Race {
 public:
   Race(const BufferUse &early, const BufferUse &late, size_t index,
@@ -95,7 +91,8 @@ public:
     std::optional<TouchedElement> own = TouchedElement::of(*first, model);
     std::optional<TouchedElement> other =
         TouchedElement::of(*second, model, &lateRun.substitute);
-    if (!own || !other || !isSameInAllTrips(own->base, path.loops[index]))
+    if (!own || !other ||
+        !isSameInAllTrips(own->base, path.loops[index], model))
       return false;
     std::optional<Formula> isSame = own->isSameAs(*other, model);
     if (!isSame || model.variables.surely(negated(*isSame)))
@@ -119,8 +116,16 @@ public:
         goal.involved.append(access.start);
     if (Value variable = path.loops[index].variable)
       goal.involved.push_back(variable);
-    proof = slicewise::proof::prove(goal, model);
-    return proof.verdict == Verdict::Outside;
+    std::vector<Formula> ways{Formula()};
+    if (isOfThreads(path.loops[index]))
+      ways = facts.barriers.waysToMeet(path.loops[index].op, early.op, late.op,
+                                       lateRun.substitute);
+    Formula collides = goal.fault;
+    return llvm::any_of(ways, [&](const Formula &way) {
+      goal.fault = allOf({collides, way});
+      proof = slicewise::proof::prove(goal, model);
+      return proof.verdict == Verdict::Outside;
+    });
   }
 
   void report(const BufferUse &write, Sink &sink) {
@@ -128,15 +133,23 @@ public:
     const Loop &loop = path.loops[index];
     auto tripOf = [&](const BufferUse &use) -> std::string {
       std::vector<std::string> parts;
-      for (const Loop &each : llvm::drop_begin(path.loops, index))
-        if (each.op == loop.op && each.variable &&
-            (&each == &loop || each.lastTrip != Linear()))
-          parts.push_back(map.nameOf(each.variable) + " = " +
-                          describeNumber(&use == &late
-                                             ? lateRun.substitute(each.value)
-                                             : each.value,
-                                         proof, model.variables));
-      if (parts.empty())
+      bool namesThread = false;
+      for (const Loop &each :
+           llvm::drop_begin(model.pathTo(use.op->getBlock()).loops, index)) {
+        bool isOwn = each.op == loop.op;
+        if (!each.variable ||
+            (each.trip != loop.trip && each.lastTrip == Linear()) ||
+            !(isOwn ||
+              (isOfThreads(loop) && facts.barriers.isAnyIn(each, loop.op))))
+          continue;
+        namesThread |= isOwn;
+        parts.push_back(map.nameOf(each.variable) + " = " +
+                        describeNumber(&use == &late
+                                           ? lateRun.substitute(each.value)
+                                           : each.value,
+                                       proof, model.variables));
+      }
+      if (!namesThread)
         return &use == &late ? "in another thread" : "in one thread";
       return "when " + llvm::join(parts, ", ");
     };
@@ -159,10 +172,15 @@ public:
                             verb, tripOf(other)));
     if (other.op != write.op)
       report.finding.notes.push_back(
-          {"a parallel iteration " + verb.str() + " it here",
+          {(loop.gridDim ? "another thread " : "a parallel iteration ") +
+               verb.str() + " it here",
            map.nameSpan(other.op)});
     report.finding.notes.push_back(
-        {"the iterations of this loop run in parallel", map.nameSpan(loop.op)});
+        {!loop.gridDim ? "the iterations of this loop run in parallel"
+         : isOfThreads(loop)
+             ? "the two threads pass no barrier between these accesses"
+             : "the threads are in different blocks, which no barrier orders",
+         map.nameSpan(loop.op)});
   }
 
 private:
@@ -286,7 +304,7 @@ bool checkWrite(const BufferUse &write, Value root, ArrayRef<BufferUse> uses,
   const PathCondition &path = facts.model.pathTo(write.op->getBlock());
   for (auto [index, loop] : llvm::enumerate(path.loops)) {
     if (!loop.isParallel || !loop.lastTrip || loop.lastTrip == Linear() ||
-        !isShared(root, path, index, facts))
+        !isShared(root, loop, facts) || maySynchronize(loop, facts))
       continue;
     for (const BufferUse *rival : rivalsOf(write, uses, loop)) {
       if (sink.hasFault(rival->op))
@@ -301,14 +319,7 @@ bool checkWrite(const BufferUse &write, Value root, ArrayRef<BufferUse> uses,
                   facts);
         if (!race.prove())
           continue;
-        if (!loop.body->getParent()
-                 ->walk([&](Operation *op) {
-                   return maySynchronize(op, loop, facts)
-                              ? WalkResult::interrupt()
-                              : WalkResult::advance();
-                 })
-                 .wasInterrupted())
-          race.report(write, sink);
+        race.report(write, sink);
         return true;
       }
     }

@@ -167,6 +167,14 @@ inline constexpr unsigned maxExtentCastChain = 64;
 /// dropped, since it would only slow the solver down.
 inline constexpr unsigned maxRangeBoundBits = 33;
 
+/// Arithmetic whose range is more than this many times that of its type becomes
+/// an unknown, since following a hash exactly would slow the solver down.
+inline constexpr int64_t maxFollowedWraps = 1024;
+
+/// A value is listed trip by trip only in a loop of at most this many trips,
+/// which is enough to halve the size of any block down to zero.
+inline constexpr int64_t maxTableLength = 16;
+
 /// A condition with more sums than this becomes an unknown, since conditions
 /// that share parts would grow without bound.
 inline constexpr size_t maxConditionSums = 128;
@@ -206,6 +214,14 @@ inline constexpr unsigned maxWidenedConditionChain = 4;
 
 /// A fact with more variables than this is left out of a function's summary.
 inline constexpr size_t maxSummaryVariables = 48;
+
+/// A kernel whose unit has more bytes than this is not analyzed again for its
+/// launches.
+inline constexpr size_t maxLaunchedKernelBytes = 1 << 18;
+
+/// A function's launches are analyzed for at most this many different kernels
+/// and sets of constants, and further ones are not.
+inline constexpr size_t maxLaunchVariants = 64;
 
 /// A function's summary holds at most this many faults, and further ones are
 /// dropped.
@@ -339,6 +355,10 @@ inline constexpr size_t maxRaceSourceValues = 256;
 /// A write is checked for races against only this many uses of its buffer
 /// before it, and as many after it.
 inline constexpr size_t maxRaceRivalsEachWay = 6;
+
+/// The threads of a block are not checked for races in a kernel with more
+/// barriers than this, since each pair of accesses looks at all of them.
+inline constexpr size_t maxKernelBarriers = 128;
 
 /// The operands of at most this many views behind a cast count as involved in
 /// it.

@@ -1,5 +1,7 @@
 #include "proof/calls/Calls.h"
 
+#include "proof/control/Gpu.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
@@ -29,13 +31,23 @@ Calls::Calls(Model &model, const SourceMap &map,
 }
 
 const Call *Calls::at(Operation *op) {
-  if (callees.empty() || !isa_and_nonnull<func::CallOp>(op))
+  if (callees.empty() || !op || !(isa<func::CallOp>(op) || isKernelLaunch(op)))
     return nullptr;
   auto [entry, isNew] = calls.try_emplace(op);
   std::optional<Call> &call = entry->second;
-  if (isNew)
-    call = instantiate(op);
+  if (auto site = dyn_cast<func::CallOp>(op); site && isNew)
+    if (const Callee *callee = calleeOf(op))
+      call = instantiate(op, site.getCalleeAttr(), op->getOperands(),
+                         *callee->summary);
   return call ? &*call : nullptr;
+}
+
+void Calls::addLaunch(Operation *op, std::shared_ptr<const Summary> summary) {
+  KernelLaunch launch = *KernelLaunch::of(op);
+  SmallVector<Value> arguments(launch.arguments);
+  arguments.append(launch.sizes);
+  calls[op] = instantiate(op, launch.kernel, arguments,
+                          *ofLaunches.emplace_back(std::move(summary)));
 }
 
 static Linear valueOf(const Summary::Input &input, Value operand,
@@ -48,12 +60,22 @@ static Linear valueOf(const Summary::Input &input, Value operand,
 }
 
 const Calls::Callee *Calls::calleeOf(Operation *op) {
-  auto site = dyn_cast<func::CallOp>(op);
-  if (callees.empty() || !model.isReadable(site))
+  if (callees.empty() || !model.isReadable(op))
     return nullptr;
-  auto function =
-      symbols.lookupNearestSymbolFrom<func::FuncOp>(op, site.getCalleeAttr());
-  if (!function || function.getFunctionType() != site.getCalleeType())
+  FunctionOpInterface function;
+  Type type;
+  if (auto site = dyn_cast<func::CallOp>(op)) {
+    function = dyn_cast_or_null<FunctionOpInterface>(
+        symbols.lookupNearestSymbolFrom<func::FuncOp>(op, site.getCalleeAttr())
+            .getOperation());
+    type = site.getCalleeType();
+  } else if (std::optional<KernelLaunch> launch = KernelLaunch::of(op)) {
+    function = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+        op, launch->kernel);
+    type =
+        FunctionType::get(op->getContext(), launch->arguments.getTypes(), {});
+  }
+  if (!function || function.getFunctionType() != type)
     return nullptr;
   size_t name = map.nameSpan(function).begin;
   auto found = callees.upper_bound(name);
@@ -65,19 +87,16 @@ const Calls::Callee *Calls::calleeOf(Operation *op) {
   return &callee;
 }
 
-std::optional<Call> Calls::instantiate(Operation *op) {
-  const Callee *callee = calleeOf(op);
-  if (!callee)
-    return std::nullopt;
-  const Summary &summary = *callee->summary;
+Call Calls::instantiate(Operation *op, SymbolRefAttr name, ValueRange arguments,
+                        const Summary &summary) {
   Variables ofCallee(summary.variables);
   Substitution substitute(ofCallee, model.variables);
   for (const Summary::Input &input : summary.inputs)
     substitute.set(input.variable,
-                   valueOf(input, op->getOperand(input.argument), model));
+                   valueOf(input, arguments[input.argument], model));
   Call call{op,
-            "@" + cast<func::CallOp>(op).getCallee().str(),
-            callee->given->header,
+            "@" + name.getLeafReference().str(),
+            calleeOf(op)->given->header,
             &summary,
             {},
             summary.effects};

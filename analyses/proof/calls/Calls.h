@@ -34,15 +34,20 @@ public:
   /// that has one.
   const Call *at(mlir::Operation *op);
 
-private:
   struct Callee {
     const CalleeSummary *given;
     std::optional<Summary> summary;
   };
-  /// Returns the op's callee with its summary decoded, or null if it has no
-  /// summary.
+  /// Returns the function that a func.call or a gpu.launch_func runs, with its
+  /// summary decoded. It is null if there is no summary.
   const Callee *calleeOf(mlir::Operation *op);
-  std::optional<Call> instantiate(mlir::Operation *op);
+  /// Makes a gpu.launch_func a call with this summary, which describes its
+  /// kernel for the constants of this launch. The launch must have a callee.
+  void addLaunch(mlir::Operation *op, std::shared_ptr<const Summary> summary);
+
+private:
+  Call instantiate(mlir::Operation *op, mlir::SymbolRefAttr name,
+                   mlir::ValueRange arguments, const Summary &summary);
 
   Model &model;
   const parse::SourceMap &map;
@@ -50,6 +55,7 @@ private:
   /// The callees, keyed by the text offset at which their header ends.
   std::map<size_t, Callee> callees;
   std::unordered_map<mlir::Operation *, std::optional<Call>> calls;
+  std::vector<std::shared_ptr<const Summary>> ofLaunches;
 };
 
 } // namespace slicewise::proof

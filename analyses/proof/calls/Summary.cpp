@@ -52,13 +52,15 @@ FIELDS(CalleeFault, rule, severity, subject, site, fault, sizes, path, overrun,
 FIELDS(Summary::Input, variable, argument, kind, dim)
 FIELDS(Summary::Effect, action, argument, when, site)
 FIELDS(Summary::Result, storage, argument)
+FIELDS(KernelText, text, owned, isExcerpt, callees, faults)
 FIELDS(Summary, variables, inputs, calleeFaults, effects, readOnly, results,
-       surelyReturns)
+       surelyReturns, synchronization, reachesBarrier, kernel)
 
 std::string Summary::encode() const {
   std::string encoded;
   if (!calleeFaults.empty() || !effects.empty() || !readOnly.empty() ||
-      !results.empty() || surelyReturns)
+      !results.empty() || surelyReturns ||
+      synchronization != Synchronization::Unknown || kernel)
     nlohmann::json::to_msgpack(*this, encoded);
   return encoded;
 }

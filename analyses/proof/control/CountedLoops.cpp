@@ -150,6 +150,62 @@ std::optional<Integer> Recurrence::step(Model &model) const {
              : std::nullopt;
 }
 
+/// Returns what the value is in an iteration in which `counter` is `number`, or
+/// nullopt if it depends on anything else that is not a constant.
+static std::optional<Integer> valueGiven(Value value, BlockArgument counter,
+                                         const Integer &number, Model &model,
+                                         unsigned depth = 0) {
+  if (value == counter)
+    return number;
+  if (!value || !value.getType().isIntOrIndex() ||
+      depth == limits::maxLoopCounterChain)
+    return std::nullopt;
+  if (isInvariant(value, counter.getOwner(), model))
+    return model.indexOf(value).asConstant();
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return valueGiven(forwardedTo(argument, model), counter, number, model,
+                      depth + 1);
+  if (!model.isReadable(value.getDefiningOp()))
+    return std::nullopt;
+  SmallVector<Integer> operands;
+  for (Value operand : value.getDefiningOp()->getOperands()) {
+    std::optional<Integer> known =
+        valueGiven(operand, counter, number, model, depth + 1);
+    if (!known)
+      return std::nullopt;
+    operands.push_back(*known);
+  }
+  return constantResultOf(cast<OpResult>(value), operands, model);
+}
+
+SmallVector<Integer> Recurrence::values(size_t count, Model &model) const {
+  SmallVector<Integer> found;
+  if (count == 0 || !argument.getType().isIntOrIndex())
+    return found;
+  for (std::optional<Integer> value = model.indexOf(initial).asConstant();
+       value && found.size() < count;
+       value = valueGiven(next, argument, *value, model))
+    found.push_back(*value);
+  return found;
+}
+
+/// Returns the counter's values up to the first for which `test` ends the loop.
+/// The result is empty if there is none among the first few.
+static SmallVector<Integer> valuesUntilEnd(const Recurrence &counter,
+                                           Value test, bool goesOnIfTrue,
+                                           Model &model) {
+  SmallVector<Integer> values = counter.values(limits::maxTableLength, model);
+  for (auto [trip, value] : llvm::enumerate(values)) {
+    std::optional<Integer> holds =
+        valueGiven(test, counter.argument, value, model);
+    if (!holds)
+      break;
+    if ((*holds != 0) != goesOnIfTrue)
+      return llvm::to_vector(ArrayRef(values).take_front(trip + 1));
+  }
+  return {};
+}
+
 std::optional<CountedLoop> CountedLoop::at(Block *header, Model &model) {
   Operation *op = header->getParentOp();
   const CFGLoop *cycle = nullptr;
@@ -193,6 +249,14 @@ std::optional<CountedLoop> CountedLoop::at(Block *header, Model &model) {
           test,     *offset, side == 0 ? *predicate : swapPredicate(*predicate),
           bound,    cycle};
   }
+  for (BlockArgument argument : header->getArguments())
+    if (std::optional<Recurrence> counter = Recurrence::of(argument, model))
+      if (SmallVector<Integer> values =
+              valuesUntilEnd(*counter, test, goesOnIfTrue, model);
+          !values.empty())
+        return CountedLoop{*counter, Integer(1), op,
+                           test,     Integer(0), *predicate,
+                           Value(),  cycle,      std::move(values)};
   return std::nullopt;
 }
 

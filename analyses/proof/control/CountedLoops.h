@@ -17,6 +17,9 @@ struct Recurrence {
   /// Returns the constant that each iteration adds, or nullopt if there is
   /// none.
   std::optional<Integer> step(Model &model) const;
+  /// Returns its values in the first `count` iterations, as far as they follow
+  /// from constants alone.
+  llvm::SmallVector<Integer> values(size_t count, Model &model) const;
 
   mlir::BlockArgument argument;
   mlir::Value initial;
@@ -24,7 +27,8 @@ struct Recurrence {
 };
 
 /// An scf.while, or a cycle of branches, that only one comparison of a counter
-/// with a fixed bound can end.
+/// with a fixed bound can end. The counter either moves by a constant, or takes
+/// a few values that follow from constants.
 struct CountedLoop {
   /// Returns the counted loop whose iterations start at `header`, if there is
   /// one.
@@ -41,6 +45,9 @@ struct CountedLoop {
   mlir::arith::CmpIPredicate comparison;
   mlir::Value bound;
   const mlir::CFGLoop *cycle;
+  /// If the counter does not move by a constant, these are its values at each
+  /// test, of which the last fails. `step` is then 1, and `bound` is null.
+  llvm::SmallVector<Integer> values{};
 };
 
 /// Returns the only value that is passed as this argument, if its block has one

@@ -2,6 +2,7 @@
 
 #include "parse/DialectTraits.h"
 #include "parse/StandIns.h"
+#include "proof/control/Gpu.h"
 #include "proof/memory/Effects.h"
 #include "proof/symbolic/Known.h"
 #include "proof/symbolic/Model.h"
@@ -24,7 +25,7 @@ bool Exits::mayLeave(Operation *op) const {
   if (isa<CallOpInterface, cf::AssertOp>(op))
     return !surelyReturns || !surelyReturns(op);
   if (op->getNumRegions() > 0 || !model.isReadable(op) ||
-      op->hasTrait<OpTrait::ReturnLike>() ||
+      op->hasTrait<OpTrait::ReturnLike>() || isBarrierOfBlock(op) ||
       dialectHas(DialectTrait::AlwaysReturns, op))
     return false;
   // MLIR has no effect for exiting, so such an op has either unknown effects or

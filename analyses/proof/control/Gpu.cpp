@@ -51,11 +51,6 @@ SmallVector<OpFoldResult> gridOf(Operation *kernel) {
   return sizes;
 }
 
-bool knowsGrid(Operation *kernel) {
-  return llvm::any_of(gridOf(kernel),
-                      [](OpFoldResult size) { return !size.isNull(); });
-}
-
 SmallVector<Value> threadIdsIn(Operation *kernel) {
   constexpr size_t idCount = size_t{2} * firstThreadDim;
   SmallVector<Value> ids(idCount);
@@ -69,6 +64,36 @@ SmallVector<Value> threadIdsIn(Operation *kernel) {
       ids[query->dim] = op->getResult(0);
   });
   return ids;
+}
+
+bool isKernelFunction(Operation *op) {
+  return isa<FunctionOpInterface>(op) && gpu::GPUDialect::isKernel(op);
+}
+
+std::optional<KernelLaunch> KernelLaunch::of(Operation *op) {
+  auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
+  if (!launch)
+    return std::nullopt;
+  gpu::KernelDim3 grid = launch.getGridSizeOperandValues();
+  gpu::KernelDim3 block = launch.getBlockSizeOperandValues();
+  return KernelLaunch{launch.getKernel(),
+                      launch.getKernelOperands(),
+                      {grid.x, grid.y, grid.z, block.x, block.y, block.z}};
+}
+
+bool isKernelLaunch(Operation *op) { return isa<gpu::LaunchFuncOp>(op); }
+
+bool isGpuBarrier(Operation *op) { return isa<gpu::BarrierOp>(op); }
+
+bool isBarrierOfBlock(Operation *op) {
+  // These are matched by name, to avoid compiling megabytes of their dialects'
+  // headers. With operands, nvvm.barrier may meet another op of the same id.
+  static constexpr StringLiteral names[] = {"amdgpu.lds_barrier",
+                                            "nvvm.barrier", "nvvm.barrier0",
+                                            "rocdl.barrier", "rocdl.s.barrier"};
+  return isa<gpu::BarrierOp, gpu::AllReduceOp, gpu::SubgroupReduceOp>(op) ||
+         (op->getNumOperands() == 0 &&
+          llvm::is_contained(names, op->getName().getStringRef()));
 }
 
 std::optional<GridQuery> GridQuery::of(Operation *op) {
@@ -130,6 +155,19 @@ bool isSharedMemory(Attribute memorySpace) {
   printed = withoutStandIns(std::move(printed));
   return StringRef(printed).contains_insensitive("workgroup") ||
          StringRef(printed).contains_insensitive("shared");
+}
+
+bool isGlobalMemory(Attribute memorySpace) {
+  // NVVM and ROCDL both use this address space for global memory.
+  constexpr int64_t globalAddressSpace = 1;
+  if (auto space = dyn_cast<gpu::AddressSpaceAttr>(memorySpace))
+    return space.getValue() == gpu::AddressSpace::Global;
+  return isa<IntegerAttr>(memorySpace) &&
+         literalOf(memorySpace) == globalAddressSpace;
+}
+
+bool isDynamicSharedBuffer(Value buffer) {
+  return isa_and_nonnull<gpu::DynamicSharedMemoryOp>(buffer.getDefiningOp());
 }
 
 } // namespace slicewise::proof

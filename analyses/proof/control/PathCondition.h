@@ -38,6 +38,9 @@ struct Loop {
   /// The index of the loop's guard in `PathCondition::conditions`.
   size_t guard = 0;
   bool isParallel = false;
+  /// For the blocks or the threads of a kernel, this is the dimension as
+  /// `gridOf` numbers it. Each kernel has all six such loops, in that order.
+  std::optional<unsigned> gridDim;
   /// The blocks of a CFG loop, or null for any other loop.
   const mlir::CFGLoop *cycle = nullptr;
   /// The name of the induction variable, if the loop is in a callee.

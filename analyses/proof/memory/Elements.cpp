@@ -188,12 +188,29 @@ Variable addFreeChoice(Variables &variables) {
                              Integer(1));
 }
 
+void forgetEndedLoops(const PathCondition &path, Substitution &substitute,
+                      Variables &variables) {
+  for (const Guard &assumption : path.assumptions)
+    for (const auto &term : assumption.holds.sum.terms)
+      if (variables.kindOf(term.first) == Variables::Kind::Choice &&
+          llvm::none_of(path.loops, [&](const Loop &loop) {
+            return loop.trip == term.first;
+          }))
+        substitute.set(term.first, variables.addUnknown({Integer(0), {}},
+                                                        /*varies=*/true));
+}
+
 OtherRun::OtherRun(const PathCondition &path, size_t firstLoop,
                    const Linear &trip, Variables &variables)
     : substitute(variables) {
   ArrayRef<Loop> loops = ArrayRef(path.loops).drop_front(firstLoop);
+  forgetEndedLoops(path, substitute, variables);
   std::vector<Formula> parts;
   for (const Loop &loop : loops) {
+    if (&loop != loops.begin() && loop.lastTrip == Linear()) {
+      substitute.set(loop.trip, 0);
+      continue;
+    }
     Linear twin =
         &loop == loops.begin()
             ? trip

@@ -49,6 +49,11 @@ struct OtherRun {
   Formula runs;
 };
 
+/// Makes the final trip of each ended CFG loop of the path an unknown in the
+/// other execution, which may have left that loop at another time.
+void forgetEndedLoops(const PathCondition &path, Substitution &substitute,
+                      Variables &variables);
+
 /// Adds a choice that may be any non-negative number.
 Variable addFreeChoice(Variables &variables);
 

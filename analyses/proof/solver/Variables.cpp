@@ -143,6 +143,46 @@ Linear Variables::select(const Formula &condition, const Linear &ifTrue,
                     {}, std::max(magnitudeOf(ifTrue), magnitudeOf(ifFalse)));
 }
 
+/// Returns the condition that `cases[key]` holds. The first and the last case
+/// also cover the keys beyond them, so that every key has one.
+static Formula caseAt(Variable key, std::vector<Formula> cases) {
+  for (auto [position, each] : llvm::enumerate(cases)) {
+    auto number = static_cast<int64_t>(position);
+    each = allOf({position > 0 ? atMost(number, Linear::of(key)) : Formula(),
+                  position + 1 < cases.size() ? atMost(Linear::of(key), number)
+                                              : Formula(),
+                  each});
+  }
+  return anyOf(std::move(cases));
+}
+
+Linear Variables::lookUp(Variable key, llvm::ArrayRef<Linear> values) {
+  Interval range = rangeOf(values.front());
+  Integer magnitude(0);
+  std::vector<Formula> cases;
+  for (const Linear &value : values) {
+    Interval other = rangeOf(value);
+    range.low = std::min(range.low, other.low);
+    range.high = range.high && other.high ? std::max(range.high, other.high)
+                                          : std::nullopt;
+    magnitude = std::max(magnitude, magnitudeOf(value));
+    cases.push_back(equals(next(), value));
+  }
+  return addDerived(range, caseAt(key, std::move(cases)), {}, magnitude);
+}
+
+Linear Variables::floorDivByCases(const Linear &dividend, Variable key,
+                                  llvm::ArrayRef<Integer> divisors) {
+  std::vector<Formula> cases;
+  for (const Integer &divisor : divisors) {
+    Linear multiple = scaled(next(), divisor);
+    cases.push_back(allOf(
+        {atMost(multiple, dividend), lessThan(dividend, multiple + divisor)}));
+  }
+  return addDerived({Integer(0), rangeOf(dividend).high},
+                    caseAt(key, std::move(cases)), {}, magnitudeOf(dividend));
+}
+
 Integer Variables::magnitudeOf(const Linear &sum) const {
   Integer magnitude = abs(sum.constant);
   for (const auto &[variable, factor] : sum.terms)
@@ -263,6 +303,15 @@ bool Variables::dependsOn(const Linear &sum, Variable choice) const {
   return !collect({Formula::Kind::IsZero, sum, {}}, found,
                   limits::maxDependenceVariables) ||
          found.contains(choice);
+}
+
+bool Variables::isFreeOfUnknowns(const Linear &sum) const {
+  llvm::SetVector<Variable> found;
+  return collect({Formula::Kind::IsZero, sum, {}}, found,
+                 limits::maxDependenceVariables) &&
+         llvm::none_of(found, [&](Variable variable) {
+           return kindOf(variable) == Kind::Unknown;
+         });
 }
 
 } // namespace slicewise::proof

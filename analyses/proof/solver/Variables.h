@@ -65,6 +65,12 @@ public:
   }
   Linear select(const Formula &condition, const Linear &ifTrue,
                 const Linear &ifFalse);
+  /// Returns `values[key]`, or the nearest value if the key is out of range.
+  Linear lookUp(Variable key, llvm::ArrayRef<Linear> values);
+  /// Divides by `divisors[key]`. The dividend must not be negative, and the
+  /// divisors must be positive.
+  Linear floorDivByCases(const Linear &dividend, Variable key,
+                         llvm::ArrayRef<Integer> divisors);
 
   // These two use cheap bounds instead of the solver, and assume that each
   // choice is in its range. If `surely` returns false, the formula may still
@@ -93,6 +99,8 @@ public:
   bool collect(const Formula &formula, llvm::SetVector<Variable> &found,
                size_t most) const;
   bool dependsOn(const Linear &sum, Variable choice) const;
+  /// Whether the choices alone determine the sum.
+  bool isFreeOfUnknowns(const Linear &sum) const;
 
   /// All queries about these variables share this budget.
   mutable SolverBudget budget;

@@ -35,6 +35,11 @@ public:
   virtual std::optional<Linear> product(const Linear &a, const Linear &b) = 0;
   /// The divisor must be positive.
   virtual Linear floorDiv(const Linear &dividend, const Integer &divisor) = 0;
+  /// Divides a number that is not negative by one that is not a constant.
+  /// Returns nullopt if the domain cannot represent the quotient.
+  virtual std::optional<Linear> quotient(const Linear &, const Linear &) {
+    return std::nullopt;
+  }
   virtual Linear minOf(llvm::ArrayRef<Linear> sums) = 0;
   virtual Linear select(const Formula &condition, const Linear &ifTrue,
                         const Linear &ifFalse) = 0;

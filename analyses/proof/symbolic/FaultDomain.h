@@ -7,8 +7,9 @@ namespace slicewise::proof {
 
 /// Connects the shared semantics to the model behind the proof of a fault. A
 /// witness must be real, so this domain is exact: it has no product of two
-/// unknowns, and a result that may overflow becomes a new unknown.
-class FaultDomain final : public Domain {
+/// unknowns, and a step of an affine expression that may overflow becomes a new
+/// unknown.
+class FaultDomain : public Domain {
 public:
   explicit FaultDomain(Model &model) : model(model) {}
 
@@ -29,7 +30,12 @@ public:
   }
 
   std::optional<Linear> product(const Linear &a, const Linear &b) override {
-    return productOf(a, b);
+    std::optional<Linear> linear = productOf(a, b);
+    return linear ? linear : model.tables.product(a, b);
+  }
+  std::optional<Linear> quotient(const Linear &dividend,
+                                 const Linear &divisor) override {
+    return model.tables.quotient(dividend, divisor);
   }
   Linear floorDiv(const Linear &dividend, const Integer &divisor) override {
     return model.variables.floorDiv(dividend, divisor);

@@ -7,6 +7,7 @@
 #include "proof/memory/Dependences.h"
 #include "proof/solver/Variables.h"
 #include "proof/symbolic/Layout.h"
+#include "proof/symbolic/Tables.h"
 
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/IntegerSet.h"
@@ -32,10 +33,19 @@ class Model {
 public:
   explicit Model(const parse::ParsedUnit &unit)
       : isAbridged(unit.unit().isAbridged), branches(unit.map()),
-        dependences(*this), exits(*this, unit.map()), map(unit.map()),
-        rejections(unit.rejections()) {}
+        dependences(*this), exits(*this, unit.map()), tables(*this),
+        map(unit.map()), rejections(unit.rejections()) {}
   Model(const Model &) = delete;
   Model &operator=(const Model &) = delete;
+
+  // These three describe one launch of a kernel function. They must be called
+  // before any query.
+  /// Makes the function run on a grid with these six sizes, of which any may be
+  /// null.
+  void bindGrid(mlir::Operation *kernel,
+                llvm::ArrayRef<mlir::OpFoldResult> sizes);
+  void bindNumber(mlir::Value argument, const Integer &number);
+  void bindExtent(mlir::Value argument, unsigned dim, const Integer &size);
 
   /// Returns the value of an integer or index, read as signed.
   Linear indexOf(mlir::OpFoldResult entry);
@@ -58,6 +68,13 @@ public:
   mlir::Value originOf(Variable unknown) const {
     return origins.lookup(unknown);
   }
+
+  /// Returns the dimension whose size an unknown stands for, if it is a size of
+  /// a kernel function.
+  std::optional<unsigned> gridDimOf(Variable unknown) const;
+  /// Whether the sum fits in the type. Sums and small multiples of indices are
+  /// assumed not to overflow, as they are elsewhere in MLIR.
+  bool fits(const Linear &sum, mlir::Type type) const;
 
   /// Whether the op's accessors are safe to call.
   bool isReadable(mlir::Operation *op) const;
@@ -91,6 +108,7 @@ public:
   Branches branches;
   Dependences dependences;
   Exits exits;
+  Tables tables;
 
 private:
   friend class FaultDomain;
@@ -101,7 +119,8 @@ private:
 
   // These are defined in ModelIndices.cpp.
   Linear unknownFor(mlir::Value value, Interval range = {});
-  bool fits(const Linear &sum, mlir::Type type) const;
+  Linear unknownGridSize(unsigned dim, mlir::Value id);
+  std::optional<Linear> wrapped(const Linear &sum, mlir::Type type);
   std::optional<Linear> computeIndex(mlir::Value value);
   Linear evaluate(mlir::AffineExpr expr, unsigned dimCount,
                   mlir::ValueRange operands);
@@ -115,6 +134,7 @@ private:
   // These are defined in ModelLoops.cpp.
   bool enterLoop(mlir::Region &region, PathCondition &path);
   bool enterPoints(mlir::Operation *op, PathCondition &path);
+  bool hasGrid(mlir::Operation *kernel) const;
   void enterThreads(mlir::Operation *op, PathCondition &path);
   bool enterCountedLoop(const CountedLoop &counted, PathCondition &path);
   std::optional<Linear> distanceOf(const CountedLoop &counted);
@@ -139,6 +159,9 @@ private:
   const parse::SourceMap &map;
   const parse::Rejections &rejections;
   unsigned depth = 0;
+  mlir::Operation *launchedKernel = nullptr;
+  llvm::SmallVector<mlir::OpFoldResult> launchedSizes;
+  llvm::DenseMap<Variable, unsigned> gridDims;
   llvm::DenseMap<mlir::Value, Linear> indices;
   llvm::DenseMap<Variable, mlir::Value> origins;
   llvm::DenseMap<mlir::Value, Formula> flags;

@@ -72,20 +72,56 @@ Linear Model::unknownFor(Value value, Interval range) {
   Block *block = value.getParentBlock();
   Operation *owner = block->getParentOp();
   bool isFixed = block->isEntryBlock() && isFunction(owner) &&
-                 (isRegionArgument(value) || !knowsGrid(owner));
+                 (isRegionArgument(value) || !hasGrid(owner));
   Linear unknown = variables.addUnknown(std::move(range), !isFixed);
   origins[unknown.terms.front().first] = value;
   return unknown;
 }
 
-/// Whether the sum fits in the type. Sums and small multiples of indices are
-/// assumed not to overflow, as they are elsewhere in MLIR.
+/// Adds an unknown for a size of a kernel function. `id` is the id in that
+/// dimension, or null.
+Linear Model::unknownGridSize(unsigned dim, Value id) {
+  Interval range{Integer(1), {}};
+  if (id)
+    if (Interval ids = inferredRangeOf(id, isReadable(id.getDefiningOp()));
+        ids.high && *ids.high >= 0)
+      range.high = *ids.high + 1;
+  Linear size = variables.addUnknown(std::move(range), /*varies=*/false);
+  origins[size.terms.front().first] = id;
+  gridDims[size.terms.front().first] = dim;
+  return size;
+}
+
+std::optional<unsigned> Model::gridDimOf(Variable unknown) const {
+  auto found = gridDims.find(unknown);
+  return found == gridDims.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Model::bindNumber(Value argument, const Integer &number) {
+  indices[argument] = number;
+  if (argument.getType().isInteger(1))
+    flags[argument] = negated(equals(number, 0));
+}
+
 bool Model::fits(const Linear &sum, Type type) const {
   if (type.isIndex() && variables.isSmall(sum))
     return true;
   Interval range = variables.rangeOf(sum);
   Interval allowed = signedRangeOf(integerWidthOf(type));
   return range.low >= allowed.low && range.high && range.high <= allowed.high;
+}
+
+/// Returns the number that the sum wraps around to in the type. It is nullopt
+/// if an unknown decides whether the sum wraps, or if it wraps too often.
+std::optional<Linear> Model::wrapped(const Linear &sum, Type type) {
+  Integer least = *signedRangeOf(integerWidthOf(type)).low;
+  Integer period = least * -2;
+  Interval range = variables.rangeOf(sum);
+  if (!range.low || !range.high ||
+      *range.high - *range.low > period * limits::maxFollowedWraps ||
+      !variables.isFreeOfUnknowns(sum))
+    return std::nullopt;
+  return variables.mod(sum - least, period) + least;
 }
 
 Linear Model::indexOf(OpFoldResult entry) {
@@ -103,8 +139,12 @@ Linear Model::indexOf(OpFoldResult entry) {
   std::optional<Linear> sum =
       depth < deepestChain ? computeIndex(value) : std::nullopt;
   Operation *op = value.getDefiningOp();
-  if (!sum || (mayWrap(op) && !fits(*sum, value.getType()))) {
-    bool isLarge = sum && !variables.isSmall(*sum);
+  bool isLarge = false;
+  if (sum && mayWrap(op) && !fits(*sum, value.getType())) {
+    isLarge = !variables.isSmall(*sum);
+    sum = wrapsOnOverflow(op) ? wrapped(*sum, value.getType()) : std::nullopt;
+  }
+  if (!sum) {
     sum = unknownFor(value, inferredRangeOf(value, isReadable(op)));
     if (isLarge)
       variables.markLarge(sum->terms.front().first);
@@ -137,11 +177,21 @@ std::optional<Linear> Model::computeIndex(Value value) {
           .size;
     return unknownFor(value, {Integer(0), {}});
   }
+  auto result = cast<OpResult>(value);
+  if (tables.feedsInto(op))
+    if (std::optional<Linear> listed = tables.resultOf(result))
+      return listed;
+  if (isZeroExtension(op))
+    if (Linear narrow = indexOf(op->getOperand(0));
+        variables.isFreeOfUnknowns(narrow))
+      return variables.mod(
+          narrow,
+          *signedRangeOf(integerWidthOf(op->getOperand(0).getType())).low * -2);
   FaultDomain domain(*this);
-  if (std::optional<Linear> number =
-          integerResultOf(cast<OpResult>(value), domain))
+  if (std::optional<Linear> number = integerResultOf(result, domain))
     return number;
-  return op->getNumOperands() == 0 ? computePosition(op) : std::nullopt;
+  return op->getNumOperands() == 0 ? computePosition(op)
+                                   : tables.resultOf(result);
 }
 
 SmallVector<Linear> Model::resultsOf(AffineMap affineMap, ValueRange operands) {

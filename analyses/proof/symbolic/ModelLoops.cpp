@@ -160,26 +160,45 @@ bool Model::enterPoints(Operation *op, PathCondition &path) {
   return true;
 }
 
-/// Appends a parallel loop for each known grid or block size of a launch or
-/// kernel.
+void Model::bindGrid(Operation *kernel, ArrayRef<OpFoldResult> sizes) {
+  launchedKernel = kernel;
+  launchedSizes = gridOf(kernel);
+  for (auto [declared, given] : llvm::zip(launchedSizes, sizes))
+    declared = declared ? declared : given;
+}
+
+/// Whether the function is modelled as a nest of blocks and threads.
+bool Model::hasGrid(Operation *kernel) const {
+  return kernel == launchedKernel ||
+         llvm::any_of(gridOf(kernel),
+                      [](OpFoldResult size) { return !size.isNull(); });
+}
+
+/// Appends a parallel loop for each dimension of a kernel's grid and block.
 void Model::enterThreads(Operation *op, PathCondition &path) {
   Block *body = &op->getRegion(0).front();
-  SmallVector<OpFoldResult> sizes = gridOf(op);
+  SmallVector<OpFoldResult> sizes =
+      op == launchedKernel ? launchedSizes : gridOf(op);
   SmallVector<Value> ids = threadIdsIn(op);
-  for (auto [size, id] : llvm::zip(sizes, ids))
-    if (size)
-      addLoop({.op = op,
-               .body = body,
-               .variable = id,
-               .step = 1,
-               .isParallel = true},
-              0, indexOf(size), path);
+  for (auto [dim, size, id] : llvm::enumerate(sizes, ids))
+    // Nothing in a function can constrain a size that it does not declare, so
+    // such a guard has no cause.
+    addTrips({.op = op,
+              .body = body,
+              .variable = id,
+              .step = 1,
+              .distance = size ? indexOf(size) : unknownGridSize(dim, id),
+              .isParallel = true,
+              .gridDim = dim},
+             0, size ? Cause(body) : Cause(), path);
 }
 
 /// Returns the distance from the first tested value to the first value that
 /// fails the test. It is nullopt if the test may never fail, or if the counter
 /// may overflow.
 std::optional<Linear> Model::distanceOf(const CountedLoop &counted) {
+  if (!counted.values.empty())
+    return static_cast<int64_t>(counted.values.size()) - 1;
   Linear first = indexOf(counted.counter.initial) + counted.offset;
   Linear bound = indexOf(counted.bound);
   bool ascends = counted.step > 0;
@@ -221,6 +240,8 @@ bool Model::enterCountedLoop(const CountedLoop &counted, PathCondition &path) {
             .distance = variables.maxOf({*distance, 0}) + abs(counted.step),
             .cycle = counted.cycle},
            indexOf(counted.counter.initial), counted.test, path);
+  if (Loop &loop = path.loops.back(); !counted.values.empty())
+    loop.value = tables.add(loop.trip, counted.values);
   return true;
 }
 
@@ -265,8 +286,9 @@ const Loop *Model::loopAt(Block *body) {
   return !loops.empty() && loops.back().body == body ? &loops.back() : nullptr;
 }
 
-/// Computes a block argument that is forwarded, is an induction variable, or
-/// grows by a constant in each iteration. Returns nullopt for any other.
+/// Computes a block argument that is forwarded, is an induction variable, grows
+/// by a constant in each iteration, or can be listed for each. Returns nullopt
+/// for any other.
 std::optional<Linear> Model::computeCounter(BlockArgument argument) {
   if (Value forwarded = forwardedTo(argument, *this))
     return indexOf(forwarded);
@@ -281,27 +303,35 @@ std::optional<Linear> Model::computeCounter(BlockArgument argument) {
   if (!loop || !loop->lastTrip)
     return std::nullopt;
   std::optional<Integer> step = carried->step(*this);
-  if (!step)
-    return std::nullopt;
+  if (!step) {
+    std::optional<size_t> length = tables.lengthFor(loop->trip);
+    SmallVector<Integer> values = carried->values(length.value_or(0), *this);
+    return length == values.size()
+               ? std::optional(tables.add(loop->trip, values))
+               : std::nullopt;
+  }
   Linear value =
       indexOf(carried->initial) + scaled(Linear::of(loop->trip), *step);
-  return fits(value, argument.getType()) ? std::optional(value) : std::nullopt;
+  if (fits(value, argument.getType()))
+    return value;
+  Operation *update = carried->next.getDefiningOp();
+  return mayWrap(update) && wrapsOnOverflow(update)
+             ? wrapped(value, argument.getType())
+             : std::nullopt;
 }
 
 /// Computes the result of linalg.index, or of an op that asks for a GPU id or
 /// size.
 std::optional<Linear> Model::computePosition(Operation *op) {
   auto loopsOf = [&](Operation *owner) {
-    return llvm::map_to_vector(
-        llvm::make_filter_range(
-            pathTo(&owner->getRegion(0).front()).loops,
-            [&](const Loop &loop) { return loop.op == owner; }),
-        [](const Loop &loop) { return loop.value; });
+    return ArrayRef(pathTo(&owner->getRegion(0).front()).loops)
+        .drop_until([&](const Loop &loop) { return loop.op == owner; });
   };
   if (auto index = dyn_cast<linalg::IndexOp>(op)) {
-    SmallVector<Linear> dims = loopsOf(op->getParentOp());
-    return index.getDim() < dims.size() ? std::optional(dims[index.getDim()])
-                                        : std::nullopt;
+    ArrayRef<Loop> dims = loopsOf(op->getParentOp());
+    return index.getDim() < dims.size()
+               ? std::optional(dims[index.getDim()].value)
+               : std::nullopt;
   }
   std::optional<GridQuery> query = GridQuery::of(op);
   if (!query)
@@ -309,27 +339,17 @@ std::optional<Linear> Model::computePosition(Operation *op) {
   Operation *kernel = op->getParentOp();
   while (launchSizesOf(kernel).empty() && !isFunction(kernel))
     kernel = kernel->getParentOp();
-  if (!isReadable(kernel))
+  ArrayRef<Loop> grid = isReadable(kernel) ? loopsOf(kernel) : ArrayRef<Loop>();
+  if (grid.empty())
     return std::nullopt;
-  SmallVector<OpFoldResult> sizes = gridOf(kernel);
-  SmallVector<Linear> ids = loopsOf(kernel);
-  auto idOf = [&](unsigned dim) -> std::optional<Linear> {
-    if (!sizes[dim])
-      return std::nullopt;
-    return ids[dim -
-               llvm::count(ArrayRef(sizes).take_front(dim), OpFoldResult())];
-  };
+  const Loop &loop = grid[query->dim];
   if (query->kind == GridQuery::Kind::Id)
-    return idOf(query->dim);
-  if (!sizes[query->dim])
-    return std::nullopt;
-  Linear size = indexOf(sizes[query->dim]);
+    return loop.value;
   if (query->kind == GridQuery::Kind::Size)
-    return size;
-  std::optional<Linear> block = idOf(query->dim - firstThreadDim);
-  std::optional<Linear> thread = idOf(query->dim);
-  block = block ? productOf(*block, size) : std::nullopt;
-  return block && thread ? std::optional(*block + *thread) : std::nullopt;
+    return loop.distance;
+  std::optional<Linear> first =
+      productOf(grid[query->dim - firstThreadDim].value, loop.distance);
+  return first ? std::optional(*first + loop.value) : std::nullopt;
 }
 
 } // namespace slicewise::proof

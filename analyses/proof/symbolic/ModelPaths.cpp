@@ -3,7 +3,6 @@
 
 #include "parse/StandIns.h"
 #include "proof/control/CountedLoops.h"
-#include "proof/control/Gpu.h"
 #include "support/Limits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -206,7 +205,7 @@ const PathCondition &Model::pathTo(Block *block) {
       path = pathTo(each->getParentOp());
       enterRegion(*each->getParent(), path);
     } else if (isReadable(each->getParentOp()) &&
-               knowsGrid(each->getParentOp())) {
+               hasGrid(each->getParentOp())) {
       enterThreads(each->getParentOp(), path);
     }
     paths.try_emplace(each, std::move(path));

@@ -117,6 +117,10 @@ bool Model::isDynamicSharedMemory(Value shaped) const {
   return false;
 }
 
+void Model::bindExtent(Value argument, unsigned dim, const Integer &size) {
+  extents[{argument, dim}] = {size, argument};
+}
+
 Extent Model::extentOf(Value shaped, unsigned dim) {
   auto type = cast<ShapedType>(shaped.getType());
   bool isAllotted = type.getDimSize(dim) == 0 && isDynamicSharedMemory(shaped);

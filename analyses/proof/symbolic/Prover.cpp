@@ -66,6 +66,12 @@ public:
       Formula first = pinsAt(earliest(wrong, example.point));
       return proofAt(isWitness(first) ? first : pinsAt(example.point));
     }
+    // The solver's example may lie in a trip that only some unknowns reach.
+    if (!goal.choices.empty()) {
+      Formula first = pinsAt(earliest(wrong, example.point));
+      return isWitness(first) ? proofAt(first)
+                              : unknownFor(UnknownReason::Argument);
+    }
     return tryFirstAndLastTrips(example.point);
   }
 
@@ -186,8 +192,7 @@ private:
           tried.size() < limits::maxFirstAndLastTripLoops)
         tried.push_back(loop.trip);
     }
-    for (unsigned lasts = 0;
-         !tried.empty() && goal.choices.empty() && lasts < 1U << tried.size();
+    for (unsigned lasts = 0; !tried.empty() && lasts < 1U << tried.size();
          ++lasts) {
       std::vector<Formula> pins;
       for (const Loop &loop : path.loops) {

@@ -87,6 +87,26 @@ bool mayWrap(Operation *op) {
              affine::AffineLinearizeIndexOp>(op);
 }
 
+bool wrapsOnOverflow(Operation *op) {
+  auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+  return !mayCreatePoison(op) && !(flags && flags.hasNoSignedWrap());
+}
+
+bool isZeroExtension(Operation *op) {
+  std::optional<IntegerOperation> operation = IntegerOperation::of(op);
+  return isIntegerArithmetic(op) && operation->isUnsigned &&
+         operation->kind == IntegerOperation::Kind::Cast &&
+         integerWidthOf(op->getOperand(0).getType()) <
+             integerWidthOf(op->getResult(0).getType());
+}
+
+bool isIntegerArithmetic(Operation *op) {
+  return IntegerOperation::of(op) &&
+         llvm::all_of(op->getOperandTypes(), [](Type type) {
+           return type.isIntOrIndex() && !type.isInteger(1);
+         });
+}
+
 bool mayCreatePoison(Operation *op) {
   if (auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
     return flags.hasNoUnsignedWrap();
@@ -126,6 +146,23 @@ static Linear truncatedQuotientOf(const Linear &dividend,
                              ceilingOf(dividend, divisor, domain));
 }
 
+/// Handles divisions and remainders by a number that is not a constant.
+static std::optional<Linear>
+resultByVariable(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
+  using enum IntegerOperation::Kind;
+  if (kind != FloorDivide && kind != Divide && kind != Remainder)
+    return std::nullopt;
+  Linear left = domain.signedNumberOf(op->getOperand(0));
+  Linear right = domain.signedNumberOf(op->getOperand(1));
+  std::optional<Linear> quotient = domain.surely(atMost(0, left))
+                                       ? domain.quotient(left, right)
+                                       : std::nullopt;
+  if (!quotient || kind != Remainder)
+    return quotient;
+  std::optional<Linear> multiple = domain.product(*quotient, right);
+  return multiple ? std::optional(left - *multiple) : std::nullopt;
+}
+
 /// Handles divisions and remainders by a constant, and also shifts and masks,
 /// which multiply or divide by a power of two.
 static std::optional<Linear>
@@ -133,7 +170,9 @@ resultByConstant(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
   using enum IntegerOperation::Kind;
   std::optional<Integer> constant =
       domain.signedNumberOf(op->getOperand(1)).asConstant();
-  if (!constant || *constant < 0)
+  if (!constant)
+    return resultByVariable(op, kind, domain);
+  if (*constant < 0)
     return std::nullopt;
   Linear left = kind == ShiftLeft ? domain.numberOf(op->getOperand(0))
                                   : domain.signedNumberOf(op->getOperand(0));

@@ -16,6 +16,14 @@ std::optional<Linear> integerResultOf(mlir::OpResult result, Domain &domain);
 /// Whether the op's exact result may be too large for its type. Affine
 /// expressions are checked step by step instead, by `Domain::affineStep`.
 bool mayWrap(mlir::Operation *op);
+/// Whether the op is defined to wrap around if its result is too large, rather
+/// than to give poison.
+bool wrapsOnOverflow(mlir::Operation *op);
+/// Whether the op widens an integer by filling it with zeros.
+bool isZeroExtension(mlir::Operation *op);
+/// Whether the op is a cast or a binary op of arith or index on integers or
+/// indices, and `integerResultOf` knows it.
+bool isIntegerArithmetic(mlir::Operation *op);
 /// Whether the op may give poison where `integerResultOf` gives a number, for a
 /// reason other than signed overflow.
 bool mayCreatePoison(mlir::Operation *op);

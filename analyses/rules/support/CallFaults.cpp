@@ -1,5 +1,6 @@
 #include "rules/support/CallFaults.h"
 
+#include "proof/control/Gpu.h"
 #include "rules/support/Wording.h"
 
 using namespace mlir;
@@ -20,7 +21,7 @@ std::string subjectOf(Operation *op, const Facts &facts) {
 
 void checkCall(Operation *op, const Facts &facts, Sink &sink) {
   Model &model = facts.model;
-  if (model.isAbridged && isa<func::CallOp>(op))
+  if (model.isAbridged && (isa<func::CallOp>(op) || isKernelLaunch(op)))
     model.lackingContext.insert(op);
   const Call *call = facts.wantsProofs() ? facts.calls.at(op) : nullptr;
   if (!call || sink.hasFault(op))

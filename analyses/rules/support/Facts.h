@@ -4,6 +4,7 @@
 #include "diagnostics/Toolchain.h"
 #include "parse/ParsedUnit.h"
 #include "parse/StandIns.h"
+#include "proof/control/Barriers.h"
 #include "proof/memory/Contents.h"
 #include "proof/memory/Lifetimes.h"
 
@@ -19,7 +20,8 @@ public:
       : parsed(parsed), map(parsed.map()), model(parsed),
         calls(model, map, callees), buffers(parsed, model, calls),
         lifetimes(model, buffers), contents(model, map, calls, buffers),
-        foreignSlices(foreignSlices), depth(depth) {}
+        barriers(model, map, calls), foreignSlices(foreignSlices),
+        depth(depth) {}
 
   /// Returns the error of MLIR's verifier on the op, or null if there is none.
   const parse::Problem *rejectionOf(mlir::Operation *op) const {
@@ -47,6 +49,7 @@ public:
   mutable proof::Buffers buffers;
   mutable proof::Lifetimes lifetimes;
   mutable proof::Contents contents;
+  mutable proof::Barriers barriers;
   const ForeignSlices &foreignSlices;
   const Depth depth;
 };

@@ -1,5 +1,6 @@
 #include "rules/support/Summarizer.h"
 
+#include "proof/control/Gpu.h"
 #include "proof/control/Order.h"
 #include "proof/symbolic/BlockingGuards.h"
 #include "rules/support/Overruns.h"
@@ -17,9 +18,17 @@ namespace {
 
 class Summarizer {
 public:
-  Summarizer(func::FuncOp function, const Facts &facts)
+  Summarizer(FunctionOpInterface function, const Facts &facts)
       : function(function), facts(facts), model(facts.model),
         substitute(model.variables, variables) {}
+
+  /// Adds the faults that the statements have for some arguments.
+  void addNeeds(const Sink &sink) {
+    for (Operation *op : facts.parsed.ownedOps().drop_front())
+      if (model.isReadable(op) && !sink.hasFault(op) &&
+          model.functionAround(op) == function)
+        addNeedsOf(op);
+  }
 
   void addNeedsOf(Operation *op) {
     std::optional<Footprint> footprint = Footprint::ofSliceOrAccess(op, model);
@@ -73,7 +82,8 @@ public:
   }
 
   void addResults() {
-    SmallVector<func::ReturnOp> returns(function.getOps<func::ReturnOp>());
+    SmallVector<func::ReturnOp> returns(
+        function.getFunctionBody().getOps<func::ReturnOp>());
     if (returns.size() != 1 || facts.lifetimes.faultAt(returns.front()))
       return;
     std::vector<Summary::Result> results;
@@ -103,8 +113,15 @@ private:
 
   std::optional<Summary::Input> inputOf(Variable unknown) {
     using Kind = Summary::Input::Kind;
+    if (std::optional<unsigned> dim = model.gridDimOf(unknown))
+      return isKernelFunction(function)
+                 ? std::optional(
+                       Summary::Input{0, function.getNumArguments() + *dim})
+                 : std::nullopt;
     auto argument = dyn_cast_if_present<BlockArgument>(model.originOf(unknown));
-    if (!argument || argument.getOwner() != &function.front())
+    // A kernel's own buffers follow its arguments.
+    if (!argument || argument.getOwner() != &function.front() ||
+        argument.getArgNumber() >= function.getNumArguments())
       return std::nullopt;
     Summary::Input input{0, argument.getArgNumber()};
     Linear sum = Linear::of(unknown);
@@ -245,7 +262,7 @@ private:
     return {};
   }
 
-  func::FuncOp function;
+  FunctionOpInterface function;
   const Facts &facts;
   Model &model;
   Variables variables;
@@ -259,26 +276,76 @@ private:
 
 } // namespace
 
-PlacedSummary summarize(const Facts &facts, const Sink &sink) {
+/// Returns the unit's function, or null if it has no body or has an error.
+static FunctionOpInterface summarizedFunction(const Facts &facts,
+                                              const Sink &sink) {
   ArrayRef<Operation *> ops = facts.parsed.ownedOps();
-  auto function = ops.empty() ? nullptr : dyn_cast<func::FuncOp>(ops.front());
-  if (!function || function.isExternal() ||
-      !facts.parsed.syntaxErrors().empty() ||
-      llvm::any_of(ops, [&](Operation *op) { return sink.hasError(op); }))
+  auto function =
+      ops.empty() ? nullptr : dyn_cast<FunctionOpInterface>(ops.front());
+  if (!function || !facts.parsed.syntaxErrors().empty() ||
+      llvm::any_of(ops, [&](Operation *op) { return sink.hasError(op); }) ||
+      function.isExternal())
+    return nullptr;
+  return function;
+}
+
+static PlacedSummary summarizeKernel(const Facts &facts, const Sink &sink,
+                                     ArrayRef<CalleeSummary> callees) {
+  const text::Unit &unit = facts.parsed.unit();
+  PlacedSummary placed;
+  if (unit.isAbridged || unit.text.size() > limits::maxLaunchedKernelBytes)
+    return placed;
+  KernelText &kernel = placed.summary.kernel.emplace();
+  kernel.text = unit.text;
+  kernel.isExcerpt = unit.isExcerpt;
+  for (Span part : unit.owned)
+    kernel.owned.emplace_back(part.begin, part.end);
+  for (const CalleeSummary &callee : callees)
+    kernel.callees.emplace_back(callee.header.begin, callee.header.end,
+                                callee.encoded);
+  for (const Report &report : sink.reports)
+    if (report.finding.severity == Severity::Warning)
+      kernel.faults.emplace_back(report.finding.rule,
+                                 report.finding.statement.begin);
+  for (Operation *op : facts.parsed.ownedOps())
+    placed.sites.push_back(facts.map.nameSpan(op));
+  return placed;
+}
+
+PlacedSummary summarize(const Facts &facts, const Sink &sink,
+                        ArrayRef<CalleeSummary> callees) {
+  FunctionOpInterface function = summarizedFunction(facts, sink);
+  if (function && isKernelFunction(function))
+    return summarizeKernel(facts, sink, callees);
+  if (!isa_and_nonnull<func::FuncOp>(function.getOperation()))
     return {};
   Summarizer summarizer(function, facts);
-  for (Operation *op : ops.drop_front())
-    if (facts.model.isReadable(op) && !sink.hasFault(op) &&
-        facts.model.functionAround(op) == function)
-      summarizer.addNeedsOf(op);
+  summarizer.addNeeds(sink);
   for (BlockArgument argument : function.getArguments())
     if (isBuffer(argument))
       summarizer.addEffectsOn(argument);
   summarizer.addResults();
   PlacedSummary placed = summarizer.take();
-  placed.summary.surelyReturns = llvm::none_of(
-      ops, [&](Operation *op) { return facts.model.exits.mayLeave(op); });
+  Summary &summary = placed.summary;
+  summary.surelyReturns =
+      llvm::none_of(facts.parsed.ownedOps(), [&](Operation *op) {
+        return facts.model.exits.mayLeave(op);
+      });
+  summary.synchronization = facts.barriers.ofCallsTo(function);
+  summary.reachesBarrier = summary.surelyReturns &&
+                           llvm::any_of(function.front(), [&](Operation &op) {
+                             return facts.barriers.isSureBarrier(&op);
+                           });
   return placed;
+}
+
+PlacedSummary summarizeLaunchedKernel(const Facts &facts, const Sink &sink) {
+  FunctionOpInterface function = summarizedFunction(facts, sink);
+  if (!function)
+    return {};
+  Summarizer summarizer(function, facts);
+  summarizer.addNeeds(sink);
+  return summarizer.take();
 }
 
 } // namespace slicewise::rules

@@ -13,7 +13,13 @@ struct PlacedSummary {
 
 /// Summarizes the unit's function for its callers, after the rules have run.
 /// The summary is empty if the unit is not a function with a body, or has an
-/// error.
-PlacedSummary summarize(const Facts &facts, const Sink &sink);
+/// error. A kernel's summary holds its text and `callees`, and has a site for
+/// each op that the unit owns.
+PlacedSummary summarize(const Facts &facts, const Sink &sink,
+                        llvm::ArrayRef<CalleeSummary> callees);
+
+/// Summarizes a kernel that has been analyzed with the constants of a launch.
+/// The summary holds the faults that the launch's other operands decide.
+PlacedSummary summarizeLaunchedKernel(const Facts &facts, const Sink &sink);
 
 } // namespace slicewise::rules

@@ -112,7 +112,9 @@ static void analyzeVariant(KernelVariant &variant, const RuleRunner &host) {
   auto [summary, sites] = summarizeLaunchedKernel(runner.facts, runner.sink);
   for (proof::CalleeFault &calleeFault : summary.calleeFaults)
     calleeFault.site = kernelSiteIn(sites[calleeFault.site - 1], parsed);
-  *variant.summary = std::move(summary);
+  // Encoding drops what points into the kernel's IR, which is about to go.
+  if (std::string encoded = summary.encode(); !encoded.empty())
+    *variant.summary = proof::Summary::decode(encoded);
   for (const Report &report : runner.sink.reports) {
     const Finding &finding = report.finding;
     if (finding.severity != Severity::Warning ||

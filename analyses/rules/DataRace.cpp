@@ -20,6 +20,15 @@ namespace {
 
 bool isOfThreads(const Loop &loop) { return loop.gridDim >= firstThreadDim; }
 
+/// Returns the name of the loop's variable. A kernel need not have a value for
+/// each of its ids.
+std::string nameOfTrip(const Loop &loop, const SourceMap &map) {
+  if (loop.variable)
+    return map.nameOf(loop.variable);
+  return llvm::formatv("{0} {1}", isOfThreads(loop) ? "thread_id" : "block_id",
+                       "xyz"[*loop.gridDim % firstThreadDim]);
+}
+
 /// Whether something in the loop may order its iterations in a way that the
 /// proof does not follow.
 bool maySynchronize(const Loop &loop, const Facts &facts) {
@@ -43,6 +52,7 @@ bool isShared(Value root, const Loop &loop, const Facts &facts) {
     if (space && !(loop.gridDim && isGlobalMemory(space)))
       return isOfThreads(loop) && isSharedMemory(space) &&
              (storage >= Storage::Global || isDynamicSharedBuffer(root) ||
+              !loop.contains(root.getParentBlock()) ||
               (isa<BlockArgument>(root) && root.getParentBlock() == loop.body));
   }
   return storage == Storage::Argument || storage >= Storage::Global ||
@@ -133,24 +143,17 @@ public:
     const Loop &loop = path.loops[index];
     auto tripOf = [&](const BufferUse &use) -> std::string {
       std::vector<std::string> parts;
-      bool namesThread = false;
       for (const Loop &each :
-           llvm::drop_begin(model.pathTo(use.op->getBlock()).loops, index)) {
-        bool isOwn = each.op == loop.op;
-        if (!each.variable ||
-            (each.trip != loop.trip && each.lastTrip == Linear()) ||
-            !(isOwn ||
-              (isOfThreads(loop) && facts.barriers.isAnyIn(each, loop.op))))
-          continue;
-        namesThread |= isOwn;
-        parts.push_back(map.nameOf(each.variable) + " = " +
-                        describeNumber(&use == &late
-                                           ? lateRun.substitute(each.value)
-                                           : each.value,
-                                       proof, model.variables));
-      }
-      if (!namesThread)
-        return &use == &late ? "in another thread" : "in one thread";
+           llvm::drop_begin(model.pathTo(use.op->getBlock()).loops, index))
+        if (each.trip == loop.trip ||
+            (each.lastTrip != Linear() &&
+             (each.op == loop.op || (isOfThreads(loop) && each.variable &&
+                                     facts.barriers.isAnyIn(each, loop.op)))))
+          parts.push_back(nameOfTrip(each, map) + " = " +
+                          describeNumber(&use == &late
+                                             ? lateRun.substitute(each.value)
+                                             : each.value,
+                                         proof, model.variables));
       return "when " + llvm::join(parts, ", ");
     };
     const BufferUse &other = &write == &early ? late : early;

@@ -38,7 +38,7 @@ public:
     passes = allOf(std::move(deciding));
 
     forgetEndedLoops(path, inOther, variables);
-    std::vector<Formula> parts;
+    std::vector<Formula> parts{passes};
     for (const Loop &loop : threads) {
       goal.choices.push_back(variables.addChoice(loop.distance, Integer(1)));
       inOther.set(loop.trip, Linear::of(goal.choices.back()));
@@ -113,14 +113,18 @@ private:
     return nullptr;
   }
 
-  /// Returns "8" or "(8, 1)", without the last dimensions if their size is 1.
+  /// Returns "8" or "(8, 1)", without the last dimensions if they are not known
+  /// to have more than one id.
   std::string describeIds(ArrayRef<Loop> loops, bool isOther) {
-    while (loops.size() > 1 && loops.back().lastTrip == Linear())
+    auto idIn = [&](const Loop &loop) {
+      return (isOther ? inOther(loop.value) : loop.value).at(proof.point);
+    };
+    while (loops.size() > 1 &&
+           !variables.surely(atMost(2, loops.back().distance)) &&
+           idIn(loops.back()) == 0)
       loops = loops.drop_back();
-    auto ids = llvm::map_to_vector(loops, [&](const Loop &loop) {
-      return toString(
-          (isOther ? inOther(loop.value) : loop.value).at(proof.point));
-    });
+    auto ids = llvm::map_to_vector(
+        loops, [&](const Loop &loop) { return toString(idIn(loop)); });
     return ids.size() == 1 ? ids.front() : "(" + llvm::join(ids, ", ") + ")";
   }
 

@@ -179,23 +179,17 @@ std::vector<Formula> Barriers::waysToMeet(Operation *kernel, Operation *op,
   };
 
   addWay(end, {}, end, [&](Operation *barrier) {
-    // A barrier on one side of an access counts if the other access may be on
-    // that side of the barrier.
+    // A barrier that runs before one access is between the two unless it also
+    // stands before the other, and likewise for one that runs after.
     std::vector<Formula> cases;
     for (auto [side, away] : {std::pair(Side::Before, ExecutionOrder::Before),
                               std::pair(Side::After, ExecutionOrder::After)}) {
-      auto isAway = [&](Operation *access) {
-        return executionOrderOf(barrier, access, model) == away &&
-               sharedLoopCount(barrier, access, model) == end;
-      };
-      if (!isAway(other))
+      if (executionOrderOf(barrier, other, model) != away)
         cases.push_back(mayRunOn(side, barrier, op, end));
-      if (!isAway(op))
+      if (executionOrderOf(barrier, op, model) != away)
         cases.push_back(inOther(mayRunOn(side, barrier, other, end)));
     }
-    return shareUncountedLoop(barrier, op) || shareUncountedLoop(barrier, other)
-               ? Formula()
-               : anyOf(std::move(cases));
+    return anyOf(std::move(cases));
   });
   for (size_t index = outermost; index < end; ++index) {
     if (!loops[index].lastTrip)

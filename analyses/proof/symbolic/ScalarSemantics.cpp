@@ -24,6 +24,8 @@ struct IntegerOperation {
     ShiftLeft,
     ShiftRight,
     And,
+    Or,
+    Xor,
     FloorDivide,
     CeilDivide,
     Divide,
@@ -60,6 +62,8 @@ std::optional<IntegerOperation> IntegerOperation::of(Operation *op) {
       .Case<arith::ShRSIOp, index::ShrSOp>(as(Kind::ShiftRight))
       .Case<arith::ShRUIOp, index::ShrUOp>(asUnsigned(Kind::ShiftRight))
       .Case<arith::AndIOp, index::AndOp>(as(Kind::And))
+      .Case<arith::OrIOp, index::OrOp>(as(Kind::Or))
+      .Case<arith::XOrIOp, index::XOrOp>(as(Kind::Xor))
       .Case<arith::FloorDivSIOp, index::FloorDivSOp>(as(Kind::FloorDivide))
       .Case<arith::CeilDivSIOp, index::CeilDivSOp>(as(Kind::CeilDivide))
       .Case<arith::CeilDivUIOp, index::CeilDivUOp>(asUnsigned(Kind::CeilDivide))
@@ -103,7 +107,7 @@ bool isZeroExtension(Operation *op) {
 bool isIntegerArithmetic(Operation *op) {
   return IntegerOperation::of(op) &&
          llvm::all_of(op->getOperandTypes(), [](Type type) {
-           return type.isIntOrIndex() && !type.isInteger(1);
+           return type.isIntOrIndex() && integerWidthOf(type) > 1;
          });
 }
 
@@ -146,6 +150,18 @@ static Linear truncatedQuotientOf(const Linear &dividend,
                              ceilingOf(dividend, divisor, domain));
 }
 
+/// Returns the bits of the number that the mask has, if they are adjacent.
+static std::optional<Linear> maskedBitsOf(const Linear &number, uint64_t mask,
+                                          Domain &domain) {
+  if (mask == 0)
+    return Linear();
+  if (!llvm::isShiftedMask_64(mask))
+    return std::nullopt;
+  Integer lowest(int64_t{1} << llvm::countr_zero(mask));
+  Linear bits = modulusOf(number, lowest + static_cast<int64_t>(mask), domain);
+  return lowest == 1 ? bits : bits - modulusOf(number, lowest, domain);
+}
+
 /// Handles divisions and remainders by a number that is not a constant.
 static std::optional<Linear>
 resultByVariable(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
@@ -185,10 +201,12 @@ resultByConstant(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
     return kind == ShiftLeft ? scaled(left, power)
                              : domain.floorDiv(left, power);
   }
-  if (kind == And)
-    return llvm::isPowerOf2_64(bits + 1)
-               ? std::optional(modulusOf(left, right + 1, domain))
-               : std::nullopt;
+  if (kind == And || kind == Or || kind == Xor) {
+    std::optional<Linear> both = maskedBitsOf(left, bits, domain);
+    if (!both || kind == And)
+      return both;
+    return left + right - scaled(*both, Integer(kind == Or ? 1 : 2));
+  }
   if (right == 0)
     return std::nullopt;
   if (kind == FloorDivide)
@@ -227,6 +245,8 @@ signedResultOf(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
   case ShiftLeft:
   case ShiftRight:
   case And:
+  case Or:
+  case Xor:
   case FloorDivide:
   case CeilDivide:
   case Divide:

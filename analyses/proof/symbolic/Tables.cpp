@@ -35,6 +35,9 @@ private:
 
 std::optional<Integer>
 constantResultOf(OpResult result, ArrayRef<Integer> operands, Model &model) {
+  if (unsigned width = integerWidthOf(result.getType());
+      width == 0 || width > IndexType::kInternalStorageBitWidth)
+    return std::nullopt;
   ConstantDomain domain(result.getOwner(), operands, model);
   if (result.getType().isInteger(1)) {
     std::optional<Formula> holds = booleanResultOf(result.getOwner(), domain);

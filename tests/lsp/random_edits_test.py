@@ -5,10 +5,12 @@ import json
 import os
 import random
 import re
+import subprocess
 import unittest
 
 from editor import Editor
 from episodes import program
+from kernels import program as kernel_program
 from project import FAULTY, FOLDABLE, ProjectTest
 
 SEED = int(os.environ.get("SEED", 1))
@@ -167,6 +169,23 @@ class RandomEditsTest(ProjectTest):
                 texts.append(text)
                 published.append([of_diagnostic(found) for found in self.editor.diagnostics()])
         self.assertTrue(any("with these arguments" in found[1] for each in published for found in each))
+        for text, got, expected in zip(texts, published, self.fresh(texts)):
+            self.assertEqual(got, expected, text)
+
+    def test_edits_of_kernels_and_launches(self):
+        self.editor.open("")
+        texts, published = [], []
+        for _ in range(8):
+            text = subprocess.check_output(["mlir-opt", "--gpu-kernel-outlining"], text=True,
+                                           input=kernel_program(self.randomness, slips=False))
+            text = re.sub(r"attributes \{known_block_size[^}]*\}", "", text)
+            self.editor.change({"text": text})
+            for _ in range(4):
+                place = self.randomness.choice([*re.finditer(r"(?<=constant )\d+|gpu\.barrier", text)])
+                text = self.edit(text, *place.span(), str(self.randomness.randint(1, 9)) * place[0].isdigit())
+                texts.append(text)
+                published.append([of_diagnostic(found) for found in self.editor.diagnostics()])
+        self.assertTrue(any("this launch makes" in found[1] for each in published for found in each))
         for text, got, expected in zip(texts, published, self.fresh(texts)):
             self.assertEqual(got, expected, text)
 

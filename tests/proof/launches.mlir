@@ -107,6 +107,16 @@ module attributes {gpu.container_module} {
     return
   }
 
+  func.func @asynchronous(%x: f32) {
+    %c1 = arith.constant 1 : i32
+    %c64 = arith.constant 64 : i32
+    %c40 = arith.constant 40 : index
+    %m, %allocated = gpu.alloc async (%c40) : memref<?xf32>
+    // CHECK: [[@LINE+1]]: warning access-out-of-bounds {{.*}} store writes index 40
+    %done = gpu.launch_func async [%allocated] @kernels::@fill blocks in (%c1, %c1, %c1) threads in (%c64, %c1, %c1) : i32 args(%m : memref<?xf32>, %x : f32)
+    return
+  }
+
   func.func @in_a_loop(%fixed: memref<40xf32>, %x: f32) {
     %c1 = arith.constant 1 : index
     %m = memref.cast %fixed : memref<40xf32> to memref<?xf32>

@@ -19,6 +19,12 @@ bool isAsyncGpuOp(Operation *op) {
   return llvm::any_of(op->getResultTypes(), llvm::IsaPred<gpu::AsyncTokenType>);
 }
 
+std::optional<ValueRange> sizesOfGpuAlloc(Operation *op) {
+  auto allocation = dyn_cast<gpu::AllocOp>(op);
+  return allocation ? std::optional<ValueRange>(allocation.getDynamicSizes())
+                    : std::nullopt;
+}
+
 SmallVector<Value> launchSizesOf(Operation *op) {
   constexpr size_t sizeCount = 6;
   SmallVector<Value> sizes;

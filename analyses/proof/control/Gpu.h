@@ -10,6 +10,10 @@ bool isGpuLaunch(mlir::Operation *op);
 /// Whether the op returns a token of the GPU dialect, and so may finish later.
 bool isAsyncGpuOp(mlir::Operation *op);
 
+/// Returns the dynamic sizes of a readable gpu.alloc, or nullopt for any other
+/// op.
+std::optional<mlir::ValueRange> sizesOfGpuAlloc(mlir::Operation *op);
+
 /// Returns the three grid sizes and the three block sizes of a gpu.launch. The
 /// result is empty for any other op.
 llvm::SmallVector<mlir::Value> launchSizesOf(mlir::Operation *op);

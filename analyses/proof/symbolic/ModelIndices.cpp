@@ -118,7 +118,9 @@ std::optional<Linear> Model::wrapped(const Linear &sum, Type type) {
   Integer period = least * -2;
   Interval range = variables.rangeOf(sum);
   if (!range.low || !range.high ||
-      *range.high - *range.low > period * limits::maxFollowedWraps ||
+      *range.high - *range.low >
+          std::max(period * limits::maxFollowedWraps,
+                   Integer(limits::assumedUnknownMagnitude)) ||
       !variables.isFreeOfUnknowns(sum))
     return std::nullopt;
   return variables.mod(sum - least, period) + least;

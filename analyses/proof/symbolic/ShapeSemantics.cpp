@@ -1,5 +1,6 @@
 #include "proof/symbolic/ShapeSemantics.h"
 
+#include "proof/control/Gpu.h"
 #include "proof/symbolic/Known.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -46,6 +47,8 @@ std::optional<Linear> resultExtentOf(Operation *op, unsigned dim,
                ? Size(domain.numberOf(dynamicSizes[position]))
                : std::nullopt;
   };
+  if (std::optional<ValueRange> sizes = sizesOfGpuAlloc(op))
+    return fromSizes(*sizes);
   return TypeSwitch<Operation *, Size>(op)
       .Case<tensor::EmptyOp, tensor::SplatOp, memref::AllocOp,
             memref::AllocaOp>(

@@ -359,6 +359,9 @@ constexpr IndexOp indexOps[] = {
     {"arith.shrsi {0}, %c1 : index", [](int64_t x, int64_t) { return x >> 1; }},
     {"arith.remsi {0}, %c2 : index", [](int64_t x, int64_t) { return x % 2; }},
     {"arith.andi {0}, %c1 : index", [](int64_t x, int64_t) { return x & 1; }},
+    {"arith.andi {0}, %c2 : index", [](int64_t x, int64_t) { return x & 2; }},
+    {"arith.ori {0}, %c2 : index", [](int64_t x, int64_t) { return x | 2; }},
+    {"index.xor {0}, %c1", [](int64_t x, int64_t) { return x ^ 1; }},
 };
 
 /// Each step holds an index into `indexOps`, and the numbers of its operands.

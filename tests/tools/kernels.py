@@ -1,7 +1,10 @@
 """Seeded GPU kernels, each of which is right or has one slip. They take no input, so one run judges them."""
 
 import random
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+Operand = str | int
 
 SHARED = "#gpu.address_space<workgroup>"
 
@@ -9,9 +12,11 @@ SHARED = "#gpu.address_space<workgroup>"
 class Kernel:
     """Writes the body of a gpu.launch. `slip` is the number of the choice that goes wrong, or None."""
 
-    def __init__(self, randomness, slip):
+    def __init__(self, randomness: random.Random, slip: int | None) -> None:
         self.random, self.slip, self.choices = randomness, slip, 0
-        self.lines, self.constants, self.names = [], set(), 0
+        self.lines: list[str] = []
+        self.constants: set[int] = set()
+        self.names = 0
         self.block = randomness.choice([(4, 1, 1), (8, 1, 1), (16, 1, 1), (4, 2, 1), (4, 4, 1), (2, 2, 2)])
         self.blocks = randomness.choice([1, 2, 3])
         self.size = self.block[0] * self.block[1] * self.block[2]
@@ -23,49 +28,49 @@ class Kernel:
             self.thread = self.op("addi", self.op("muli", row, "%sx"), "%tx")
         self.own = self.op("addi", self.op("muli", "%bx", self.size), self.thread)
 
-    def slips(self):
+    def slips(self) -> bool:
         self.choices += 1
         return self.choices - 1 == self.slip
 
-    def value(self, operand):
+    def value(self, operand: Operand) -> str:
         if isinstance(operand, str):
             return operand
         self.constants.add(operand)
         return f"%c{operand}"
 
-    def name(self):
+    def name(self) -> str:
         self.names += 1
         return f"%v{self.names}"
 
-    def define(self, text):
+    def define(self, text: str) -> str:
         name = self.name()
         self.lines.append(f"{name} = {text}")
         return name
 
-    def op(self, name, left, right, kind="index"):
+    def op(self, name: str, left: Operand, right: Operand, kind: str = "index") -> str:
         return self.define(f"arith.{name} {self.value(left)}, {self.value(right)} : {kind}")
 
-    def load(self, buffer, index):
+    def load(self, buffer: str, index: Operand) -> str:
         return self.define(f"memref.load {buffer}[{self.value(index)}] : {self.types[buffer]}")
 
-    def store(self, data, buffer, index):
+    def store(self, data: str, buffer: str, index: Operand) -> None:
         self.lines.append(f"memref.store {data}, {buffer}[{self.value(index)}] : {self.types[buffer]}")
 
     @contextmanager
-    def when(self, predicate, left, right):
+    def when(self, predicate: str, left: Operand, right: Operand) -> Iterator[None]:
         self.lines.append(f"scf.if {self.op(f'cmpi {predicate},', left, right)} {{")
         yield
         self.lines.append("}")
 
     @contextmanager
-    def loop(self, low, high, step=1):
+    def loop(self, low: Operand, high: Operand, step: Operand = 1) -> Iterator[str]:
         name = self.name()
         self.lines.append(f"scf.for {name} = {self.value(low)} to {self.value(high)} step {self.value(step)} {{")
         yield name
         self.lines.append("}")
 
     @contextmanager
-    def strides(self, ascending):
+    def strides(self, ascending: bool) -> Iterator[str]:
         """Loops over the powers of two below the size of the block."""
         if self.random.random() < 0.5:
             with self.loop(0, self.size.bit_length() - 1) as level:
@@ -78,47 +83,45 @@ class Kernel:
         yield stride
         self.lines += [f"scf.yield {self.op('muli' if ascending else 'divui', stride, 2)} : index", "}"]
 
-    def barrier(self):
+    def barrier(self) -> None:
         """Writes a barrier, which a slip leaves out, skips, or keeps from some threads."""
+        contexts: list[AbstractContextManager[object]]
         if not self.slips():
-            context = self.random.choice([None] * 6 + [self.loop(0, 2), self.when("ult", self.thread, self.size),
-                                                       self.loop(self.thread, 2 * self.size, self.size)])
+            contexts = [*(nullcontext() for _ in range(6)), self.loop(0, 2), self.when("ult", self.thread, self.size),
+                        self.loop(self.thread, 2 * self.size, self.size)]
         elif self.random.random() < 0.5:
             return
         else:
-            context = self.random.choice([self.loop(2, 2), self.when("ne", "%bx", self.blocks - 1),
-                                          self.when("ult", self.own, self.blocks * self.size - 1),
-                                          self.when("eq", "%tx", 0), self.loop(self.thread, self.size + 1, self.size)])
-        if context:
-            with context:
-                self.lines.append("gpu.barrier")
-        else:
+            contexts = [self.loop(2, 2), self.when("ne", "%bx", self.blocks - 1), self.when("eq", "%tx", 0),
+                        self.when("ult", self.own, self.blocks * self.size - 1),
+                        self.loop(self.thread, self.size + 1, self.size)]
+        with self.random.choice(contexts):
             self.lines.append("gpu.barrier")
 
-    def neighbour(self):
+    def neighbour(self) -> str:
         if self.random.random() < 0.5:
             return self.op("subi", self.size - 1, self.thread)
         return self.op("remui", self.op("addi", self.thread, self.random.randrange(1, self.size)), self.size)
 
-    def fill(self):
+    def fill(self) -> None:
         self.store(self.load("%in", self.own), "%s", self.thread)
         self.barrier()
 
-    def publish(self, data):
+    def publish(self, data: str) -> None:
         place = self.own
         if self.slips():
             place = self.thread if self.random.random() < 0.5 else self.op("addi", self.own, 1)
         self.store(data, "%out", place)
 
 
-def exchange(k):
+def exchange(k: Kernel) -> None:
     with k.loop(0, k.random.randint(1, 3)):
         k.fill()
         k.publish(k.load("%s", k.neighbour()))
         k.barrier()
 
 
-def tiled_product(k):
+def tiled_product(k: Kernel) -> None:
     with k.loop(0, 2), k.loop(0, k.random.randint(1, 2)):
         k.fill()
         with k.loop(0, k.size) as inner:
@@ -126,7 +129,7 @@ def tiled_product(k):
         k.barrier()
 
 
-def double_buffer(k):
+def double_buffer(k: Kernel) -> None:
     k.fill()
     with k.loop(0, k.random.randint(2, 4)) as step:
         now, then = (k.op("muli", k.op("remui", each, 2), k.size) for each in (step, k.op("addi", step, 1)))
@@ -135,11 +138,12 @@ def double_buffer(k):
         k.barrier()
 
 
-def reduction(k):
+def reduction(k: Kernel) -> None:
     k.fill()
     form = k.random.choice(["sequential", "interleaved", "strided"])
     with k.strides(ascending=form != "sequential") as stride:
-        place, test = k.thread, ("ult", k.thread, stride)
+        place = k.thread
+        test: tuple[str, Operand, Operand] = ("ult", k.thread, stride)
         if form == "interleaved":
             test = ("eq", k.op("remui", k.thread, k.op("muli", stride, 2)), 0)
         elif form == "strided":
@@ -156,7 +160,7 @@ def reduction(k):
     k.barrier()
 
 
-def scan(k):
+def scan(k: Kernel) -> None:
     k.fill()
     spare = k.op("addi", k.thread, k.size)
     with k.strides(ascending=True) as stride:
@@ -169,7 +173,7 @@ def scan(k):
     k.publish(k.load("%s", k.thread))
 
 
-def broadcast(k):
+def broadcast(k: Kernel) -> None:
     with k.when("ule" if k.slips() else "ult", k.thread, 1):
         k.store(k.load("%in", k.own), "%s", 0)
     k.barrier()
@@ -177,7 +181,7 @@ def broadcast(k):
     k.barrier()
 
 
-def write_kernel(seed, slip):
+def write_kernel(seed: float, slip: int | None) -> Kernel:
     k = Kernel(random.Random(seed), slip)
     for phase in k.random.choices([exchange, tiled_product, double_buffer, reduction, scan, broadcast],
                                   k=k.random.randint(1, 2)):
@@ -185,7 +189,7 @@ def write_kernel(seed, slip):
     return k
 
 
-def program(randomness, slips):
+def program(randomness: random.Random, slips: bool) -> str:
     seed = randomness.random()
     k = write_kernel(seed, None)
     if slips:

@@ -96,6 +96,7 @@ Formula Barriers::mayRun(Operation *barrier, size_t fixedLoops) {
         });
   };
   std::vector<Formula> parts;
+  parts.reserve(path.conditions.size());
   for (const Guard &guard : path.conditions)
     parts.push_back(guard.isOfLoop ? Formula() : guard.holds);
   for (auto [index, loop] : llvm::enumerate(path.loops))

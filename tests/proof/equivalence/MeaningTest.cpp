@@ -417,7 +417,7 @@ TEST_F(MeaningTest, AgreesWithBruteForceOnIndices) {
             position == 0 ? 0 : position + 3, random.between(0, position + 3)};
   };
   std::map<Meaning, int> counts;
-  for (int round = 0; round < 600; ++round) {
+  for (int round = 0; round < 1000; ++round) {
     Arithmetic before;
     for (int64_t left = random.between(1, 3); left > 0; --left)
       before.push_back(pickStep(std::ssize(before)));

@@ -167,8 +167,9 @@ inline constexpr unsigned maxExtentCastChain = 64;
 /// dropped, since it would only slow the solver down.
 inline constexpr unsigned maxRangeBoundBits = 33;
 
-/// Arithmetic whose range is more than this many times that of its type becomes
-/// an unknown, since following a hash exactly would slow the solver down.
+/// Arithmetic whose range exceeds both assumedUnknownMagnitude and this many
+/// times that of its type becomes an unknown, since following a hash exactly
+/// would slow the solver down.
 inline constexpr int64_t maxFollowedWraps = 1024;
 
 /// A value is listed trip by trip only in a loop of at most this many trips,

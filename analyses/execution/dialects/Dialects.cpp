@@ -59,8 +59,10 @@ const OpRegistry &OpRegistry::get() {
     addKnownAttributes(registry);
     for (auto add : {addAffine,
                      addBufferization,
+                     addComplex,
                      addConstants,
                      addConversions,
+                     addDma,
                      addFloatArithmetic,
                      addFunctions,
                      addIntegerArithmetic,
@@ -76,11 +78,15 @@ const OpRegistry &OpRegistry::get() {
                      addVectorLanes,
                      addVectorReductions,
                      addVectorTransfers,
-                     addViews})
+                     addViews,
+                     addGlobals,
+                     addPrintf,
+                     addLlvm,
+                     addGpu})
       add(registry);
     registry.addFallback(
         [](Operation *op) {
-          return !get().isOfKnownDialect(op) && op->getNumRegions() == 0;
+          return get().isForeign(op) && op->getNumRegions() == 0;
         },
         translateOpaque);
     return registry;

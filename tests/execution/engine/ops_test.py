@@ -13,7 +13,7 @@ from chains import END, Chain
 from editor import Editor
 from harness import with_main
 from nests import Nest, access
-from product import execute, interpret
+from product import execute, interpret, lower
 
 INPUTS = Path(__file__).parent / "Inputs"
 SEED, PROGRAMS = int(os.environ.get("SEED", 1)), int(os.environ.get("PROGRAMS", 100))
@@ -40,7 +40,13 @@ def agree(ours, theirs):
 
 class OpsTest(unittest.TestCase):
     def compare(self, text, passes):
-        theirs, ours = execute(text, *passes), interpret(text)
+        """Runs the text as it is, and again after it is lowered to the LLVM dialect."""
+        theirs = execute(text, *passes)
+        for form, program in (("as it is", text), ("lowered", lower(text, *passes))):
+            with self.subTest(form):
+                self.assert_same_output(interpret(program), theirs)
+
+    def assert_same_output(self, ours, theirs):
         self.assertEqual((theirs.returncode, ours.returncode), (0, 0), theirs.stderr + ours.stderr)
         self.assertEqual(len(sections(ours.stdout)), len(sections(theirs.stdout)))
         for our, their in zip(sections(ours.stdout), sections(theirs.stdout)):
@@ -59,20 +65,31 @@ class OpsTest(unittest.TestCase):
             with self.subTest(name):
                 self.compare(with_main((INPUTS / f"{name}.mlir").read_text(), random.Random(SEED)), passes)
 
+    def test_complex_numbers(self):
+        passes = ["--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--convert-complex-to-standard"]
+        self.compare((INPUTS / "standalone" / "complex.mlir").read_text(), passes)
+
+    def test_what_only_the_llvm_dialect_has(self):
+        for text in (scalars.intrinsics(), (INPUTS / "standalone" / "llvm.mlir").read_text()):
+            theirs = execute(text)
+            for engine in ("stepped", "compiled"):
+                with self.subTest(engine):
+                    self.assert_same_output(interpret(text, f"--engine={engine}"), theirs)
+
     def test_no_op_is_left_out(self):
         """But those of linalg, which share one interface."""
-        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in FIRST_PASSES)]
+        paths = [UNLOWERED, *(INPUTS / f"{name}.mlir" for name in FIRST_PASSES), *INPUTS.glob("standalone/*.mlir")]
         tested = set(re.findall(r"\w+\.[\w.]+",
                                 "".join([scalars.integers(), scalars.floats(), *map(Path.read_text, paths)])))
         tested |= {"func.return"}
         editor = Editor()
         self.addCleanup(editor.close)
-        for dialect in "affine arith bufferization cf func index math memref scf tensor ub vector".split():
+        for dialect in "affine arith bufferization cf complex func index math memref scf tensor ub vector".split():
             editor.open(f"{dialect}.")
             offered = editor.ask("completion", 0, len(dialect) + 1)["items"]
             ops = {f"{dialect}.{item['label'].removeprefix(dialect + '.')}" for item in offered}
             self.assertTrue(ops)
-            self.assertEqual({op for op in ops - tested if ".dma_" not in op}, set())
+            self.assertEqual(ops - tested, set())
 
     def test_seeded_chains(self):
         randomness = random.Random(SEED)

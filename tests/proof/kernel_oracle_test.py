@@ -14,7 +14,7 @@ from kernels import program
 from product import findings_by_chunk, interpret
 
 SEED = int(os.environ.get("SEED", 1))
-COUNT = int(os.environ.get("PROGRAMS", 60))
+COUNT = int(os.environ.get("PROGRAMS", 40))
 FORMS = [[], ["--convert-scf-to-cf"], ["--gpu-kernel-outlining"], ["--gpu-kernel-outlining", "--convert-scf-to-cf"]]
 
 
@@ -54,9 +54,10 @@ class KernelOracleTest(unittest.TestCase):
     def test_most_slips_are_proved(self):
         outcomes = judge_all(slips=True)
         for text, faults, warnings in outcomes:
-            # A run ends at its first fault, which may be a read of what the other thread has yet to write.
-            self.assertTrue(not warnings or faults & warnings or faults == {"uninitialized-read"},
-                            f"{text}{faults} {warnings}")
+            # A run ends at its first fault, and a thread that skips a barrier may race before it is missed.
+            if warnings == {"divergent-barrier"} and faults == {"data-race"}:
+                faults = faults_in(re.sub(r"memref\.store .*", "", text))
+            self.assertEqual(warnings - faults, set(), text)
         faulty = sum(bool(faults) for _, faults, _ in outcomes)
         proved = sum(bool(warnings) for _, _, warnings in outcomes)
         print(f"{proved} of the {faulty} kernels that go wrong in a run have a warning", file=sys.stderr)

@@ -17,6 +17,7 @@ class Kernel:
         self.lines: list[str] = []
         self.constants: set[int] = set()
         self.names = 0
+        self.counters: list[str] = []
         self.block = randomness.choice([(4, 1, 1), (8, 1, 1), (16, 1, 1), (4, 2, 1), (4, 4, 1), (2, 2, 2)])
         self.blocks = randomness.choice([1, 2, 3])
         self.size = self.block[0] * self.block[1] * self.block[2]
@@ -54,6 +55,11 @@ class Kernel:
         return self.define(f"memref.load {buffer}[{self.value(index)}] : {self.types[buffer]}")
 
     def store(self, data: str, buffer: str, index: Operand) -> None:
+        # A run lets threads store equal values, so each store adds a number of its own.
+        stamp = self.op("addi", self.own, 64 * self.names)
+        for counter in self.counters:
+            stamp = self.op("addi", self.op("muli", stamp, 17), counter)
+        data = self.op("addi", data, self.define(f"arith.index_cast {stamp} : index to i32"), "i32")
         self.lines.append(f"memref.store {data}, {buffer}[{self.value(index)}] : {self.types[buffer]}")
 
     @contextmanager
@@ -66,7 +72,9 @@ class Kernel:
     def loop(self, low: Operand, high: Operand, step: Operand = 1) -> Iterator[str]:
         name = self.name()
         self.lines.append(f"scf.for {name} = {self.value(low)} to {self.value(high)} step {self.value(step)} {{")
+        self.counters.append(name)
         yield name
+        self.counters.pop()
         self.lines.append("}")
 
     @contextmanager
@@ -80,7 +88,9 @@ class Kernel:
         self.define(f"scf.while ({tested} = {self.value(1 if ascending else self.size // 2)}) : (index) -> index {{")
         goes_on = self.op("cmpi ult,", tested, self.size) if ascending else self.op("cmpi ugt,", tested, 0)
         self.lines += [f"scf.condition({goes_on}) {tested} : index", "} do {", f"^bb0({stride}: index):"]
+        self.counters.append(stride)
         yield stride
+        self.counters.pop()
         self.lines += [f"scf.yield {self.op('muli' if ascending else 'divui', stride, 2)} : index", "}"]
 
     def barrier(self) -> None:
@@ -110,7 +120,7 @@ class Kernel:
     def publish(self, data: str) -> None:
         place = self.own
         if self.slips():
-            place = self.thread if self.random.random() < 0.5 else self.op("addi", self.own, 1)
+            place = self.thread if self.random.random() < 0.5 else self.op("addi", self.own, self.blocks * self.size)
         self.store(data, "%out", place)
 
 

@@ -24,6 +24,8 @@ struct IntegerOperation {
     ShiftLeft,
     ShiftRight,
     And,
+    Or,
+    Xor,
     FloorDivide,
     CeilDivide,
     Divide,
@@ -60,6 +62,8 @@ std::optional<IntegerOperation> IntegerOperation::of(Operation *op) {
       .Case<arith::ShRSIOp, index::ShrSOp>(as(Kind::ShiftRight))
       .Case<arith::ShRUIOp, index::ShrUOp>(asUnsigned(Kind::ShiftRight))
       .Case<arith::AndIOp, index::AndOp>(as(Kind::And))
+      .Case<arith::OrIOp, index::OrOp>(as(Kind::Or))
+      .Case<arith::XOrIOp, index::XOrOp>(as(Kind::Xor))
       .Case<arith::FloorDivSIOp, index::FloorDivSOp>(as(Kind::FloorDivide))
       .Case<arith::CeilDivSIOp, index::CeilDivSOp>(as(Kind::CeilDivide))
       .Case<arith::CeilDivUIOp, index::CeilDivUOp>(asUnsigned(Kind::CeilDivide))
@@ -85,6 +89,26 @@ bool mayWrap(Operation *op) {
   return isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::ShLIOp,
              index::AddOp, index::SubOp, index::MulOp, index::ShlOp,
              affine::AffineLinearizeIndexOp>(op);
+}
+
+bool wrapsOnOverflow(Operation *op) {
+  auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+  return !mayCreatePoison(op) && !(flags && flags.hasNoSignedWrap());
+}
+
+bool isZeroExtension(Operation *op) {
+  std::optional<IntegerOperation> operation = IntegerOperation::of(op);
+  return isIntegerArithmetic(op) && operation->isUnsigned &&
+         operation->kind == IntegerOperation::Kind::Cast &&
+         integerWidthOf(op->getOperand(0).getType()) <
+             integerWidthOf(op->getResult(0).getType());
+}
+
+bool isIntegerArithmetic(Operation *op) {
+  return IntegerOperation::of(op) &&
+         llvm::all_of(op->getOperandTypes(), [](Type type) {
+           return type.isIntOrIndex() && integerWidthOf(type) > 1;
+         });
 }
 
 bool mayCreatePoison(Operation *op) {
@@ -126,6 +150,35 @@ static Linear truncatedQuotientOf(const Linear &dividend,
                              ceilingOf(dividend, divisor, domain));
 }
 
+/// Returns the bits of the number that the mask has, if they are adjacent.
+static std::optional<Linear> maskedBitsOf(const Linear &number, uint64_t mask,
+                                          Domain &domain) {
+  if (mask == 0)
+    return Linear();
+  if (!llvm::isShiftedMask_64(mask))
+    return std::nullopt;
+  Integer lowest(int64_t{1} << llvm::countr_zero(mask));
+  Linear bits = modulusOf(number, lowest + static_cast<int64_t>(mask), domain);
+  return lowest == 1 ? bits : bits - modulusOf(number, lowest, domain);
+}
+
+/// Handles divisions and remainders by a number that is not a constant.
+static std::optional<Linear>
+resultByVariable(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
+  using enum IntegerOperation::Kind;
+  if (kind != FloorDivide && kind != Divide && kind != Remainder)
+    return std::nullopt;
+  Linear left = domain.signedNumberOf(op->getOperand(0));
+  Linear right = domain.signedNumberOf(op->getOperand(1));
+  std::optional<Linear> quotient = domain.surely(atMost(0, left))
+                                       ? domain.quotient(left, right)
+                                       : std::nullopt;
+  if (!quotient || kind != Remainder)
+    return quotient;
+  std::optional<Linear> multiple = domain.product(*quotient, right);
+  return multiple ? std::optional(left - *multiple) : std::nullopt;
+}
+
 /// Handles divisions and remainders by a constant, and also shifts and masks,
 /// which multiply or divide by a power of two.
 static std::optional<Linear>
@@ -133,7 +186,9 @@ resultByConstant(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
   using enum IntegerOperation::Kind;
   std::optional<Integer> constant =
       domain.signedNumberOf(op->getOperand(1)).asConstant();
-  if (!constant || *constant < 0)
+  if (!constant)
+    return resultByVariable(op, kind, domain);
+  if (*constant < 0)
     return std::nullopt;
   Linear left = kind == ShiftLeft ? domain.numberOf(op->getOperand(0))
                                   : domain.signedNumberOf(op->getOperand(0));
@@ -146,10 +201,12 @@ resultByConstant(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
     return kind == ShiftLeft ? scaled(left, power)
                              : domain.floorDiv(left, power);
   }
-  if (kind == And)
-    return llvm::isPowerOf2_64(bits + 1)
-               ? std::optional(modulusOf(left, right + 1, domain))
-               : std::nullopt;
+  if (kind == And || kind == Or || kind == Xor) {
+    std::optional<Linear> both = maskedBitsOf(left, bits, domain);
+    if (!both || kind == And)
+      return both;
+    return left + right - scaled(*both, Integer(kind == Or ? 1 : 2));
+  }
   if (right == 0)
     return std::nullopt;
   if (kind == FloorDivide)
@@ -188,6 +245,8 @@ signedResultOf(Operation *op, IntegerOperation::Kind kind, Domain &domain) {
   case ShiftLeft:
   case ShiftRight:
   case And:
+  case Or:
+  case Xor:
   case FloorDivide:
   case CeilDivide:
   case Divide:

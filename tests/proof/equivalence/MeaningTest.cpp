@@ -359,6 +359,9 @@ constexpr IndexOp indexOps[] = {
     {"arith.shrsi {0}, %c1 : index", [](int64_t x, int64_t) { return x >> 1; }},
     {"arith.remsi {0}, %c2 : index", [](int64_t x, int64_t) { return x % 2; }},
     {"arith.andi {0}, %c1 : index", [](int64_t x, int64_t) { return x & 1; }},
+    {"arith.andi {0}, %c2 : index", [](int64_t x, int64_t) { return x & 2; }},
+    {"arith.ori {0}, %c2 : index", [](int64_t x, int64_t) { return x | 2; }},
+    {"index.xor {0}, %c1", [](int64_t x, int64_t) { return x ^ 1; }},
 };
 
 /// Each step holds an index into `indexOps`, and the numbers of its operands.
@@ -414,7 +417,7 @@ TEST_F(MeaningTest, AgreesWithBruteForceOnIndices) {
             position == 0 ? 0 : position + 3, random.between(0, position + 3)};
   };
   std::map<Meaning, int> counts;
-  for (int round = 0; round < 600; ++round) {
+  for (int round = 0; round < 1000; ++round) {
     Arithmetic before;
     for (int64_t left = random.between(1, 3); left > 0; --left)
       before.push_back(pickStep(std::ssize(before)));

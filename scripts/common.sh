@@ -41,7 +41,7 @@ require_packages() {
 explain_requirements() {
   cat >&2 <<EOF
 slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
-compiler, nlohmann_json, CLI11, dtl, pugixml, and LLVM and MLIR 22 as shared libraries.
+compiler, nlohmann_json, CLI11, dtl, pugixml, Boost.Context, and LLVM and MLIR 22 as shared libraries.
 On Debian these are: ${build_packages[*]}
 To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
 EOF

@@ -73,6 +73,8 @@ Execution::Execution(const Program &program, const Input &input, int64_t steps,
 
 std::vector<Fault> Execution::usedUnwrittenSharedReads() const {
   std::vector<Fault> faults;
+  if (!machine)
+    return faults;
   for (const auto &[site, read] : machine->memory.unwrittenSharedReads) {
     uint32_t tag = Cell::unwritten(site).tag;
     auto hasValue = [&](const Shaped &output) {

@@ -88,7 +88,7 @@ class PagesTest(unittest.TestCase):
 
     def test_walkthroughs(self):
         """Each MLIR block becomes `a.mlir`, and each block of commands shows all that they print."""
-        for name in "tutorial", "how-proofs-work", "how-blame-works":
+        for name in "tutorial", "lowered", "how-proofs-work", "how-blame-works":
             with self.subTest(name), tempfile.TemporaryDirectory() as folder:
                 Path(folder, "examples").symlink_to((ROOT / "examples").resolve())
                 for language, text in blocks(ROOT / "docs" / f"{name}.md"):

@@ -181,11 +181,14 @@ void copyMemRefs(Memory &memory, int64_t elementBytes, uint64_t from,
   };
   Shaped read = viewOf(source);
   Shaped written = viewOf(target);
-  if (read.sizes != written.sizes)
+  if (auto [own, needed] = std::ranges::mismatch(read.sizes, written.sizes);
+      read.sizes != written.sizes)
     fail(FaultKind::ShapeMismatch,
          llvm::formatv("the source is {0}, but the target is {1}",
                        spellShape(IndexSpan(read.sizes).drop_back()),
-                       spellShape(IndexSpan(written.sizes).drop_back())));
+                       spellShape(IndexSpan(written.sizes).drop_back())),
+         read.rank() == written.rank() ? std::optional(Demand{*own, *needed})
+                                       : std::nullopt);
   memory.copy(read, written, site);
 }
 

@@ -46,10 +46,12 @@ static MemRefType asArrayOfNumbers(Type type, int64_t bytes) {
 /// Gives the bytes of a number, or of an array of numbers, whose size in memory
 /// is not that of a cell. It gives null for any other value.
 static Attribute bytesOfNumbers(Attribute value, Type type, int64_t bytes) {
-  int64_t count = productOf(sizesOf(type));
+  int64_t count = 1;
   Type scalar = type;
-  while (auto array = dyn_cast<LLVM::LLVMArrayType>(scalar))
+  while (auto array = dyn_cast<LLVM::LLVMArrayType>(scalar)) {
+    count = productOf({count, static_cast<int64_t>(array.getNumElements())});
     scalar = array.getElementType();
+  }
   if (isa<IntegerAttr, FloatAttr>(value))
     value = DenseElementsAttr::get(
         RankedTensorType::get({}, cast<TypedAttr>(value).getType()), value);

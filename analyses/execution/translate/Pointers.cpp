@@ -147,11 +147,17 @@ static void forEachUnitAt(Translator &in, Pointer pointer, Type type,
   Indices sizes = sizesOf(type);
   if (isPacked && !sizes.empty())
     sizes.pop_back();
-  forEachLane(in, sizes, [&](RegSpan position) {
+  auto atPosition = [&](RegSpan position) {
     Reg offset = pointer.offset;
     for (auto [index, stride] : llvm::zip(position, strides))
       offset = offset + index * stride;
     visit(position, {pointer.storage, offset});
+  };
+  if (!isPacked)
+    return forEachLane(in, sizes, atPosition);
+  forEachLane(in, sizes, /*lanes=*/1, {}, [&](RegSpan position, RegSpan) {
+    atPosition(position);
+    return Regs();
   });
 }
 
@@ -176,12 +182,12 @@ static void storeField(Translator &in, Pointer pointer, Type type,
   Type packed = packedTypeOf(type, in);
   forEachUnitAt(
       in, pointer, type, packed != nullptr, [&](RegSpan position, Pointer at) {
-        View unit = value.part(position);
-        if (packed) {
-          unit = allocate(in, packed, {});
-          bitcastLanes(in, value.part(position), unit);
-        }
-        storeThrough(in, at, unit.element, loadAt(in, unit, unit.offset),
+        View whole = packed ? allocate(in, packed, {}) : value;
+        if (packed)
+          bitcastLanes(in, value.part(position), whole);
+        storeThrough(in, at, whole.element,
+                     loadAt(in, whole,
+                            packed ? whole.offset : whole.addressOf(position)),
                      {.isAtomic = isAtomic});
       });
 }

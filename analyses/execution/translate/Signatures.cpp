@@ -20,6 +20,13 @@ bool needsCaller(FunctionOpInterface function) {
          llvm::any_of(function.getResultTypes(), isOfLlvm);
 }
 
+static MemRefType withAnyLayout(int64_t rank, Type element) {
+  Indices open(rank, ShapedType::kDynamic);
+  return MemRefType::get(
+      open, element,
+      StridedLayoutAttr::get(element.getContext(), ShapedType::kDynamic, open));
+}
+
 namespace {
 
 class SignatureFinder {
@@ -31,13 +38,11 @@ public:
   void add(Type type, Value value, size_t field, bool isResult,
            SmallVector<Type> &types) {
     if (std::optional<int64_t> rank = rankOfDescriptor(type)) {
-      SmallVector<int64_t> open(*rank, ShapedType::kDynamic);
-      MemRefLayoutAttrInterface layout;
-      if (isResult)
-        layout = StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic,
-                                        open);
+      Type element = elementOf(value, field + 1, isResult);
       return types.push_back(
-          MemRefType::get(open, elementOf(value, field + 1, isResult), layout));
+          isResult
+              ? withAnyLayout(*rank, element)
+              : MemRefType::get(Indices(*rank, ShapedType::kDynamic), element));
     }
     if (auto record = dyn_cast<LLVM::LLVMStructType>(type)) {
       for (Type member : record.getBody()) {
@@ -78,6 +83,21 @@ public:
 };
 
 } // namespace
+
+/// Gives the type of the descriptor that the function puts together from the
+/// first parameters, or null.
+static Type descriptorMadeOf(ArrayRef<BlockArgument> parameters) {
+  for (Operation *user : parameters[0].getUsers())
+    if (auto insert = dyn_cast<LLVM::InsertValueOp>(user);
+        insert && llvm::equal(insert.getPosition(), Indices{0}) &&
+        rankOfDescriptor(insert.getType()) &&
+        llvm::equal(
+            fieldTypesOf(insert.getType()),
+            ValueRange(parameters.take_front(fieldCountOf(insert.getType())))
+                .getTypes()))
+      return insert.getType();
+  return {};
+}
 
 /// Gives how many of the parameters a given argument of this type takes, and
 /// makes it the type to pass.
@@ -142,6 +162,13 @@ llvm::Expected<FunctionType> inferSignature(FunctionOpInterface function,
         left = left.drop_front(count);
         continue;
       }
+    }
+    if (Type descriptor = descriptorMadeOf(left);
+        descriptor && !uses.isLoaded && !uses.isStored) {
+      inputs.push_back(withAnyLayout(*rankOfDescriptor(descriptor),
+                                     finder.elementOf(left[1], 0, false)));
+      left = left.drop_front(fieldCountOf(descriptor));
+      continue;
     }
     Value value = left.consume_front();
     if (uses.withPointers && !uses.isStored &&

@@ -228,6 +228,21 @@ func.func @vectors() {
   return
 }
 
+func.func @masks() {
+  vector.print str "@masks\n"
+  %rows = llvm.mlir.constant(dense<[[1, 0, 1, 1], [0, 0, 0, 0], [1, 1, 0, 0]]> : vector<3x4xi1>) : !llvm.array<3 x vector<4xi1>>
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %all = llvm.alloca %one x !llvm.array<3 x vector<4xi1>> : (i64) -> !llvm.ptr
+  llvm.store %rows, %all : !llvm.array<3 x vector<4xi1>>, !llvm.ptr
+  %last = llvm.getelementptr %all[2] : (!llvm.ptr) -> !llvm.ptr, vector<4xi1>
+  %mask = llvm.load %last : !llvm.ptr -> vector<4xi1>
+  vector.print %mask : vector<4xi1>
+  %again = llvm.load %all : !llvm.ptr -> !llvm.array<3 x vector<4xi1>>
+  %middle = llvm.extractvalue %again[1] : !llvm.array<3 x vector<4xi1>>
+  vector.print %middle : vector<4xi1>
+  return
+}
+
 func.func @printing() {
   vector.print str "@printing\n"
   %format = llvm.mlir.addressof @format : !llvm.ptr
@@ -249,6 +264,7 @@ func.func @main() {
   call @globals() : () -> ()
   call @stack() : () -> ()
   call @vectors() : () -> ()
+  call @masks() : () -> ()
   call @printing() : () -> ()
   return
 }

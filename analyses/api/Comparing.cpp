@@ -2,9 +2,9 @@
 
 #include "api/RunnableCalls.h"
 #include "api/Running.h"
+#include "api/SharedSignature.h"
 #include "execution/compare/RunComparison.h"
 #include "support/Limits.h"
-#include "api/SharedSignature.h"
 #include "text/passlog/Renames.h"
 #include "text/syntax/SourceText.h"
 
@@ -35,7 +35,8 @@ public:
     StringRef wanted = request.settings.function;
     findRenames();
     for (auto [text, side, name] :
-         {std::tuple(&before, "before", wanted), std::tuple(&after, "after", nameAfter(wanted))})
+         {std::tuple(&before, "before", wanted),
+          std::tuple(&after, "after", nameAfter(wanted))})
       if (!wanted.empty() && !text->find(name))
         return llvm::createStringError("in the version " + Twine(side) + ", " +
                                        text->describeMissing(name));
@@ -46,8 +47,9 @@ public:
       successors.insert(later);
       if (!later)
         result.onlyBefore.push_back(function.name);
-      if (wanted.empty() ? !function.isLaunched && (later || function.isPublic())
-                         : function.name == wanted)
+      if (wanted.empty()
+              ? !function.isLaunched && (later || function.isPublic())
+              : function.name == wanted)
         paired.push_back(&function);
     }
     for (const Source &function : after.functions)
@@ -99,16 +101,18 @@ private:
       newNames[request.settings.function] = {request.afterName, true};
       return;
     }
-    auto hasOneMissingIn = [](const RunnableText &own, const RunnableText &other) {
-      return llvm::any_of(own.functions,
-                          [&](const Source &function) { return !other.find(function.name); });
+    auto hasOneMissingIn = [](const RunnableText &own,
+                              const RunnableText &other) {
+      return llvm::any_of(own.functions, [&](const Source &function) {
+        return !other.find(function.name);
+      });
     };
     if (!hasOneMissingIn(before, after) || !hasOneMissingIn(after, before))
       return;
     Definitions earlier = definitionsOf(request.content);
     Definitions later = definitionsOf(request.after);
-    auto isOnlyIn = [](const text::Definition &definition, const RunnableText &own,
-                       const RunnableText &other) {
+    auto isOnlyIn = [](const text::Definition &definition,
+                       const RunnableText &own, const RunnableText &other) {
       return own.find(definition.name) && !own.find(definition.name + "#2") &&
              !other.find(definition.name);
     };
@@ -119,9 +123,11 @@ private:
       if (definition->hasBody && isOnlyIn(*definition, before, after))
         gone.push_back(definition.get());
     for (const auto &definition : later)
-      (definition->hasBody && isOnlyIn(*definition, after, before) ? added : surviving)
+      (definition->hasBody && isOnlyIn(*definition, after, before) ? added
+                                                                   : surviving)
           .push_back(definition.get());
-    for (auto [old, now, isSure] : text::pairRenamedFunctions(gone, added, surviving))
+    for (auto [old, now, isSure] :
+         text::pairRenamedFunctions(gone, added, surviving))
       newNames[old->name] = {now->name, isSure};
   }
 
@@ -178,8 +184,7 @@ private:
                                const Source &function) {
     size_t count = 1;
     while (text.find(
-        llvm::formatv("{0}#{1}", function.op.getName(), count + 1)
-            .str()))
+        llvm::formatv("{0}#{1}", function.op.getName(), count + 1).str()))
       ++count;
     return count;
   }
@@ -217,11 +222,14 @@ private:
       return result;
     }
     const Source *origin = earlierVersionIn(first, request.firstName, earlier);
-    SharedSignature signature(earlier, later, earlierVersionIn(typed, request.typedName, earlier),
-                              origin, settings);
+    SharedSignature signature(
+        earlier, later, earlierVersionIn(typed, request.typedName, earlier),
+        origin, settings);
     Typing oldTyping = signature.typingOf(earlier);
     Typing newTyping = signature.typingOf(later);
-    if (llvm::Expected<Input> suitsLater = later.inputOf(settings, newTyping.entry); !suitsLater)
+    if (llvm::Expected<Input> suitsLater =
+            later.inputOf(settings, newTyping.entry);
+        !suitsLater)
       return suitsLater.takeError();
     llvm::Expected<Input> given = earlier.inputOf(settings, oldTyping.entry);
     if (!given)
@@ -232,8 +240,11 @@ private:
     if (isInChain && mayRelyOnCallees && callsBefore.actsOnlyByCalls(earlier) &&
         callsAfter.actsOnlyByCalls(later)) {
       result = compareRuns(
-          earlier, *earlier.translate(settings.backend, oldTyping, Program::Calls::Opaque),
-          later, *later.translate(settings.backend, newTyping, Program::Calls::Opaque),
+          earlier,
+          *earlier.translate(settings.backend, oldTyping,
+                             Program::Calls::Opaque),
+          later,
+          *later.translate(settings.backend, newTyping, Program::Calls::Opaque),
           nullptr, *given, 1, /*listsOpaqueOps=*/false);
       if (result.agreement == Agreement::Agrees) {
         for (const Source *callee : callsBefore.calleesOf(earlier))
@@ -243,18 +254,21 @@ private:
         return result;
       }
     }
-    const Program &old = kept.programOf(beforeStage, earlier, settings.backend, oldTyping);
-    return compareRuns(earlier, old, later,
-                       kept.programOf(afterStage, later, settings.backend, newTyping),
-                       origin ? &kept.programOf(firstStage, *origin, settings.backend,
-                                                signature.typingOf(*origin))
-                              : nullptr,
-                       *given, isInChain ? std::ssize(old.functions) / 4 : 1,
-                       /*listsOpaqueOps=*/true);
+    const Program &old =
+        kept.programOf(beforeStage, earlier, settings.backend, oldTyping);
+    return compareRuns(
+        earlier, old, later,
+        kept.programOf(afterStage, later, settings.backend, newTyping),
+        origin ? &kept.programOf(firstStage, *origin, settings.backend,
+                                 signature.typingOf(*origin))
+               : nullptr,
+        *given, isInChain ? std::ssize(old.functions) / 4 : 1,
+        /*listsOpaqueOps=*/true);
   }
 
   /// Gives null unless the text has a version without errors.
-  static const Source *earlierVersionIn(const RunnableText &text, StringRef name,
+  static const Source *earlierVersionIn(const RunnableText &text,
+                                        StringRef name,
                                         const Source &function) {
     const Source *version = text.find(name.empty() ? function.name : name);
     return version && !version->firstError() ? version : nullptr;

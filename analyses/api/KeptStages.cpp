@@ -21,10 +21,11 @@ KeptStages::Stage &KeptStages::read(mlir::MLIRContext &context,
 
 const Program &KeptStages::programOf(Stage &stage,
                                      const RunnableText::Function &function,
-                                     Backend backend, execution::Typing typing) {
+                                     Backend backend,
+                                     execution::Typing typing) {
   std::unique_ptr<Program> &program = stage.program;
-  if (program && program->sourceOp() == function.op && program->typing == typing &&
-      program->backend == backend)
+  if (program && program->sourceOp() == function.op &&
+      program->typing == typing && program->backend == backend)
     return *program;
   if (program)
     runs.forget(*program);
@@ -33,7 +34,8 @@ const Program &KeptStages::programOf(Stage &stage,
   // memory.
   if (program && stage.chunkOfProgram == function.chunk &&
       program->backend == backend &&
-program->typing.externals == typing.externals && program->functions.size() > limits::maxRetranslatedFunctions)
+      program->typing.externals == typing.externals &&
+      program->functions.size() > limits::maxRetranslatedFunctions)
     program->setEntry(function.op, typing.entry);
   else
     program = function.translate(backend, std::move(typing));

@@ -35,7 +35,8 @@ public:
   /// function of that stage is asked for.
   const execution::Program &programOf(Stage &stage,
                                       const RunnableText::Function &function,
-Backend backend, execution::Typing typing);
+                                      Backend backend,
+                                      execution::Typing typing);
   bool isEmpty() const { return stages.empty(); }
   /// Drops all but the stages that were read last.
   void trim(size_t count);

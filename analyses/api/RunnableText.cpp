@@ -1,6 +1,8 @@
 #include "api/RunnableText.h"
 
 #include "api/ForeignFunctions.h"
+#include "execution/translate/OpRegistry.h"
+#include "execution/translate/Signatures.h"
 #include "parse/OpNames.h"
 #include "parse/StandIns.h"
 #include "parse/Weights.h"
@@ -9,11 +11,9 @@
 #include "support/Plural.h"
 #include "text/syntax/SourceText.h"
 #include "text/units/UnitPlan.h"
-#include "execution/translate/Signatures.h"
-#include "execution/translate/OpRegistry.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -45,17 +45,20 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
       if (launch.getKernelAttr())
         launchedModules.insert(launch.getKernelModuleName());
     });
-    chunk.parsed.module().walk<WalkOrder::PreOrder>([&](FunctionOpInterface op) {
-      if (!isa<func::FuncOp, gpu::GPUFuncOp, LLVM::LLVMFuncOp>(*op) || op.isExternal() ||
-          !op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
-        return;
-      std::string name = op.getName().str();
-      if (unsigned count = ++counts[name]; count > 1)
-        name += "#" + std::to_string(count);
-      auto kernels = dyn_cast<gpu::GPUModuleOp>(op->getParentOp());
-      byName[name] = &functions.emplace_back(Function{
-          name, op, &chunk, kernels && launchedModules.contains(kernels.getSymNameAttr())});
-    });
+    chunk.parsed.module().walk<WalkOrder::PreOrder>(
+        [&](FunctionOpInterface op) {
+          if (!isa<func::FuncOp, gpu::GPUFuncOp, LLVM::LLVMFuncOp>(*op) ||
+              op.isExternal() ||
+              !op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
+            return;
+          std::string name = op.getName().str();
+          if (unsigned count = ++counts[name]; count > 1)
+            name += "#" + std::to_string(count);
+          auto kernels = dyn_cast<gpu::GPUModuleOp>(op->getParentOp());
+          byName[name] = &functions.emplace_back(Function{
+              name, op, &chunk,
+              kernels && launchedModules.contains(kernels.getSymNameAttr())});
+        });
   }
   findUnrunnable(file.tree(), plan);
 }
@@ -149,8 +152,9 @@ Span RunnableText::Function::spanOf(Operation *any) const {
 
 bool RunnableText::Function::isPublic() const {
   auto lowered = dyn_cast<LLVM::LLVMFuncOp>(*op);
-  return op.isPublic() && (!lowered || (lowered.getLinkage() != LLVM::Linkage::Private &&
-                                        lowered.getLinkage() != LLVM::Linkage::Internal));
+  return op.isPublic() &&
+         (!lowered || (lowered.getLinkage() != LLVM::Linkage::Private &&
+                       lowered.getLinkage() != LLVM::Linkage::Internal));
 }
 
 Span RunnableText::Function::statement() const {
@@ -161,7 +165,13 @@ Span RunnableText::Function::statement() const {
 /// missing around it. Its foreign function may since have become a `func.func`,
 /// and a run assumes nothing about a foreign op.
 static bool isRunnable(Operation *op, SymbolTableCollection &symbols) {
-  if (!isCoreDialect(op->getName().getDialectNamespace()) && OpRegistry::get().isForeign(op))
+  if (!isCoreDialect(op->getName().getDialectNamespace()) &&
+      OpRegistry::get().isForeign(op))
+    return true;
+  // A launch is opaque where its module was not dumped.
+  if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
+      launch && launch.getKernelAttr() &&
+      !symbols.lookupNearestSymbolFrom(op, launch.getKernelModuleName()))
     return true;
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
   auto user = dyn_cast<SymbolUserOpInterface>(op);
@@ -252,7 +262,8 @@ uint64_t RunnableText::ParsedChunk::hashOfSymbols(Operation *op) const {
 }
 
 std::unique_ptr<Program>
-RunnableText::Function::translate(Backend backend, Typing typing, Program::Calls calls) const {
+RunnableText::Function::translate(Backend backend, Typing typing,
+                                  Program::Calls calls) const {
   const SourceMap &map = chunk->parsed.map();
   return std::make_unique<Program>(
       op,
@@ -300,7 +311,8 @@ addAlias(StringRef text, ArrayRef<Type> parameters, Input &input) {
   return input.arguments[earlier];
 }
 
-FunctionType RunnableText::Function::signatureFor(const RunSettings &settings) const {
+FunctionType
+RunnableText::Function::signatureFor(const RunSettings &settings) const {
   if (!needsCaller(op))
     return {};
   SmallVector<Type> given;
@@ -309,18 +321,22 @@ FunctionType RunnableText::Function::signatureFor(const RunSettings &settings) c
     StringRef text = argument.text;
     size_t earlier = 0;
     if (text.consume_front("="))
-      return given.emplace_back(!text.getAsInteger(10, earlier) && earlier < given.size()
-                                    ? given[earlier] : Type());
-    return given.emplace_back(text.starts_with('@')
-                                  ? typeOfNpyArgument(argument.npy.view, element)
-                                  : typeOfArgument(text, *op.getContext()));
+      return given.emplace_back(!text.getAsInteger(10, earlier) &&
+                                        earlier < given.size()
+                                    ? given[earlier]
+                                    : Type());
+    return given.emplace_back(
+        text.starts_with('@') ? typeOfNpyArgument(argument.npy.view, element)
+                              : typeOfArgument(text, *op.getContext()));
   };
-  return llvm::expectedToOptional(inferSignature(op, Symbols(), settings.arguments.size(), typeAt))
+  return llvm::expectedToOptional(
+             inferSignature(op, Symbols(), settings.arguments.size(), typeAt))
       .value_or(nullptr);
 }
 
 llvm::Expected<Input>
-RunnableText::Function::inputOf(const RunSettings &settings, FunctionType type) const {
+RunnableText::Function::inputOf(const RunSettings &settings,
+                                FunctionType type) const {
   ArrayRef<Type> parameters = type ? type.getInputs() : op.getArgumentTypes();
   if (settings.arguments.size() > parameters.size())
     return llvm::createStringError(

@@ -37,13 +37,14 @@ public:
     /// there is one, the function must not be run.
     std::optional<Note> firstError() const;
     std::unique_ptr<execution::Program>
-    translate(Backend backend, execution::Typing typing = {}, execution::Program::Calls calls = {}) const;
+    translate(Backend backend, execution::Typing typing = {},
+              execution::Program::Calls calls = {}) const;
     /// Maps a run's notes to spans of the file. It leaves out notes
     /// without an op, and the middle of a long stack.
     std::vector<Note> notesOf(llvm::ArrayRef<execution::FaultNote> notes,
                               const execution::Program &program) const;
-    /// Gives the type through which a lowered function takes the given arguments,
-    /// or null for any other function; see Signatures.h.
+    /// Gives the type through which a lowered function takes the given
+    /// arguments, or null for any other function; see Signatures.h.
     mlir::FunctionType signatureFor(const RunSettings &settings) const;
     /// `type` is null for the function's own.
     llvm::Expected<execution::Input> inputOf(const RunSettings &settings,

@@ -10,14 +10,15 @@ namespace slicewise::api {
 
 using namespace execution;
 
-/// Gives what `Typing::entry` must be for a call with the type, or nothing if no
-/// such call is possible.
+/// Gives what `Typing::entry` must be for a call with the type, or nothing if
+/// no such call is possible.
 static std::optional<FunctionType> entryTypeFor(FunctionType type,
                                                 FunctionOpInterface function) {
   if (!needsCaller(function) &&
       areCompatible(type, cast<FunctionType>(function.getFunctionType())))
     return FunctionType();
-  std::optional<Convention> convention = Convention::match(type, function, Symbols());
+  std::optional<Convention> convention =
+      Convention::match(type, function, Symbols());
   return convention ? std::optional(convention->type) : std::nullopt;
 }
 
@@ -25,7 +26,8 @@ SharedSignature::SharedSignature(const Function &before, const Function &after,
                                  const Function *typed, const Function *first,
                                  const RunSettings &settings) {
   auto suitsBoth = [&](FunctionType candidate) {
-    return candidate && entryTypeFor(candidate, before.op) && entryTypeFor(candidate, after.op);
+    return candidate && entryTypeFor(candidate, before.op) &&
+           entryTypeFor(candidate, after.op);
   };
   auto ownTypeOf = [](const Function *version) {
     return version && !needsCaller(version->op)
@@ -35,18 +37,22 @@ SharedSignature::SharedSignature(const Function &before, const Function &after,
   for (const Function *version : {typed, &before, &after})
     if (!type && suitsBoth(ownTypeOf(version)))
       type = ownTypeOf(version);
-  if (first && (!type || !entryTypeFor(type, first->op)) && suitsBoth(ownTypeOf(first)))
+  if (first && (!type || !entryTypeFor(type, first->op)) &&
+      suitsBoth(ownTypeOf(first)))
     type = ownTypeOf(first);
   if (!type && !ownTypeOf(&after))
-    if (FunctionType inferred = before.signatureFor(settings); suitsBoth(inferred))
+    if (FunctionType inferred = before.signatureFor(settings);
+        suitsBoth(inferred))
       type = inferred;
   if (isa<func::FuncOp>(*before.op) && isa<func::FuncOp>(*after.op))
     return;
   for (const Function *version : {typed, &before, &after})
     if (version)
-      for (func::FuncOp declared : version->op->getBlock()->getOps<func::FuncOp>())
+      for (func::FuncOp declared :
+           version->op->getBlock()->getOps<func::FuncOp>())
         if (declared.isExternal())
-          externals.try_emplace(declared.getName().str(), declared.getFunctionType(),
+          externals.try_emplace(declared.getName().str(),
+                                declared.getFunctionType(),
                                 readOnlyParametersOf(declared));
 }
 

@@ -4,8 +4,8 @@
 
 namespace slicewise::api {
 
-/// Finds one type through which several versions of a function can all be called,
-/// although passes have lowered it or moved its results to parameters.
+/// Finds one type through which several versions of a function can all be
+/// called, although passes have lowered it or moved its results to parameters.
 class SharedSignature {
 public:
   using Function = RunnableText::Function;

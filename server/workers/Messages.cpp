@@ -98,9 +98,9 @@ FIELDS(ShownValue, name, attribute, undefinedCount)
 FIELDS(RunTally, steps, droppedCount, isOverBudget, longestRun)
 FIELDS(ValueType, definition, number, type)
 FIELDS(EmittedDiagnostic, kind, message, line)
-FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName, before,
-       after, beforeNotes, afterNotes, remarks, tally, canRunBefore, reliesOn,
-       hasUnsupportedOp)
+FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
+       before, after, beforeNotes, afterNotes, remarks, tally, canRunBefore,
+       reliesOn, hasUnsupportedOp)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        detail, wantsSummary)

@@ -39,7 +39,8 @@ static std::optional<SmallVector<Type>> meet(TypeRange before,
 }
 
 bool areCompatible(FunctionType before, FunctionType after) {
-  return meet(before.getInputs(), after.getInputs()) && meet(before.getResults(), after.getResults());
+  return meet(before.getInputs(), after.getInputs()) &&
+         meet(before.getResults(), after.getResults());
 }
 
 namespace {

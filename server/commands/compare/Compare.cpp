@@ -23,8 +23,9 @@ static size_t countWith(Agreement agreement, const CompareResult &result) {
                             &FunctionComparison::agreement);
 }
 
-static std::string replayOf(const FunctionComparison &function, const CheckedFile &file,
-                            bool isAfter, double budget) {
+static std::string replayOf(const FunctionComparison &function,
+                            const CheckedFile &file, bool isAfter,
+                            double budget) {
   Replay replay = function.replay;
   if (isAfter && !function.afterName.empty())
     replay.function = function.afterName;

@@ -95,7 +95,8 @@ class KernelsTest(ProjectTest):
             self.assertTrue(any(line.startswith("+") and new in line for line in found["diff"]), found["diff"])
             for note in found["notes"]:
                 self.assertRegex(log.splitlines()[note["line"] - 1], "llvm.store|memref.store|gpu.launch_func")
-            before, after = (self.call("sh", "-c", command, check=True).stdout for command in found["input"]["replays"])
+            before, after = (re.findall("ends as .*", self.call("sh", "-c", command, check=True).stderr)
+                             for command in found["input"]["replays"])
             self.assertNotEqual(before, after)
 
     def test_a_kernel_is_a_part_of_all_that_launch_it(self):

@@ -151,7 +151,7 @@ class RunTest(ProjectTest):
         self.refused("takes 3 arguments, and is given 4", PICK, *["--arg=1"] * 4)
         self.refused("missing.npy", PICK, "--arg=@missing.npy")
         self.refused("a.mlir:5:", PICK.replace("return %row", "return %rwo"))
-        self.refused("no func.func", "")
+        self.refused("no function with a body", "")
 
     def test_a_file_as_people_save_it(self):
         expected = self.run_text(PICK).stdout

@@ -79,7 +79,7 @@ class UnknownsTest(ComparingTest):
 
     def test_a_launch_depends_on_its_kernel(self):
         self.agree(launching("addi"), launching("addi").replace("%y", "%sum"))
-        self.expect("undecided", "gpu.launch_func", launching("addi"), launching("subi"))
+        self.expect("differs", "%m differs", launching("addi"), launching("subi"))
 
     def test_a_foreign_function_is_a_function(self):
         self.assertEqual(self.agree(foreign_functions("addi"), foreign_functions("addi"))["remarks"], [])
@@ -94,7 +94,7 @@ class UnknownsTest(ComparingTest):
 
     def test_a_changed_function_that_cannot_be_run_is_undecided(self):
         other = scalar("%r = arith.ori %a, %a : i32").replace("@f", "@g")
-        for text in ("llvm.func @f(%a: i32, %b: i32) -> i32 {\n  llvm.return %a : i32\n}\n",
+        for text in ("emitc.func @f(%a: i32, %b: i32) -> i32 {\n  emitc.return %a : i32\n}\n",
                      "hw.module @f(in %a: i32, in %b: i32, out o: i32) {\n  hw.output %a : i32\n}\n"):
             self.assertEqual(self.compare(text + other, text + other).returncode, 0)
             self.expect("undecided", "cannot run", text + other, text.replace("%a : i32", "%b : i32") + other)

@@ -81,6 +81,6 @@ def execute(text: str, *first_passes: str) -> subprocess.CompletedProcess[str]:
     runtime = Path(shutil.which("mlir-runner") or "").resolve().parent.parent / "lib"
     libraries = ",".join(str(min(runtime.glob(f"libmlir_{name}_utils.so*"))) for name in ("c_runner", "runner"))
     # Where LLVM's code generator crashes, its signal handler may deadlock.
-    return subprocess.run(["mlir-runner", "--entry-point-result=void", "--enable-matrix", f"--shared-libs={libraries}",
-                           *PLAIN_TARGETS.get(platform.machine(), [])],
+    return subprocess.run(["mlir-runner", "--entry-point-result=void", f"--shared-libs={libraries}",
+                           "--O0", "--enable-matrix", *PLAIN_TARGETS.get(platform.machine(), [])],
                           input=lower(text, *first_passes), capture_output=True, text=True, timeout=120)

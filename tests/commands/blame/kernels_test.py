@@ -86,18 +86,22 @@ class KernelsTest(ProjectTest):
                 self.assertEqual(outcomes("".join(dumps), "--function=f"), [("f", "agrees", len(dumps) - 1)])
 
     def test_a_slip_in_a_nested_pass(self):
-        dumps = dumps_of(AFTER)
-        for title, old, new in ("nvvm", "llvm.add ", "llvm.sub "), ("canonicalize", "llvm.add ", "llvm.sub "):
-            log, stage = with_slip(dumps, title, old, new)
-            self.write({"a.log": log})
-            [found] = json.loads(self.blame("--function=f", "--format=json").stdout)["functions"]
-            self.assertEqual((found["outcome"], found["stage"]), ("broken", stage))
-            self.assertTrue(any(line.startswith("+") and new in line for line in found["diff"]), found["diff"])
-            for note in found["notes"]:
-                self.assertRegex(log.splitlines()[note["line"] - 1], "llvm.store|memref.store|gpu.launch_func")
-            before, after = (re.findall("ends as .*", self.call("sh", "-c", command, check=True).stderr)
-                             for command in found["input"]["replays"])
-            self.assertNotEqual(before, after)
+        log, stage = with_slip(dumps_of(AFTER), "nvvm", "llvm.add ", "llvm.sub ")
+        self.write({"a.log": log})
+        [found] = json.loads(self.blame("--function=f", "--format=json").stdout)["functions"]
+        self.assertEqual((found["outcome"], found["stage"]), ("broken", stage))
+        self.assertTrue(any(line.startswith("+") and "llvm.sub " in line for line in found["diff"]), found["diff"])
+        for note in found["notes"]:
+            self.assertRegex(log.splitlines()[note["line"] - 1], "llvm.store|memref.store|gpu.launch_func")
+        before, after = (re.findall("ends as .*", self.call("sh", "-c", command, check=True).stderr)
+                         for command in found["input"]["replays"])
+        self.assertNotEqual(before, after)
+
+    def test_no_pass_is_blamed_if_a_dump_may_be_of_either_kernel(self):
+        self.write({"a.log": with_slip(dumps_of(AFTER), "canonicalize", "llvm.add ", "llvm.sub ")[0]})
+        [found] = json.loads(self.blame("--function=f", "--format=json").stdout)["functions"]
+        self.assertEqual(found["outcome"], "undecided")
+        self.assertIn("the dumps do not tell them apart", found["message"])
 
     def test_a_kernel_is_a_part_of_all_that_launch_it(self):
         main = "func.func @main(%m: memref<4xi32>) {\n  call @k(%m) : (memref<4xi32>) -> ()\n  return\n}\n"

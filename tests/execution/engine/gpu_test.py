@@ -59,7 +59,8 @@ def to_rocdl(text):
 
 def report_on(text, threads=64, *flags):
     kind = f"tensor<{BLOCKS * threads}xi32>"
-    done = interpret(text, "--format=json", f"--arg=dense<{data_of(threads)}> : {kind}", f"--arg=dense<0> : {kind}", *flags)
+    done = interpret(text, "--format=json", f"--arg=dense<{data_of(threads)}> : {kind}",
+                     f"--arg=dense<0> : {kind}", *flags)
     assert done.stdout, done.stderr
     return json.loads(done.stdout)
 
@@ -118,7 +119,8 @@ KERNELS = [
     (DYNAMIC, lambda xs, t: xs[63 - t], ALL),
     (TREE, lambda xs, t: sum(xs), ALL),
     (COUNT, lambda xs, t: sum(xs), ALL),
-    ("memref.store %x, %own[%c1] : PRIVATE\ngpu.barrier\n%r = memref.load %own[%c1] : PRIVATE", lambda xs, t: xs[t], ALL),
+    ("memref.store %x, %own[%c1] : PRIVATE\ngpu.barrier\n%r = memref.load %own[%c1] : PRIVATE",
+     lambda xs, t: xs[t], ALL),
     ("%l = gpu.lane_id\n%r = arith.index_cast %l : index to i32", lambda xs, t: t % 32, NVVM),
     ("""%id = gpu.subgroup_id : index
         %size = gpu.subgroup_size : index
@@ -172,8 +174,10 @@ KERNELS = [
 # The body, the fault, and a pattern for its message and its notes.
 FAULTS = [
     (REVERSE.replace("gpu.barrier", ""), "data-race",
-     r"writes element 32 .* which thread \(31, 0, 0\) of block \(0, 0, 0\) reads, with no barrier.*in thread \(32, 0, 0\)"),
-    (TREE.replace("  gpu.barrier\n            %works", "%works"), "data-race", r"thread \(0, 0, 0\) of block \(0, 0, 0\)"),
+     r"writes element 32 .* which thread \(31, 0, 0\) of block \(0, 0, 0\) reads, with no barrier"
+     r".*in thread \(32, 0, 0\)"),
+    (TREE.replace("  gpu.barrier\n            %works", "%works"), "data-race",
+     r"thread \(0, 0, 0\) of block \(0, 0, 0\)"),
     ("gpu.barrier\n%r = memref.load %out[%t] : $", "data-race",
      r"thread \(0, 0, 0\) of block \(0, 0, 0\) writes .*in thread \(0, 0, 0\) of block \(1, 0, 0\)"),
     (COUNT.replace("gpu.barrier", "", 1), "data-race", r"atomically updates element 0|which thread \(0, 0, 0\)"),

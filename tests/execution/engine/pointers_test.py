@@ -52,7 +52,8 @@ CASES = [
     ("access-out-of-bounds", """%a = llvm.ptrtoint %p : !llvm.ptr to i64
      %b = llvm.add %a, %n : i64
      %q = llvm.inttoptr %b : i64 to !llvm.ptr\n""" + STORE, 16, 12),
-    ("access-out-of-bounds", '"llvm.intr.memcpy"(%other, %p, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()',
+    ("access-out-of-bounds",
+     '"llvm.intr.memcpy"(%other, %p, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()',
      17, 16),
     ("overlapping-copy", moved("i8") + """%c8 = llvm.mlir.constant(8 : i64) : i64
      "llvm.intr.memcpy"(%q, %p, %c8) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()""", 7, 8),

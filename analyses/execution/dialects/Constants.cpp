@@ -68,6 +68,8 @@ static void defineSmallVector(Value result, const Shaped &value,
 }
 
 void defineElements(Value result, Attribute value, Translator &in) {
+  if (ShapedType::isDynamicShape(sizesOf(result.getType())))
+    return in.lack("without a static shape");
   Type type = result.getType();
   if (isa<BaseMemRefType>(type))
     return in.lack("of a buffer");

@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -139,6 +140,17 @@ Fragment Window::fragment() const {
 std::string Window::whyInvalid() const {
   if (!canary.use_empty())
     return "it reads past the end of an op's operands, and so may crash";
+  // The verifier accepts this, but the parser does not.
+  if (function()
+          .walk([](Operation *op) {
+            DenseElementsAttr data;
+            return matchPattern(op, m_Constant(&data)) &&
+                           !data.getType().hasStaticShape()
+                       ? WalkResult::interrupt()
+                       : WalkResult::advance();
+          })
+          .wasInterrupted())
+    return "a constant has no static shape";
   FirstError error(*function().getContext());
   if (succeeded(verify(function())))
     return {};

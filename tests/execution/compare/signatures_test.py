@@ -105,6 +105,23 @@ class SignaturesTest(ComparingTest):
             self.agree(text, lower(text, *passes))
             self.expect("differs", "@sum differs at [1]", text, slipped(lower(text, *passes)))
 
+    def test_buffers_of_vectors_that_llvm_pads_or_packs(self):
+        """`--convert-vector-to-scf` keeps the rows of a transfer and of its mask in such buffers."""
+        text = function("(%m: memref<2x3xf32>, %n: index) -> vector<4x3xf32>", "%c0 = arith.constant 0 : index",
+                        "%c2 = arith.constant 2 : index", "%pad = arith.constant 0.5 : f32",
+                        "%mask = vector.create_mask %c2, %n : vector<4x3xi1>",
+                        "%v = vector.transfer_read %m[%c0, %c0], %pad, %mask {in_bounds = [true, true]}"
+                        " : memref<2x3xf32>, vector<4x3xf32>",
+                        "%r = arith.addf %v, %v : vector<4x3xf32>", "return %r : vector<4x3xf32>")
+        for count in range(4, len(TO_LLVM) + 1):
+            with self.subTest(TO_LLVM[:count]):
+                self.both_ways(text, transform(text, "--convert-vector-to-scf", *TO_LLVM[:count]))
+
+    def test_run_finds_the_descriptors_among_the_parameters(self):
+        done = interpret(lower(adding("tensor<3x5xf32>")))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.stderr.splitlines()[-1].count("--arg"), 2, done.stderr)
+
     def test_a_renamed_function(self):
         renamed = UPDATE.replace("@f", "@g")
         self.assertIn("it is taken to be renamed to @g", self.agree(UPDATE, renamed)["remarks"])

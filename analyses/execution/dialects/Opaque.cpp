@@ -56,9 +56,10 @@ public:
         site(in.site()), range(statedRangeOf(opaque.op)),
         readsMemory(!isMemoryEffectFree(opaque.op)) {
     for (auto [number, type] : llvm::enumerate(opaque.operandTypes))
-      operands.push_back({type, Element(type), isShared(type),
-                          isShared(type) && mayWrite(opaque.op) &&
-                              !(number < readOnly.size() && readOnly[number])});
+      operands.push_back(
+          {type, Element(type), isShared(type),
+           isShared(type) && mayWrite(opaque.op) &&
+               (number >= readOnly.size() || !readOnly[number])});
   }
 
   void operator()(HostCall &call) const {

@@ -106,13 +106,12 @@ Shaped valueOf(Attribute attribute, Site site) {
     storage = storageOfSparse(sparse, sizes, site);
   else if (auto parts = dyn_cast<ArrayAttr>(attribute))
     storage = readAll(parts.getValue(), 2, element, site, toBits);
-  else if (element.isComplexPart())
-    storage = storageOver(dense.getRawData(), element, site);
-  else if (!dense || dense.isSplat())
+  else if (!element.isComplexPart() && (!dense || dense.isSplat()))
     storage = readAll(
         std::array{dense ? dense.getSplatValue<Attribute>() : attribute}, 1,
         element, site, toBits);
-  else if (element.width() > 1 && (element.isInteger() || element.isFloat()))
+  else if (element.isComplexPart() ||
+           (element.width() > 1 && !element.isForeign()))
     storage = storageOver(dense.getRawData(), element, site);
   else
     storage = readAll(dense.getValues<Attribute>(), dense.size(), element, site,

@@ -16,16 +16,19 @@ namespace {
 /// than most threads do.
 struct ReusedStacks {
   static boost::context::stack_context allocate() {
-    if (!unused.empty())
-      return unused.pop_back_val();
+    if (!unused().empty())
+      return unused().pop_back_val();
     return boost::context::protected_fixedsize_stack(limits::threadStackBytes)
         .allocate();
   }
   static void deallocate(const boost::context::stack_context &stack) {
-    unused.push_back(stack);
+    unused().push_back(stack);
   }
 
-  static inline llvm::SmallVector<boost::context::stack_context> unused;
+  static llvm::SmallVector<boost::context::stack_context> &unused() {
+    static llvm::SmallVector<boost::context::stack_context> stacks;
+    return stacks;
+  }
 };
 
 } // namespace

@@ -100,7 +100,7 @@ Scalar loadThrough(Translator &in, Pointer pointer, Element element,
   for (auto [offset, bytes] : pieces) {
     Scalar piece = load(offset, bytes, RegType::integer(8 * bytes));
     whole.bits = whole.bits | resizeUnsigned(piece.bits, element.width())
-                                  << 8 * offset;
+                                  << int64_t{8} * offset;
     whole.tag = maxUnsigned(whole.tag, piece.tag);
   }
   return whole;
@@ -111,16 +111,16 @@ void storeThrough(Translator &in, Pointer pointer, Element element,
   Scalar written = withKeptExtra(in, value.writtenAt(in.site()));
   auto pieces = piecesOf(element, in);
   for (auto [offset, bytes] : pieces)
-    in.emit.store(
-        accessOf(in, bytes, options.isAtomic), pointer.storage,
-        pointer.offset + offset,
-        options.mask.isNull() ? in.emit.truth(true) : options.mask,
-        (pieces.size() == 1
-             ? written
-             : Scalar::withTag(
-                   resizeUnsigned(written.bits >> 8 * offset, 8 * bytes),
-                   written.tag))
-            .parts());
+    in.emit.store(accessOf(in, bytes, options.isAtomic), pointer.storage,
+                  pointer.offset + offset,
+                  options.mask.isNull() ? in.emit.truth(true) : options.mask,
+                  (pieces.size() == 1
+                       ? written
+                       : Scalar::withTag(
+                             resizeUnsigned(written.bits >> int64_t{8} * offset,
+                                            8 * bytes),
+                             written.tag))
+                      .parts());
 }
 
 /// The lanes of a vector have no gaps in memory. Unless they are whole cells,

@@ -3,7 +3,7 @@
 #include "execution/translate/BufferUses.h"
 #include "execution/translate/Conventions.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 

@@ -3,6 +3,7 @@
 #include "execution/translate/Fields.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Support/Error.h"
 
 using namespace mlir;
 

@@ -66,9 +66,9 @@ static void translate(UnrealizedConversionCastOp op, Translator &in) {
     in.defineFields(
         op.getResults(),
         lower(in, given[0], fieldTypesOf(op.getResultTypes()), *form));
-  else if ((form = formOf(op.getResultTypes(), op.getInputs().getTypes(),
-                          op.getInputs(), in)))
-    in.defineFields(op.getResults(), raise(in, op.getType(0), given, *form));
+  else if (auto back = formOf(op.getResultTypes(), op.getInputs().getTypes(),
+                              op.getInputs(), in))
+    in.defineFields(op.getResults(), raise(in, op.getType(0), given, *back));
   else
     translateOpaque(op, in);
 }

@@ -16,6 +16,9 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(pugixml 1.11 REQUIRED)
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+# Debian's Z3 has no CMake package.
+find_path(Z3_INCLUDE_DIR z3++.h PATH_SUFFIXES z3 REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 find_program(CCACHE_PROGRAM ccache)

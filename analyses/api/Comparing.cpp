@@ -4,6 +4,7 @@
 #include "api/Running.h"
 #include "api/SharedSignature.h"
 #include "execution/compare/RunComparison.h"
+#include "execution/smt/Limits.h"
 #include "support/Limits.h"
 #include "text/passlog/Renames.h"
 #include "text/syntax/SourceText.h"
@@ -285,6 +286,11 @@ private:
     Effort effort = effortOf(settings, bench.progress);
     effort.attempts = limits::maxInputAttempts;
     effort.searchDivisor *= shares;
+    if (settings.proofDivisor > 0)
+      effort.solverSteps =
+          std::max<int64_t>(effort.steps / settings.proofDivisor / shares /
+                                limits::runStepsPerSolverStep,
+                            1);
     // A program with opaque calls is made for this one comparison.
     if (old.calls == Program::Calls::Followed)
       effort.keptRuns = &kept.runs;
@@ -298,6 +304,9 @@ private:
     result.message = comparison.message;
     result.inputCount = comparison.inputCount;
     result.tally = comparison.tally;
+    result.isProved = comparison.proof.isProved;
+    result.assumptions = std::move(comparison.proof.assumptions);
+    result.whyNotProved = std::move(comparison.proof.reason);
     result.canRunBefore =
         old.lacks.empty() && (!now.lacks.empty() || canBeCompared(old, now));
     result.beforeNotes = earlier.notesOf(comparison.before, old);

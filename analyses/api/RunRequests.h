@@ -45,6 +45,9 @@ struct RunSettings {
   /// With this, a comparison is undecided as soon as results are far apart,
   /// which saves the runs that would confirm a difference.
   bool wantsOnlyAgreement = false;
+  /// The proof of a comparison gets 1/`proofDivisor` of the budget. With 0,
+  /// none is tried.
+  std::int64_t proofDivisor = 8;
 };
 
 inline constexpr double defaultRunBudget = 30;
@@ -150,6 +153,11 @@ struct FunctionComparison {
   /// Whether the result is undecided because a version has an op that slicewise
   /// cannot run.
   bool hasUnsupportedOp = false;
+  /// Whether the versions agree on all inputs, and what that proof assumes. If
+  /// they agree only on those that were tried, `whyNotProved` says why.
+  bool isProved = false;
+  std::vector<std::string> assumptions;
+  std::string whyNotProved;
 };
 
 struct CompareResult {

@@ -91,7 +91,7 @@ FIELDS(GivenArgument, text, npy)
 FIELDS(FloatRule, kind, relative, absolute)
 FIELDS(RunSettings, function, arguments, seed, budget, searchDivisor,
        leastInputs, numbers, callCount, floats, allowsAliases, backend,
-       wantsOnlyAgreement)
+       wantsOnlyAgreement, proofDivisor)
 FIELDS(Replay, function, arguments, seed, isOpaque, numbers, callCount)
 FIELDS(RunFault, kind, message, span, notes)
 FIELDS(ShownValue, name, attribute, undefinedCount)
@@ -100,7 +100,7 @@ FIELDS(ValueType, definition, number, type)
 FIELDS(EmittedDiagnostic, kind, message, line)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
        before, after, beforeNotes, afterNotes, remarks, tally, canRunBefore,
-       reliesOn, hasUnsupportedOp)
+       reliesOn, hasUnsupportedOp, isProved, assumptions, whyNotProved)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        detail, wantsSummary)

@@ -67,12 +67,15 @@ struct FloatOps {
     hasView |= isa<memref::ViewOp>(op);
     const ScalarRule *rule = OpRegistry::get().scalarRuleOf(op);
     ScalarOp scalar{rule};
-    computes |= rule || op->getName().getDialectNamespace() == "complex" ||
-                isa<LLVM::FastmathFlagsInterface, LLVM::AtomicRMWOp,
-                    LLVM::MatrixMultiplyOp>(op) ||
-                op->hasAttr("kind") || op->hasAttr("reductions") ||
-                op->hasAttr("op") ||
-                op->getName().getStringRef().starts_with("llvm.intr.vp.");
+    bool computes = rule || op->getName().getDialectNamespace() == "complex" ||
+                    isa<LLVM::FastmathFlagsInterface, LLVM::AtomicRMWOp,
+                        LLVM::MatrixMultiplyOp>(op) ||
+                    op->hasAttr("kind") || op->hasAttr("reductions") ||
+                    op->hasAttr("op") ||
+                    op->getName().getStringRef().starts_with("llvm.intr.vp.");
+    rounds |= computes &&
+              !(rule && isExact(scalar) &&
+                ScalarFlags::of(op).fastMath == arith::FastMathFlags::none);
     if (rule && rule->isOfMath() && !scalar.is<math::FmaOp>())
       functions.insert(rule->name);
     if (isa<vector::BitCastOp, LLVM::BitcastOp, complex::BitcastOp>(op) ||
@@ -80,6 +83,14 @@ struct FloatOps {
                            arith::ScalingExtFOp, arith::ScalingTruncFOp>()))
       conversions.insert({Element(op->getOperand(0).getType()).type(),
                           Element(op->getResult(0).getType()).type()});
+  }
+
+  static bool isExact(const ScalarOp &op) {
+    using namespace arith;
+    using namespace math;
+    return op.is<NegFOp, AbsFOp, CopySignOp, FloorOp, CeilOp, TruncOp, RoundOp,
+                 RoundEvenOp, MaximumFOp, MinimumFOp, MaxNumFOp, MinNumFOp,
+                 CmpFOp, SelectOp, ExtFOp, BitcastOp, FPToSIOp, FPToUIOp>();
   }
 
   /// Ignores 0, 1, -1 and non-finite values. Passes add and remove them as the
@@ -93,7 +104,7 @@ struct FloatOps {
       constants.insert(value);
   }
 
-  bool computes = false;
+  bool rounds = false;
   bool hasView = false;
   DenseSet<Attribute> constants;
   std::set<StringRef> functions;
@@ -203,7 +214,8 @@ std::optional<WideRules> wideRulesFor(const Program &before,
                                       const Program &after) {
   FloatOps old(before);
   FloatOps now(after);
-  if (!old.computes && !now.computes)
+  // If the version before is exact, rounding explains no difference from it.
+  if (!old.rounds)
     return std::nullopt;
   bool hasSameConversions = old.conversions == now.conversions;
   return WideRules{

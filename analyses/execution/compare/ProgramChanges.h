@@ -15,7 +15,7 @@ std::string doubtAbout(const Program &before, const Program &after);
 bool mayKnowOfWrites(const Program &before, const Program &after);
 
 /// Chooses the rules for running the version before at higher precision (see
-/// WideFloat.h). Returns nullopt if neither version computes with floats.
+/// WideFloat.h). Returns nullopt if it has no op that rounds.
 std::optional<WideRules> wideRulesFor(const Program &before,
                                       const Program &after);
 

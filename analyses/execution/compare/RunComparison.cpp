@@ -1,6 +1,7 @@
 #include "execution/compare/RunComparison.h"
 
 #include "execution/compare/InputShrinking.h"
+#include "execution/compare/ProofSearch.h"
 #include "execution/runtime/Layout.h"
 #include "support/Limits.h"
 #include "support/Plural.h"
@@ -135,8 +136,38 @@ private:
     if (!whyDropped.empty())
       verdict.remarks.push_back(
           "some inputs were left out of the comparison: " + whyDropped);
-    return range == InputRange::Plain ? verdict
-                                      : withAliases(std::move(verdict));
+    if (range != InputRange::Plain)
+      verdict = withAliases(std::move(verdict));
+    return verdict.agreement == Agreement::Agrees && effort.solverSteps > 0
+               ? withProof(std::move(verdict))
+               : verdict;
+  }
+
+  RunComparison withProof(RunComparison verdict) {
+    if (llvm::any_of(given.arguments, [](Attribute value) { return value; }))
+      verdict.proof.reason = "some arguments were given";
+    else if (hasRoundedDifferently)
+      verdict.proof.reason = "some floats do not have the same bits";
+    if (!verdict.proof.reason.empty())
+      return verdict;
+    std::optional<std::pair<Input, Difference>> found;
+    verdict.proof = searchForProof(
+        versions.before, versions.after, effort, agreeing.front(),
+        [&](unsigned first, unsigned second) {
+          return range == InputRange::WholeWithAliases &&
+                 mayBeOneBuffer(first, second);
+        },
+        [&](const Input &input) {
+          TrialResult result = retry(input);
+          if (result.kind == Kind::Differs)
+            found = {input, std::move(result.difference)};
+          return found.has_value();
+        });
+    if (found)
+      return differsOn(std::move(found->first), std::move(found->second));
+    if (verdict.proof.isProved)
+      verdict.message += ", and is proved for all";
+    return verdict;
   }
 
   RunComparison explainLackOfInputs() const {
@@ -176,6 +207,7 @@ private:
     switch (result.kind) {
     case Kind::Same:
       ++inputCount;
+      hasRoundedDifferently |= result.hasOtherBits;
       informativeCount += own.hasNumber ? 1 : 0;
       yield.merge(own);
       if (agreeing.size() < limits::maxKeptAgreeingInputs)
@@ -283,6 +315,7 @@ private:
   int64_t overhead = 0;
   int64_t longestRun = 0;
   bool isOverBudget = false;
+  bool hasRoundedDifferently = false;
 
   /// `inputCount` counts the inputs that agreed, and `informativeCount` those
   /// of them whose run had a number or an effect. `agreeing` keeps the first

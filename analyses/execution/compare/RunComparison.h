@@ -1,6 +1,7 @@
 #pragma once
 
 #include "execution/compare/Trial.h"
+#include "execution/symbolic/Proof.h"
 
 namespace slicewise::execution {
 
@@ -16,6 +17,8 @@ struct RunComparison {
   std::vector<FaultNote> after;
   RunTally tally;
   std::vector<std::string> remarks;
+  /// If the versions agree, this says whether they do so on all inputs.
+  ProofResult proof;
 };
 
 enum class InputRange : std::uint8_t {
@@ -28,7 +31,8 @@ enum class InputRange : std::uint8_t {
 };
 
 /// Runs both versions on the same inputs. The version after may be more defined
-/// than the one before. This can refute a rewrite, but never proves one.
+/// than the one before. Runs can only refute a rewrite, so if they all agree
+/// and the effort has steps for the solver, it then tries a proof.
 RunComparison compareByRunning(VersionPair versions, const Input &given,
                                Effort effort, InputRange range);
 

@@ -295,7 +295,7 @@ TrialResult Trial::confirmElements(const Mismatches &mismatches,
   if (2 * hiddenCount > mismatches.elements.size())
     return dropped(
         "its rounding errors are so large that they could hide a difference");
-  return {Kind::Same};
+  return {.kind = Kind::Same, .hasOtherBits = true};
 }
 
 /// Keeps a difference only if unknown ops cannot explain it, and if the first

@@ -36,6 +36,8 @@ struct TrialResult {
   bool isOverBudget = false;
   /// It was dropped because the first version is not defined on it.
   bool isOutsideFirst = false;
+  /// It is the same only because rounding explains the unequal floats.
+  bool hasOtherBits = false;
 };
 
 /// Judges two versions on one input at a time.

@@ -12,8 +12,8 @@
 //     result  = DivU a, b
 //
 // where a tag says whether a value is poison or unwritten; see Cell. The
-// stepper and the compiler in backends/ know only this language, and no op of
-// MLIR.
+// stepper and the compiler in backends/, and the prover in symbolic/, know only
+// this language, and no op of MLIR.
 
 #include "execution/runtime/Machine.h"
 
@@ -156,6 +156,78 @@ struct Access {
 /// Gets the operands of a check at the first lane that fails, and throws.
 using Failure = llvm::unique_function<void(Machine &, IndexSpan) const>;
 
+/// What a proof knows of a runtime function, whose C++ code it cannot read.
+/// From `FastMath` on, the kinds are only in code that is translated for a
+/// proof, and have no C++ code; see translate/ForProof.h. Their comments give
+/// the operands in brackets.
+struct RuntimeModel {
+  enum class Kind : std::uint8_t {
+    /// A proof must show that it is never called.
+    Unknown,
+    /// The results of each lane are a function of its operands. Two such
+    /// functions are the same if `name` is.
+    LaneFunction,
+    /// Rounds a double to a whole number, with `number` as the RoundingMode.
+    RoundToWhole,
+
+    /// (float) It was computed with the `fastmath` flags in `number`.
+    FastMath,
+    /// (sizes) Gives new storage in row-major order, of the kind in `number`.
+    Allocate,
+    /// (key, sizes, and the offset and the strides unless it is row-major) The
+    /// same, with any elements. They are equal if the key is. `rank` counts the
+    /// sizes.
+    AllocateUnknown,
+    /// Gives read-only storage with `data`, of the kind in `number`.
+    AllocateData,
+    /// Gives the storage of the global `name`.
+    FindGlobal,
+    /// (storage) Gives the offset, the sizes and the strides of all of it.
+    Layout,
+    /// (actual, stated) Gives `stated` in place of an offset or a stride. The
+    /// two lead to the same elements.
+    Restate,
+    /// (storage) A run may share it with a copy that the proof has made, so the
+    /// proof fails if it is written or freed from now on.
+    Seal,
+    /// (sizes) Gives any one point of that space. The code up to `EndMap` runs
+    /// for each point, and sees memory as it was before the first.
+    BeginMap,
+    /// (storage, offset, strides, bits, tag, extra) Writes an element for each
+    /// point of the map.
+    Fill,
+    EndMap,
+    /// (storage)
+    Free,
+    /// (storage) Faults if it is freed.
+    CheckAlive,
+    StackHeight,
+    /// (height) Frees the stack buffers from that height on.
+    EndScope,
+    /// (any) Gives results that depend only on `name` and the operands, or
+    /// faults. A storage stands for all of its elements.
+    PureCall,
+    /// The same, and it has an effect that must keep its place among others.
+    Output,
+    /// The same, and it may read and write each buffer that outside code knows.
+    EffectfulCall,
+    /// These surround a loop whose iterations must not race. Unless `number`
+    /// is 0, a run lets them write equal values to one element.
+    BeginParallel,
+    /// (numbers) Starts the iteration with these numbers.
+    NextIteration,
+    EndParallel,
+  };
+
+  Kind kind = Kind::Unknown;
+  std::string name;
+  std::int64_t number = 0;
+  /// These two describe new storage.
+  RegType cellType;
+  size_t rank = 0;
+  Shaped data;
+};
+
 /// C++ code that the core calls. It gets all lanes of its operands, one operand
 /// after another, and leaves its results in the same way.
 struct RuntimeFunction {
@@ -165,6 +237,7 @@ struct RuntimeFunction {
   std::int64_t steps = 0;
   /// It only computes its results, on any thread, and does not throw.
   bool isPure = false;
+  RuntimeModel model;
 };
 
 /// Says in a fault's notes which iteration of one of the author's loops it was
@@ -195,6 +268,8 @@ struct CoreLoop {
   /// counts up to `count`, and it handles `points` elements in all.
   RegId count = noIndex;
   RegId points = noIndex;
+  /// How often its body runs, if that is known before it starts.
+  RegId tripCount = noIndex;
 
   bool isIndependent() const { return count != noIndex; }
 };
@@ -224,6 +299,8 @@ struct Function {
   std::vector<IterationNote> iterations;
   /// See Frame.
   unsigned holderCount = 0;
+  /// Such a function cannot be run; see RuntimeModel.
+  bool isForProof = false;
   /// The backends keep here what they have made of it.
   mutable std::shared_ptr<Executable> executable;
 };

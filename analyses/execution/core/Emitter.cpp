@@ -242,6 +242,12 @@ Regs Emitter::callRuntime(RuntimeFunction callee, RegSpan operands,
                 function.runtimeFunctions.size() - 1);
 }
 
+void Emitter::callForBookkeeping(decltype(RuntimeFunction::body) body,
+                                 RegSpan operands) {
+  if (!function.isForProof)
+    callRuntime({std::move(body)}, operands);
+}
+
 Regs Emitter::call(const Function &callee, RegSpan operands,
                    ArrayRef<RegType> results) {
   function.callees.push_back(&callee);
@@ -350,6 +356,7 @@ Regs Emitter::loop(Reg count, RegSpan initial, LoopBody body, Reg points) {
   Label end = makeLabel();
   jump(header, values);
   beginLoop(header);
+  function.loops.back().tripCount = count.id();
   if (!points.isNull()) {
     function.loops.back().count = count.id();
     function.loops.back().points = points.id();

@@ -51,6 +51,12 @@ public:
   };
   Reg pack(llvm::ArrayRef<Lane> lanes);
 
+  /// Applies a function that is known only by its number. Only the terms of a
+  /// proof have this; see symbolic/Terms.h.
+  Reg apply(std::uint32_t symbol, RegSpan operands, RegType type) {
+    return appendPure(Opcode::Runtime, operands, type, symbol);
+  }
+
   /// Returns the instruction that gives the register, or null.
   const Instruction *definitionOf(Reg reg) const;
   /// Records that an index lies between these, both included, wherever it is
@@ -75,6 +81,10 @@ public:
   void note(RunNote kind, Reg condition);
   Regs callRuntime(RuntimeFunction callee, RegSpan operands,
                    llvm::ArrayRef<RegType> results = {});
+  /// Calls code that only manages memory or the budget, and so is left out of a
+  /// proof.
+  void callForBookkeeping(decltype(RuntimeFunction::body) body,
+                          RegSpan operands);
   Regs call(const Function &callee, RegSpan operands,
             llvm::ArrayRef<RegType> results);
   unsigned addHolder() { return function.holderCount++; }
@@ -141,6 +151,9 @@ public:
   Function &function;
   /// The op that the instructions are a part of.
   mlir::Operation *op = nullptr;
+  /// The model of the next function of LaneFunctions.h. Each one that is
+  /// emitted makes the name longer, so that the next is another function.
+  RuntimeModel laneModel;
 
 private:
   friend class Simplifier;

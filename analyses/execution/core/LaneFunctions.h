@@ -36,10 +36,13 @@ Regs callOnAllLanes(RegSpan operands, llvm::ArrayRef<RegType> results,
     types.push_back(type.withLanes(lanes));
     isPure &= type.isNative();
   }
+  RuntimeModel model = emit.laneModel;
+  if (!model.name.empty())
+    emit.laneModel.name += '+';
   return emit.callRuntime({[compute = std::move(compute), lanes](
                                Frame &, const std::uint64_t *in,
                                std::uint64_t *out) { compute(in, out, lanes); },
-                           stepsPerLane * lanes, isPure},
+                           stepsPerLane * lanes, isPure, std::move(model)},
                           vectors, types);
 }
 

@@ -48,6 +48,15 @@ Reg Simplifier::emit(Opcode opcode, RegSpan given, RegType type) {
                       "the operands of a primitive have one type");
   if (isCommutative(opcode) && operands[0].constant())
     std::swap(operands[0], operands[1]);
+  // A proof needs no solver if both versions have the very same term.
+  if (emitter.function.isForProof &&
+      (isCommutative(opcode) ||
+       llvm::is_contained({Opcode::FloatAdd, Opcode::FloatMul,
+                           Opcode::FloatMulAdd, Opcode::FloatEqual},
+                          opcode)) &&
+      std::pair(operands[0].constant().has_value(), operands[0].id()) >
+          std::pair(operands[1].constant().has_value(), operands[1].id()))
+    std::swap(operands[0], operands[1]);
 
   // This comes first, since no primitive converts a float to its own type.
   Reg simpler =

@@ -20,6 +20,16 @@ static void copyToBuffer(Operation *op, Storage::Kind kind, Translator &in) {
   Type type = op->getResult(0).getType();
   if (!isShaped(type) || !isShaped(op->getOperand(0).getType()))
     return in.lack("of this type");
+  // A tensor may share the buffer of `to_buffer`, so that must not be written.
+  if (View source = in.view(op->getOperand(0));
+      in.program.isForProof && !source.isUnranked && isa<MemRefType>(type) &&
+      Layout(type).isIdentity) {
+    View buffer = allocateForProof(in, type, source.sizes, kind);
+    copyBufferForProof(in, source, buffer);
+    if (kind == Storage::Kind::Materialized)
+      callModel(in, {ModelKind::Seal}, buffer.storage);
+    return in.define(op->getResult(0), castTo(in, buffer, type));
+  }
   defineByHost(in, in.view(op->getOperand(0)), {},
                [type, kind, site = in.unwritten(),
                 isOnlyRead = !mayBeWritten(op->getResult(0), in.program)](
@@ -42,6 +52,14 @@ static void translate(bufferization::ToBufferOp op, Translator &in) {
 static void translate(bufferization::ToTensorOp op, Translator &in) {
   if (!isShaped(op.getType()) || !isShaped(op.getBuffer().getType()))
     return in.lack("of this type");
+  // The tensor may share the buffer, so that must not be written any more.
+  if (View buffer = in.view(op.getBuffer());
+      in.program.isForProof && !buffer.isUnranked && !op.getWritable()) {
+    callModel(in, {ModelKind::CheckAlive}, buffer.storage);
+    callModel(in, {ModelKind::Seal}, buffer.storage);
+    return in.define(op, castTo(in, copyOf(in, buffer, /*inRegisters=*/false),
+                                op.getType()));
+  }
   defineByHost(
       in, in.view(op.getBuffer()), {},
       [isWritable = op.getWritable(), type = Type(op.getType()),
@@ -74,6 +92,10 @@ static void translate(bufferization::MaterializeInDestinationOp op,
   if (isa<UnrankedTensorType>(op.getDest().getType()))
     return in.lack("of this type");
   View target = destinationOf(in, op.getDest());
+  for (Value result : op->getResults())
+    in.define(result, target);
+  if (in.program.isForProof)
+    return copyBufferForProof(in, value, target);
   callHost(in, {value, target}, {}, {},
            [source = value.source, name = target.source,
             site = in.site()](HostCall &call) {
@@ -81,8 +103,6 @@ static void translate(bufferization::MaterializeInDestinationOp op,
                               call.views[1].sizes);
              call.memory.copy(call.views[0], call.views[1], site);
            });
-  for (Value result : op->getResults())
-    in.define(result, target);
 }
 
 /// Frees each allocation once, unless it is retained, which passes on the duty.

@@ -8,6 +8,7 @@
 #include "execution/translate/WideOps.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -110,6 +111,11 @@ private:
       reg = toDouble(type, value.bits);
       tag = maxUnsigned(tag, value.tag);
     }
+    llvm::SaveAndRestore model(
+        in.emit.laneModel,
+        {RuntimeModel::Kind::LaneFunction,
+         llvm::formatv("complex {0} {1}", llvm::to_underlying(function),
+                       part.type())});
     Regs result = callOnEachLane(
         doubles, {real, real}, function == ComplexFunction::Div ? 100 : 1000,
         [function](LaneOperands words, LaneResults out) {

@@ -75,6 +75,9 @@ void defineElements(Value result, Attribute value, Translator &in) {
     return in.lack("of a buffer");
   if (!hasData(value)) {
     noteUnknownData(type, value, "an elided constant", in);
+    if (in.program.isForProof)
+      return in.define(result,
+                       missingDataForProof(in, type, keyOfMissingData(value)));
     return defineByHost(in, {}, {},
                         [element = Element(type), key = keyOfMissingData(value),
                          sizes = sizesOf(type)](HostCall &call) {
@@ -87,6 +90,8 @@ void defineElements(Value result, Attribute value, Translator &in) {
   if (auto dense = dyn_cast<DenseElementsAttr>(value);
       dense && dense.isSplat() && laneSizesOf(type).empty())
     return defineSplat(result, valueOf(value, in.site()).get(0), in);
+  if (in.program.isForProof)
+    return in.define(result, dataForProof(in, type, valueOf(value, 0)));
   defineByHost(in, {}, {},
                [elements = valueOf(value, in.site())](HostCall &call) {
                  call.results.push_back(elements);

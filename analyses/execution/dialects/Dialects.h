@@ -5,6 +5,7 @@
 
 #include "execution/translate/Checks.h"
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/HostCalls.h"
 #include "execution/translate/OpRegistry.h"
 #include "execution/translate/Passing.h"

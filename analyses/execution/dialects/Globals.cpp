@@ -11,6 +11,26 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
+static View bufferForProof(const Global &global, Translator &in) {
+  if (global.isInWorkgroupMemory || !Layout(global.type).isIdentity ||
+      (global.isConstant && global.content != Global::Content::Attribute))
+    in.lack("of this kind of global");
+  else if (global.isConstant)
+    return hasData(global.initial)
+               ? dataForProof(
+                     in, global.type,
+                     valueOf(global.initial, 0).reshaped(sizesOf(global.type)))
+               : missingDataForProof(in, global.type,
+                                     keyOfMissingData(global.initial));
+  in.program.variableGlobals[global.name] = global.op;
+  return viewOfStorage(in,
+                       callModel(in, {ModelKind::FindGlobal, global.name}, {},
+                                 RegType::storage())[0],
+                       Element(global.type),
+                       in.emit.indices(sizesOf(global.type)),
+                       /*isBuffer=*/true);
+}
+
 static View bufferOf(const Global &global, Translator &in) {
   using enum Global::Content;
   if (global.content == External ||
@@ -38,7 +58,8 @@ static void translate(memref::GetGlobalOp op, Translator &in) {
       Global::of(in.program.lookUp(op, op.getNameAttr()));
   if (!global || global->type != op.getType())
     return in.lack("of a global that is not there");
-  in.define(op, bufferOf(*global, in));
+  in.define(op, in.program.isForProof ? bufferForProof(*global, in)
+                                      : bufferOf(*global, in));
 }
 
 /// Gives whether the run has yet to make the global.

@@ -66,7 +66,8 @@ public:
     in.emit.ifThen(!isEmpty, [&] {
       spreadOverLoops();
       std::optional<llvm::SmallBitVector> reduced = reducedLoops();
-      if (views.empty() || !reduced || !canRunOnLanes(body) ||
+      if (views.empty() || !reduced ||
+          !(in.program.isForProof ? isPlainMapBody : canRunOnLanes)(body) ||
           llvm::any_of(body.getArgumentTypes(), isShaped) ||
           llvm::any_of(body.back().getOperandTypes(), isShaped))
         return emitInOrder();
@@ -195,6 +196,16 @@ private:
         buffers.push_back(view);
         firstOutput += number < inputCount ? 1 : 0;
       }
+    if (in.program.isForProof) {
+      Reg isSafe = in.emit.truth(true);
+      for (const View &output : llvm::drop_begin(buffers, firstOutput))
+        for (auto [number, other] : llvm::enumerate(buffers))
+          if (&other != &output)
+            isSafe = isSafe & (number < firstOutput && reduced.none()
+                                   ? areApartOrSame(output, other)
+                                   : unequal(output.storage, other.storage));
+      return isSafe;
+    }
     auto decide = [=](HostCall &call) {
       auto cellsOf = [](const Shaped &view) {
         auto [least, greatest] = view.addressRange();

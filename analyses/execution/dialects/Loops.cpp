@@ -62,10 +62,11 @@ void translateCountedLoop(Translator &in, const LoopRange &range,
 
 template <typename Action>
 static void emitMemoryAction(Translator &in, Action action) {
-  in.emit.callRuntime({[action](Frame &frame, const uint64_t *, uint64_t *) {
-                        action(frame.machine.memory);
-                      }},
-                      {});
+  in.emit.callForBookkeeping(
+      [action](Frame &frame, const uint64_t *, uint64_t *) {
+        action(frame.machine.memory);
+      },
+      {});
 }
 
 SharedWrites::SharedWrites(Translator &in, ValueRange shared, Region &body) {
@@ -130,7 +131,11 @@ Regs translateParallelLoop(Translator &in, ArrayRef<LoopRange> ranges,
                            function_ref<Regs(Operation *, RegSpan)> finish) {
   Region &body = in.emit.op->getRegion(0);
   ValueRange variables = body.getArguments().take_front(ranges.size());
-  bool isWatched = beginWatching(in, body);
+  bool isForProof = in.program.isForProof;
+  if (isForProof)
+    callModel(in, {.kind = ModelKind::BeginParallel,
+                   .number = isa<scf::ForallOp>(in.emit.op)});
+  bool isWatched = !isForProof && beginWatching(in, body);
   llvm::SaveAndRestore depth(in.parallelDepth,
                              in.parallelDepth + (isWatched ? 1 : 0));
   Regs counts;
@@ -150,6 +155,8 @@ Regs translateParallelLoop(Translator &in, ArrayRef<LoopRange> ranges,
         if (isWatched)
           emitMemoryAction(
               in, [](Memory &memory) { memory.races.nextIteration(); });
+        if (isForProof)
+          callModel(in, {ModelKind::NextIteration}, numbers);
         StackScope scope(in, body);
         prepare();
         Regs next;
@@ -164,6 +171,8 @@ Regs translateParallelLoop(Translator &in, ArrayRef<LoopRange> ranges,
       });
   if (isWatched)
     emitMemoryAction(in, [](Memory &memory) { memory.races.endLoop(); });
+  if (isForProof)
+    callModel(in, {ModelKind::EndParallel});
   return last;
 }
 

@@ -5,25 +5,40 @@
 #include "execution/translate/Floats.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
 
-static Reg callUnary(const ScalarCode &code, double (*function)(double)) {
-  Element type = code.op.result;
-  if (type.isWide())
-    return {};
-  return fromReal(type, mapLanes(toDouble(type, code[0]), RegType::real(64), 30,
-                                 [function](LaneOperands in) {
-                                   return std::bit_cast<uint64_t>(
-                                       function(std::bit_cast<double>(in[0])));
-                                 }));
+static Reg callOnDouble(Reg real, double (*function)(double)) {
+  return mapLanes(real, RegType::real(64), 30, [function](LaneOperands in) {
+    return std::bit_cast<uint64_t>(function(std::bit_cast<double>(in[0])));
+  });
 }
 
 template <double (*function)(double)>
 static Reg unary(ScalarCode &code) {
-  return callUnary(code, function);
+  Element type = code.op.result;
+  if (type.isWide())
+    return {};
+  return fromReal(type, callOnDouble(toDouble(type, code[0]), function));
+}
+
+/// The same for a function that a solver knows.
+template <double (*function)(double), llvm::RoundingMode mode>
+static Reg toWhole(ScalarCode &code) {
+  Element type = code.op.result;
+  if (type.isWide())
+    return {};
+  Reg real = toDouble(type, code[0]);
+  {
+    llvm::SaveAndRestore model(code.emit.laneModel,
+                               {.kind = RuntimeModel::Kind::RoundToWhole,
+                                .number = llvm::to_underlying(mode)});
+    real = callOnDouble(real, function);
+  }
+  return fromReal(type, real);
 }
 
 static double roundToEven(double x) {
@@ -133,6 +148,7 @@ static Reg countBits(ScalarCode &code) {
 }
 
 static void addLibraryFunctions(OpRegistry &registry) {
+  using enum llvm::RoundingMode;
   using namespace math;
   registry.addScalar<AcosOp>({unary<::acos>});
   registry.addScalar<AcoshOp>({unary<::acosh>});
@@ -141,7 +157,7 @@ static void addLibraryFunctions(OpRegistry &registry) {
   registry.addScalar<AtanOp>({unary<::atan>});
   registry.addScalar<AtanhOp>({unary<::atanh>});
   registry.addScalar<CbrtOp>({unary<::cbrt>});
-  registry.addScalar<CeilOp>({unary<::ceil>});
+  registry.addScalar<CeilOp>({toWhole<::ceil, TowardPositive>});
   registry.addScalar<CosOp>({unary<::cos>});
   registry.addScalar<CoshOp>({unary<::cosh>});
   registry.addScalar<ErfOp>({unary<::erf>});
@@ -149,18 +165,18 @@ static void addLibraryFunctions(OpRegistry &registry) {
   registry.addScalar<ExpOp>({unary<::exp>});
   registry.addScalar<Exp2Op>({unary<::exp2>});
   registry.addScalar<ExpM1Op>({unary<::expm1>});
-  registry.addScalar<FloorOp>({unary<::floor>});
+  registry.addScalar<FloorOp>({toWhole<::floor, TowardNegative>});
   registry.addScalar<LogOp>({unary<::log>});
   registry.addScalar<Log10Op>({unary<::log10>});
   registry.addScalar<Log1pOp>({unary<::log1p>});
   registry.addScalar<Log2Op>({unary<::log2>});
-  registry.addScalar<RoundOp>({unary<::round>});
-  registry.addScalar<RoundEvenOp>({unary<roundToEven>});
+  registry.addScalar<RoundOp>({toWhole<::round, NearestTiesToAway>});
+  registry.addScalar<RoundEvenOp>({toWhole<roundToEven, NearestTiesToEven>});
   registry.addScalar<SinOp>({unary<::sin>});
   registry.addScalar<SinhOp>({unary<::sinh>});
   registry.addScalar<TanOp>({unary<::tan>});
   registry.addScalar<TanhOp>({unary<::tanh>});
-  registry.addScalar<TruncOp>({unary<::trunc>});
+  registry.addScalar<TruncOp>({toWhole<::trunc, TowardZero>});
   registry.addScalar<SincosOp>({[](ScalarCode &code) {
     return code.op.resultNumber == 0 ? unary<::sin>(code) : unary<::cos>(code);
   }});

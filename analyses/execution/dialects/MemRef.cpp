@@ -48,6 +48,8 @@ void translateAllocation(Value result, ValueRange dynamicSizes,
                          Translator &in) {
   auto type = cast<MemRefType>(result.getType());
   Regs numbers = in.sizes(type, dynamicSizes);
+  if (in.program.isForProof)
+    return in.define(result, allocateForProof(in, type, numbers, kind));
   size_t rank = numbers.size();
   numbers.append(in.indices(symbolValues));
   in.define(
@@ -87,6 +89,9 @@ static void translate(memref::DeallocOp op, Translator &in) {
   // Other threads of the block may still use it.
   if (in.isInKernel && isInWorkgroupMemory(op.getMemref().getType()))
     return;
+  if (in.program.isForProof)
+    return (void)callModel(in, {ModelKind::Free},
+                           in.view(op.getMemref()).storage);
   defineByHost(in, in.view(op.getMemref()), {},
                [site = in.site()](HostCall &call) {
                  call.memory.free(call.views[0], site);
@@ -110,6 +115,8 @@ static void translate(memref::ReallocOp op, Translator &in) {
 }
 
 void emitBufferCopy(Value source, Value target, Translator &in) {
+  if (in.program.isForProof)
+    return copyBufferForProof(in, in.view(source), in.view(target));
   callHost(in, {in.view(source), in.view(target)}, {}, {},
            [source, target, site = in.site()](HostCall &call) {
              requireSameShape(call.machine, source, call.views[0].sizes, target,

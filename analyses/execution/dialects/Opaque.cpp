@@ -254,14 +254,17 @@ static Fields emitOpaque(Operation *op, ArrayRef<Field> operands,
       results.empty()
           ? !isMemoryEffectFree(op)
           : mayWrite(op) && llvm::any_of(opaque.operandTypes, isShared);
+  Views views = llvm::map_to_vector<2>(operands, std::mem_fn(&Field::view));
+  const OpaqueOp &added = in.program.add(std::move(opaque));
+  views = in.program.isForProof
+              ? callForProof(in,
+                             isMemoryEffectFree(op) ? ModelKind::PureCall
+                                                    : ModelKind::EffectfulCall,
+                             added.signature, views, results)
+              : callHost(in, views, {}, results,
+                         OpaqueAction(added, identity, results, readOnly, in));
   Fields fields;
-  for (auto [type, view] : llvm::zip(
-           results,
-           callHost(in,
-                    llvm::map_to_vector<2>(operands, std::mem_fn(&Field::view)),
-                    {}, results,
-                    OpaqueAction(in.program.add(std::move(opaque)), identity,
-                                 results, readOnly, in))))
+  for (auto [type, view] : llvm::zip(results, views))
     fields.push_back(in.fieldOf(type, view));
   return fields;
 }

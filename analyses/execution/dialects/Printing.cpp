@@ -69,6 +69,14 @@ static void printValue(Value source, StringRef trailer, bool isUnsigned,
   Views views;
   if (source)
     views.push_back(in.view(source));
+  if (in.program.isForProof)
+    return (void)callForProof(
+        in, ModelKind::Output,
+        llvm::formatv("print {0} {1} {2}",
+                      source ? element.type()
+                             : NoneType::get(in.emit.op->getContext()),
+                      isUnsigned, trailer),
+        views);
   callHost(in, views, {}, {},
            [source, element, trailer = trailer.str(), isUnsigned,
             site = in.site()](HostCall &call) {

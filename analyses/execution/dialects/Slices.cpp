@@ -104,6 +104,8 @@ static void translate(tensor::ParallelInsertSliceOp op, Translator &in) {
   View whole = in.sharedOutputs.at(op.getDest());
   View target = checkedSlice(op, whole, op.getSource(), in);
   checkSameShape(in, piece, {}, target.sizes);
+  if (in.program.isForProof)
+    return copy(in, piece, target);
   callHost(
       in, {piece, target, whole}, {}, {},
       [name = whole.source, site = in.site()](HostCall &call) {

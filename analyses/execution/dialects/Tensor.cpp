@@ -30,10 +30,11 @@ static void translate(tensor::SplatOp op, Translator &in) {
 void translateFromElements(Operation *op, Translator &in) {
   Type type = op->getResult(0).getType();
   Regs sizes = in.sizes(type);
-  View result = allocate(in, type, sizes);
   Regs flat = in.emit.indices(laneSizesOf(type));
   flat.insert(flat.begin(), in.emit.index(op->getNumOperands()));
-  View list = reshaped(in, result, flat);
+  View list = isSmallVector(type)
+                  ? reshaped(in, allocate(in, type, sizes), flat)
+                  : allocate(in, Element(type), flat);
   for (auto [number, element] : llvm::enumerate(op->getOperands())) {
     View place = list.part(in.emit.index(number));
     if (isShaped(element.getType()))
@@ -41,7 +42,7 @@ void translateFromElements(Operation *op, Translator &in) {
     else
       storeAt(in, place, place.offset, in.scalar(element));
   }
-  in.define(op->getResult(0), result);
+  in.define(op->getResult(0), reshaped(in, list, sizes));
 }
 
 static void translate(tensor::FromElementsOp op, Translator &in) {
@@ -64,15 +65,29 @@ static void translate(tensor::InsertOp op, Translator &in) {
 static void generateElements(Region &body, const View &target, Translator &in,
                              function_ref<Reg(RegSpan)> isWanted) {
   RegSpan sizes = RegSpan(target.sizes).take_front(body.getNumArguments());
+  auto compute = [&](RegSpan at) {
+    for (auto [argument, index] : llvm::zip(body.getArguments(), at))
+      in.define(argument, index);
+    Value element;
+    in.translateRegion(
+        body, [&](Operation *yield) { element = yield->getOperand(0); });
+    return element;
+  };
+  if (in.program.isForProof && sizes.size() == target.rank() &&
+      isPlainMapBody(body.front()))
+    return mapForProof(
+        in, {.sizes = Regs(sizes), .outputs = {target}},
+        [&](const Point &point) {
+          Regs old = point.outputs[0].parts();
+          return scalarsOf(in.emit.ifElse(
+              isWanted(point.indices), typesOf(old),
+              [&] { return in.scalar(compute(point.indices)).parts(); },
+              [&] { return old; }));
+        });
   forEachIteration(in, sizes, {}, [&](RegSpan at, RegSpan) {
     in.emit.ifThen(isWanted(at), [&] {
       Emitter::Iteration iteration = noteIteration(in, at, body.getArguments());
-      for (auto [argument, index] : llvm::zip(body.getArguments(), at))
-        in.define(argument, index);
-      Value element;
-      in.translateRegion(
-          body, [&](Operation *yield) { element = yield->getOperand(0); });
-      copy(in, in.view(element), target.part(at));
+      copy(in, in.view(compute(at)), target.part(at));
     });
     return Regs();
   });
@@ -193,6 +208,8 @@ struct Coordinates {
 static void translate(tensor::GatherOp op, Translator &in) {
   bool isReduced = op.getType().getRank() < op.getIndicesType().getRank() - 1 +
                                                 op.getSourceType().getRank();
+  if (in.program.isForProof)
+    return defineAsUnknownFunction(in);
   defineByHost(
       in, {in.view(op.getIndices()), in.view(op.getSource())}, {},
       [coordinates = Coordinates{op.getIndices(), op.getSource(),
@@ -213,6 +230,8 @@ static void translate(tensor::ScatterOp op, Translator &in) {
   bool isReduced =
       op.getSourceType().getRank() <
       op.getIndicesType().getRank() - 1 + op.getDestType().getRank();
+  if (in.program.isForProof)
+    return defineAsUnknownFunction(in);
   View whole = destinationOf(in, op.getDest());
   callHost(in, {in.view(op.getIndices()), whole, in.view(op.getSource())}, {},
            {},

@@ -106,6 +106,26 @@ static Reg collapsedStride(const View &view, const ReassociationIndices &group,
   return stride;
 }
 
+/// In a proof, a collapse and an expansion then count elements in the same way.
+static bool needsCopyToReshape(const View &view, Translator &in) {
+  return in.program.isForProof && !view.isBuffer && !view.isInRegisters();
+}
+
+template <typename Op>
+static ReshapeGroups groupsOf(Op op, size_t laneRank) {
+  size_t sourceRank = op.getSrcType().getRank();
+  size_t resultRank = op.getType().getRank();
+  ReshapeGroups groups;
+  for (const ReassociationIndices &group : op.getReassociationIndices())
+    groups.push_back(sourceRank > resultRank
+                         ? std::pair<size_t, size_t>(group.size(), 1)
+                         : std::pair<size_t, size_t>(1, group.size()));
+  if (groups.empty())
+    groups.emplace_back(sourceRank, resultRank);
+  groups.append(laneRank, {1, 1});
+  return groups;
+}
+
 template <OneOf<tensor::CollapseShapeOp, memref::CollapseShapeOp> Op>
 static void translate(Op op, Translator &in) {
   View view = in.take(op.getSrc());
@@ -124,7 +144,11 @@ static void translate(Op op, Translator &in) {
   sizes.append(lanes);
   strides.append(rowMajorStrides(lanes));
   if (!view.isBuffer)
-    return defineView(reshaped(in, view, sizes), in);
+    return defineView(
+        needsCopyToReshape(view, in)
+            ? reshapeForProof(in, view, sizes, groupsOf(op, lanes.size()))
+            : reshaped(in, view, sizes),
+        in);
   view.sizes = sizes;
   view.strides = strides;
   defineView(view, in);
@@ -147,14 +171,34 @@ static void translate(Op op, Translator &in) {
       strides[dim] = factor * stride;
   }
   sizes.append(lanes);
+  if (needsCopyToReshape(view, in))
+    return defineView(
+        reshapeForProof(in, view, sizes, groupsOf(op, lanes.size())), in);
   llvm::append_range(strides, RegSpan(view.strides).take_back(lanes.size()));
   view.sizes = sizes;
   view.strides = strides;
   defineView(view, in);
 }
 
+/// Takes a tensor and a list of sizes whose length is a constant.
+static void reshapeByList(const View &view, Value shape, Translator &in) {
+  View list = in.view(shape);
+  Regs sizes;
+  for (int64_t dim = 0; dim < *list.sizes[0].constant(); ++dim)
+    sizes.push_back(resizeSigned(
+        in.defined(loadAt(in, list, list.addressOf(in.emit.index(dim))), shape,
+                   "a size in"),
+        64));
+  sizes.append(laneSizes(in.emit.op->getResult(0).getType(), in));
+  checkSameCount(in, productOf(in.emit, view.sizes), sizes);
+  defineView(reshaped(in, view, sizes), in);
+}
+
 template <OneOf<tensor::ReshapeOp, memref::ReshapeOp> Op>
 static void translate(Op op, Translator &in) {
+  if (in.program.isForProof && isa<RankedTensorType>(op.getType()) &&
+      isa<RankedTensorType>(op.getSource().getType()))
+    return reshapeByList(in.view(op.getSource()), op.getShape(), in);
   defineByHost(
       in, {in.view(op.getSource()), in.view(op.getShape())}, {},
       [shape = Value(op.getShape()), type = Type(op.getType()),
@@ -239,11 +283,17 @@ static void translate(memref::ExtractStridedMetadataOp op, Translator &in) {
       withStatedLayout(in.view(op.getSource()), op.getSource().getType());
   Regs lanes = laneSizes(op.getSource().getType(), in);
   Reg laneCount = productOf(in.emit, lanes);
-  in.define(op.getOffset(), view.offset / laneCount);
+  // A proof follows a stride to its elements only while it is part of a view.
+  auto inElements = [&](Reg cells) {
+    return (in.program.isForProof ? convert(Opcode::Copy, cells, cells.type())
+                                  : cells) /
+           laneCount;
+  };
+  in.define(op.getOffset(), inElements(view.offset));
   for (auto [dim, size, stride] :
        llvm::enumerate(op.getSizes(), op.getStrides())) {
     in.define(size, view.sizes[dim]);
-    in.define(stride, view.strides[dim] / laneCount);
+    in.define(stride, inElements(view.strides[dim]));
   }
   view.offset = in.emit.index(0);
   view.sizes = lanes;

@@ -50,10 +50,7 @@ const Program &KeptRuns::widened(const Program &program,
     if (native == &program && wide->wideRules == rules)
       return *wide;
   return *widePrograms
-              .emplace_back(&program, std::make_unique<Program>(
-                                          program.sourceOp(), program.spelling,
-                                          program.backend, program.calls,
-                                          program.typing, rules))
+              .emplace_back(&program, std::make_unique<Program>(program, rules))
               .wide;
 }
 

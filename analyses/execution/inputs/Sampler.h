@@ -18,6 +18,9 @@ struct Effort {
   Budget::Pulse pulse;
   /// If it is set, the runs that print nothing go through it.
   KeptRuns *keptRuns = nullptr;
+  /// These two are for the proof of a comparison; see ProofOptions.
+  std::int64_t solverSteps = 0;
+  bool isOfFragment = false;
 };
 
 struct Sample {

@@ -1,6 +1,7 @@
 #include "execution/translate/Checks.h"
 
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/HostCalls.h"
 
 using namespace mlir;
@@ -148,8 +149,18 @@ View castTo(Translator &in, const View &view, Type type) {
                Indices(values.take_back(rank))},
               type);
   });
-  if (!view.isBuffer && view.isSurelyRowMajor())
+  if (in.program.isForProof) {
+    auto restate = [&](Reg actual, Reg &word) {
+      if (word != actual)
+        word = callModel(in, {ModelKind::Restate}, {actual, word},
+                         RegType::index())[0];
+    };
+    restate(view.offset, stated.offset);
+    for (auto [actual, stride] : llvm::zip(view.strides, stated.strides))
+      restate(actual, stride);
+  } else if (!view.isBuffer && view.isSurelyRowMajor()) {
     stated.strides = rowMajorStrides(stated.sizes);
+  }
   return stated;
 }
 

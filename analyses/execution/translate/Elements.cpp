@@ -1,6 +1,7 @@
 #include "execution/translate/Elements.h"
 
 #include "execution/runtime/Copying.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/HostCalls.h"
 #include "execution/translate/Traversal.h"
 #include "support/Invariant.h"
@@ -113,6 +114,8 @@ void storeAt(Translator &in, const View &view, Reg address, const Scalar &value,
 }
 
 View allocate(Translator &in, Element element, RegSpan sizes) {
+  if (in.program.isForProof)
+    return allocateForProof(in, element, sizes);
   unsigned holder = in.addTemporary();
   Reg storage = in.emit.callRuntime(
       {[holder, bytes = element.bytes()](Frame &frame, const uint64_t *count,
@@ -142,9 +145,10 @@ void copy(Translator &in, const View &source, const View &target,
   std::optional<Indices> sizes = constantsOf(target.sizes);
   if (!sizes)
     sizes = constantsOf(source.sizes);
-  if (sizes && productOf(*sizes) <= limits::maxRegisterElements)
+  if (in.program.isForProof ||
+      (sizes && productOf(*sizes) <= limits::maxRegisterElements))
     return mapOver(in,
-                   {.sizes = in.emit.indices(*sizes),
+                   {.sizes = sizes ? in.emit.indices(*sizes) : target.sizes,
                     .inputs = {source},
                     .outputs = {target},
                     .keepsTags = keepsTags},
@@ -196,6 +200,9 @@ View inStorage(Translator &in, const View &view) {
 template <typename IsGoodEnough>
 static View keepOrCopy(Translator &in, View view, unsigned holder,
                        bool copiesElements, IsGoodEnough isGoodEnough) {
+  if (in.program.isForProof)
+    return copiesElements ? copyOf(in, view, /*inRegisters=*/false)
+                          : allocate(in, view.element, view.sizes);
   Regs words;
   Descriptor descriptor = appendWords(in, view, words);
   Regs kept = in.emit.callRuntime(
@@ -232,7 +239,8 @@ static View keepOrCopy(Translator &in, View view, unsigned holder,
 
 View inRowMajorStorage(Translator &in, const View &view) {
   if (view.isUnranked || view.isBuffer ||
-      (!view.isInRegisters() && view.isSurelyRowMajor()))
+      (!view.isInRegisters() && view.isSurelyRowMajor() &&
+       !in.program.isForProof))
     return view;
   if (view.needsConstantIndices())
     return copyOf(in, view, /*inRegisters=*/false);
@@ -243,6 +251,11 @@ View inRowMajorStorage(Translator &in, const View &view) {
 View reshaped(Translator &in, const View &view, RegSpan shape) {
   if (view.isInRegisters() && !view.needsConstantIndices())
     return view.over(shape, {});
+  if (in.program.isForProof && !view.isInRegisters())
+    return shape == RegSpan(view.sizes)
+               ? view
+               : reshapeForProof(in, view, shape,
+                                 {{view.rank(), shape.size()}});
   std::optional<Indices> sizes = constantsOf(view.sizes);
   View result = view.isSurelyRowMajor() ? view
                 : view.isInRegisters() && sizes && view.offset.constant() &&
@@ -250,6 +263,8 @@ View reshaped(Translator &in, const View &view, RegSpan shape) {
                         productOf(*sizes) <= limits::maxRegisterElements
                     ? copyOf(in, view, /*inRegisters=*/true)
                     : inRowMajorStorage(in, view);
+  if (in.program.isForProof && !result.isInRegisters())
+    return reshaped(in, result, shape);
   result.sizes = Regs(shape);
   result.strides = rowMajorStrides(shape);
   return result;
@@ -276,15 +291,18 @@ View destinationOf(Translator &in, Value value, UpdateOptions options) {
   return ownCopyOf(in, in.take(value), options.overwritesAll);
 }
 
+View placeholderOf(Translator &in, Type type) {
+  Regs zeros;
+  for (RegType word : wordTypesOf(Descriptor::of(type)))
+    zeros.push_back(in.emit.constant(word, 0));
+  RegSpan words = zeros;
+  return viewOfWords(in, type, words);
+}
+
 void definePlaceholder(Translator &in, Value value) {
   Views fields;
-  for (Type field : fieldTypesOf(value.getType())) {
-    Regs zeros;
-    for (RegType type : wordTypesOf(Descriptor::of(field)))
-      zeros.push_back(in.emit.constant(type, 0));
-    RegSpan words = zeros;
-    fields.push_back(viewOfWords(in, field, words));
-  }
+  for (Type field : fieldTypesOf(value.getType()))
+    fields.push_back(placeholderOf(in, field));
   in.defineFields(value, fields);
 }
 

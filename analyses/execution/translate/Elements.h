@@ -59,7 +59,8 @@ View ownCopyOf(Translator &in, const View &view, bool overwritesAll = false);
 /// gives a copy, so that the buffer is no longer shared.
 View withoutLender(Translator &in, const View &view);
 
-/// Defines a value whose op cannot be run.
+/// These stand for a value whose op cannot be run.
+View placeholderOf(Translator &in, mlir::Type type);
 void definePlaceholder(Translator &in, mlir::Value value);
 
 } // namespace slicewise::execution

@@ -1,6 +1,7 @@
 #include "execution/translate/HostCalls.h"
 
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 
 using namespace mlir;
 
@@ -57,10 +58,16 @@ View viewOfWords(Translator &in, Type type, RegSpan &words) {
   view.strides = Regs(own.take_back(descriptor.rank));
   for (Reg size : view.sizes)
     emit.assumeBetween(size, 0, INT64_MAX);
-  view = withStatedLayout(view, type);
+  View stated = withStatedLayout(view, type);
+  if (in.program.isForProof) {
+    view.sizes = stated.sizes;
+    return view.isBuffer ? view
+                         : viewOfStorage(in, view.storage, view.element,
+                                         view.sizes, /*isBuffer=*/false);
+  }
   if (!view.isBuffer)
-    view.strides = rowMajorStrides(view.sizes);
-  return view;
+    stated.strides = rowMajorStrides(stated.sizes);
+  return stated;
 }
 
 unsigned addHolderFor(Translator &in, Type type) {

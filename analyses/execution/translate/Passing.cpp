@@ -1,6 +1,7 @@
 #include "execution/translate/Passing.h"
 
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/HostCalls.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -75,17 +76,18 @@ Regs Carried::passViews(function_ref<Views()> takeViews) {
     return llvm::is_contained(unchanged, holder);
   });
   if (!targets.empty() || !emptied.empty())
-    emit.callRuntime({[=](Frame &frame, const uint64_t *words, uint64_t *) {
-                       // The holders may swap their storage.
-                       SmallVector<StorageRef, 4> moving;
-                       for (uint64_t word : ArrayRef(words, targets.size()))
-                         moving.push_back(storageOf(word));
-                       for (unsigned holder : emptied)
-                         frame.holders[holder] = nullptr;
-                       for (auto [holder, storage] : llvm::zip(targets, moving))
-                         frame.holders[holder] = std::move(storage);
-                     }},
-                     storages);
+    emit.callForBookkeeping(
+        [=](Frame &frame, const uint64_t *words, uint64_t *) {
+          // The holders may swap their storage.
+          SmallVector<StorageRef, 4> moving;
+          for (uint64_t word : ArrayRef(words, targets.size()))
+            moving.push_back(storageOf(word));
+          for (unsigned holder : emptied)
+            frame.holders[holder] = nullptr;
+          for (auto [holder, storage] : llvm::zip(targets, moving))
+            frame.holders[holder] = std::move(storage);
+        },
+        storages);
   return regs;
 }
 
@@ -150,9 +152,11 @@ StackScope::StackScope(Translator &in, Region &region)
                              .wasInterrupted())
     return;
   height = in.emit.callRuntime(
-      {[](Frame &frame, const uint64_t *, uint64_t *result) {
-        *result = frame.machine.memory.stackHeight();
-      }},
+      {.body =
+           [](Frame &frame, const uint64_t *, uint64_t *result) {
+             *result = frame.machine.memory.stackHeight();
+           },
+       .model = {ModelKind::StackHeight}},
       {}, RegType::index())[0];
 }
 
@@ -163,6 +167,13 @@ void StackScope::end(ValueRange leaving) const {
       buffers.push_back(in.view(value));
   if (height.isNull() && buffers.empty())
     return;
+  if (in.program.isForProof) {
+    if (!height.isNull())
+      callModel(in, {ModelKind::EndScope}, height);
+    for (const View &buffer : buffers)
+      callModel(in, {ModelKind::CheckAlive}, buffer.storage);
+    return;
+  }
   callHost(in, buffers, height.isNull() ? in.emit.index(INT64_MAX) : height, {},
            [site = site](HostCall &call) {
              call.memory.endScope(call.numbers[0], site, call.views);
@@ -191,14 +202,15 @@ static Regs passViewsToCall(Translator &in, TypeRange types,
     }
   });
   if (!storages.empty())
-    in.emit.callRuntime({[emptied, count = storages.size()](
-                             Frame &frame, const uint64_t *words, uint64_t *) {
-                          for (uint64_t word : ArrayRef(words, count))
-                            frame.machine.passed.push_back(storageOf(word));
-                          for (unsigned holder : emptied)
-                            frame.holders[holder] = nullptr;
-                        }},
-                        storages);
+    in.emit.callForBookkeeping(
+        [emptied, count = storages.size()](Frame &frame, const uint64_t *words,
+                                           uint64_t *) {
+          for (uint64_t word : ArrayRef(words, count))
+            frame.machine.passed.push_back(storageOf(word));
+          for (unsigned holder : emptied)
+            frame.holders[holder] = nullptr;
+        },
+        storages);
   return words;
 }
 
@@ -222,13 +234,14 @@ Views receiveViewsFromCall(Translator &in, RegSpan words, TypeRange types) {
       holders.push_back(view.holder = addHolderFor(in, type));
   }
   if (!holders.empty())
-    in.emit.callRuntime({[holders](Frame &frame, const uint64_t *, uint64_t *) {
-                          for (auto [holder, storage] :
-                               llvm::zip_equal(holders, frame.machine.passed))
-                            frame.holders[holder] = std::move(storage);
-                          frame.machine.passed.clear();
-                        }},
-                        {});
+    in.emit.callForBookkeeping(
+        [holders](Frame &frame, const uint64_t *, uint64_t *) {
+          for (auto [holder, storage] :
+               llvm::zip_equal(holders, frame.machine.passed))
+            frame.holders[holder] = std::move(storage);
+          frame.machine.passed.clear();
+        },
+        {});
   return views;
 }
 

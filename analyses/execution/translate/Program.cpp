@@ -10,15 +10,20 @@ using namespace mlir;
 namespace slicewise::execution {
 
 Program::Program(FunctionOpInterface entry, Spelling spelling, Backend backend,
-                 Calls calls, Typing types, std::optional<WideRules> wideRules)
+                 Calls calls, Typing types, Variant variant)
     : Symbols(calls), spelling(std::move(spelling)), backend(backend),
-      typing(std::move(types)), wideRules(wideRules),
-      allowsByteViews(needsCaller(entry)), keepsExtras(wideRules.has_value()) {
+      typing(std::move(types)),
+      isForProof(std::holds_alternative<ForProof>(variant)),
+      allowsByteViews(needsCaller(entry)) {
+  if (const auto *rules = std::get_if<WideRules>(&variant))
+    wideRules = *rules;
+  keepsExtras = wideRules.has_value();
   setEntry(entry, typing.entry);
 }
 
 void Program::translate(Part &part) {
   translating = &part;
+  part.code.isForProof = isForProof;
   if (auto function = dyn_cast<func::FuncOp>(part.source)) {
     part.lowered = decompose(function, *this);
     if (part.lowered)

@@ -8,6 +8,7 @@
 #include "llvm/ADT/SmallBitVector.h"
 
 #include <set>
+#include <variant>
 
 namespace slicewise::execution {
 
@@ -38,6 +39,11 @@ struct Typing {
   bool operator==(const Typing &) const = default;
 };
 
+struct ForProof {};
+/// How a program is translated: for plain runs, for wide runs (see
+/// WideFloat.h), or for a proof (see ForProof.h).
+using Variant = std::variant<std::monostate, WideRules, ForProof>;
+
 /// What the translation of some functions has found.
 struct TranslationNotes {
   /// Why they cannot run: one note for each op.
@@ -66,10 +72,13 @@ struct TranslationNotes {
 /// must verify, and outlive the program. It is not changed.
 class Program : public TranslationNotes, public Symbols {
 public:
-  /// With `wideRules`, its runs are wide; see WideFloat.h.
   Program(mlir::FunctionOpInterface entry, Spelling spelling, Backend backend,
           Calls calls = Calls::Followed, Typing typing = {},
-          std::optional<WideRules> wideRules = {});
+          Variant variant = {});
+  /// Translates the entry of another program once more.
+  Program(const Program &plain, Variant variant)
+      : Program(plain.sourceOp(), plain.spelling, plain.backend, plain.calls,
+                plain.typing, variant) {}
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
@@ -104,6 +113,9 @@ public:
   Backend backend;
   Typing typing;
   std::optional<WideRules> wideRules;
+  const bool isForProof;
+  /// For a proof, the globals that it uses and that are not constants.
+  std::map<std::string, mlir::Operation *> variableGlobals;
   /// These two cost time in every access, and so are set only where needed.
   /// With the first, any memref may be a view of bytes. With the second, values
   /// keep their extra words; see Cell.

@@ -3,10 +3,13 @@
 #include "execution/translate/Checks.h"
 #include "execution/translate/Elements.h"
 #include "execution/translate/Floats.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/HostCalls.h"
 #include "execution/translate/OpRegistry.h"
 #include "execution/translate/Traversal.h"
 #include "execution/translate/WideOps.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -76,6 +79,27 @@ Scalar selectByCondition(Translator &in, Element type, const Scalar &condition,
                               : chosen;
 }
 
+/// Names the C++ functions that the op's rule calls, for a proof.
+static RuntimeModel laneModelOf(const ScalarOp &op) {
+  std::string name = llvm::formatv("{0} {1} {2} {3}", op.rule->name,
+                                   op.resultNumber, op.result.type(),
+                                   static_cast<int>(op.flags.rounding.value_or(
+                                       llvm::RoundingMode::Invalid)));
+  for (Element operand : op.operands)
+    name += llvm::formatv(" {0}", operand.type());
+  return {ModelKind::LaneFunction, std::move(name)};
+}
+
+/// Tells a proof if a compiler may give the op another result.
+static void noteFastMath(Translator &in, const ScalarOp &op, Reg bits) {
+  using enum arith::FastMathFlags;
+  if (arith::FastMathFlags flags = bitEnumClear(op.flags.fastMath, nnan | ninf);
+      flags != none)
+    callModel(
+        in, {.kind = ModelKind::FastMath, .number = llvm::to_underlying(flags)},
+        bits);
+}
+
 Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
   if (op.is<arith::SelectOp>())
     return selectByCondition(in, op.result, operands[0], operands[1],
@@ -87,6 +111,9 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
     code.operands.push_back(operand.bits);
   }
   code.isDefined = lessUnsigned(tag, Cell::unwrittenTag);
+  llvm::SaveAndRestore model(in.emit.laneModel, in.program.isForProof
+                                                    ? laneModelOf(op)
+                                                    : RuntimeModel());
   Reg bits = op.rule->compute(code);
   if (op.flags.isDisjoint)
     code.poisonIf(unequal(code[0] & code[1], 0));
@@ -98,6 +125,8 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
     in.program.clearsBits |= op.is<arith::AndIOp>();
     in.program.setsBits |= op.is<arith::OrIOp>();
   }
+  if (in.program.isForProof)
+    noteFastMath(in, op, bits);
   Scalar result = Scalar::withTag(bits, tag);
   if (in.program.wideRules && (op.operand().isFloat() || op.result.isFloat()))
     result = widen(in, code, operands);

@@ -4,6 +4,7 @@
 #include "execution/translate/Blocks.h"
 #include "execution/translate/DeadWork.h"
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 #include "execution/translate/OpRegistry.h"
 #include "execution/translate/Passing.h"
 #include "execution/translate/Pointers.h"
@@ -118,12 +119,13 @@ Regs Translator::sizes(Type type, ValueRange dynamicSizes) {
 
 static void emitHold(Emitter &emit, unsigned target, Reg storage,
                      unsigned emptied = noIndex) {
-  emit.callRuntime({[=](Frame &frame, const uint64_t *operands, uint64_t *) {
-                     frame.holders[target] = storageOf(operands[0]);
-                     if (emptied != noIndex)
-                       frame.holders[emptied] = nullptr;
-                   }},
-                   storage);
+  emit.callForBookkeeping(
+      [=](Frame &frame, const uint64_t *operands, uint64_t *) {
+        frame.holders[target] = storageOf(operands[0]);
+        if (emptied != noIndex)
+          frame.holders[emptied] = nullptr;
+      },
+      storage);
 }
 
 void Translator::define(Value value, const Scalar &scalar) {
@@ -243,12 +245,13 @@ void Translator::withOwnTemporaries(function_ref<void()> code) {
 
 void Translator::dropTemporaries() {
   if (!temporaries.empty())
-    emit.callRuntime({[holders = std::exchange(temporaries, {})](
-                          Frame &frame, const uint64_t *, uint64_t *) {
-                       for (unsigned holder : holders)
-                         frame.holders[holder] = nullptr;
-                     }},
-                     {});
+    emit.callForBookkeeping(
+        [holders = std::exchange(temporaries, {})](
+            Frame &frame, const uint64_t *, uint64_t *) {
+          for (unsigned holder : holders)
+            frame.holders[holder] = nullptr;
+        },
+        {});
 }
 
 Site Translator::site() {
@@ -300,6 +303,8 @@ void Translator::dispatch(Operation *op) {
       }))
     return lack(
         llvm::formatv("on more than {0:N} fields", limits::maxAggregateFields));
+  if (program.isForProof && dependsOnVscale(op))
+    return lack("for each vscale");
   OpRegistry::Translation translation = registry.translationOf(op);
   if (!translation)
     return registry.isForeign(op) ? lack("with its regions") : lack();

@@ -1,12 +1,27 @@
 #include "execution/translate/Traversal.h"
 
 #include "execution/translate/Elements.h"
+#include "execution/translate/ForProof.h"
 #include "support/Limits.h"
 
 using namespace mlir;
 
 namespace slicewise::execution {
 namespace {
+
+/// Ends the run at once if the budget cannot pay for so many points.
+void foresee(Reg points, uint64_t pointsPerStep) {
+  Emitter &emit = points.emitter();
+  if (emit.function.isForProof)
+    return;
+  emit.ifThen(points > limits::maxStepsPerThreadTask, [&] {
+    emit.callForBookkeeping(
+        [pointsPerStep](Frame &, const uint64_t *count, uint64_t *) {
+          Budget::foresee(static_cast<int64_t>(*count / pointsPerStep));
+        },
+        points);
+  });
+}
 
 /// One loop of a nest.
 struct Level {
@@ -196,12 +211,7 @@ private:
           !(points < limits::minThreadedSteps / 64).is(true))
         level->points = points;
     }
-    in.emit.ifThen(points > limits::maxStepsPerThreadTask, [&] {
-      in.emit.callRuntime({[](Frame &, const uint64_t *count, uint64_t *) {
-                            Budget::foresee(static_cast<int64_t>(*count / 8));
-                          }},
-                          points);
-    });
+    foresee(points, 8);
   }
 
   void updateOutputs(Regs &indices, function_ref<Scalars(const Point &)> body) {
@@ -220,12 +230,6 @@ private:
       for (Reg part : old.parts())
         sums.push_back(in.emit.splat(part, lanes));
     }
-    auto scalarsOf = [&](RegSpan parts) {
-      Scalars values;
-      for (; !parts.empty(); parts = parts.drop_front(3))
-        values.push_back({parts[0], parts[1], parts[2]});
-      return values;
-    };
     sums = emitNest(inner, indices, sums, [&](RegSpan at, RegSpan carried) {
       Scalars inputs;
       for (const View &input : mapping.inputs)
@@ -262,6 +266,9 @@ private:
 
 void mapOver(Translator &in, Mapping mapping,
              function_ref<Scalars(const Point &)> body) {
+  if (in.program.isForProof &&
+      llvm::none_of(mapping.outputs, std::mem_fn(&View::isInRegisters)))
+    return mapForProof(in, std::move(mapping), body);
   MappingEmitter(in, std::move(mapping)).emit(body);
 }
 
@@ -288,12 +295,7 @@ Regs forEachIteration(Translator &in, RegSpan sizes, RegSpan initial,
                       NestBody body) {
   // Without this, the outer loops of an empty space could take very long.
   Reg total = productOf(in.emit, sizes);
-  in.emit.ifThen(total > limits::maxStepsPerThreadTask, [&] {
-    in.emit.callRuntime({[](Frame &, const uint64_t *count, uint64_t *) {
-                          Budget::foresee(static_cast<int64_t>(*count));
-                        }},
-                        total);
-  });
+  foresee(total, 1);
   Regs indices;
   auto nest = [&](auto &nest, RegSpan carried) -> Regs {
     if (indices.size() == sizes.size())

@@ -29,6 +29,13 @@ Scalar Scalar::writtenAt(Site site) const {
           extra};
 }
 
+Scalars scalarsOf(RegSpan parts) {
+  Scalars values;
+  for (; !parts.empty(); parts = parts.drop_front(3))
+    values.push_back({parts[0], parts[1], parts[2]});
+  return values;
+}
+
 Scalar select(Reg condition, const Scalar &a, const Scalar &b) {
   return {select(condition, a.bits, b.bits), select(condition, a.tag, b.tag),
           select(condition, a.extra, b.extra)};

@@ -31,6 +31,9 @@ struct Scalar {
 
 using Scalars = llvm::SmallVector<Scalar, 3>;
 
+/// Takes the parts of one scalar after another.
+Scalars scalarsOf(RegSpan parts);
+
 Scalar select(Reg condition, const Scalar &a, const Scalar &b);
 
 /// A tensor, a vector or a memref: a strided view of some storage, or of

@@ -65,6 +65,14 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
         countWith(Agreement::Undecided, result));
 }
 
+static void addProof(const FunctionComparison &function, Json &entry) {
+  entry["proved"] = function.isProved;
+  if (function.isProved)
+    entry["assumptions"] = function.assumptions;
+  else if (function.agreement == Agreement::Agrees)
+    entry["whyNotProved"] = function.whyNotProved;
+}
+
 static void writeAsJson(const CompareResult &result, const CheckedFile &before,
                         const CheckedFile &after, double budget) {
   LineIndex beforeLines(before.text);
@@ -91,6 +99,7 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
                                function.beforeNotes)},
              {"after",
               sideOf(after, afterLines, function.after, function.afterNotes)}});
+    addProof(function, entry);
     if (differs)
       entry["input"] = {{"arguments", function.replay.arguments},
                         {"seed", function.replay.seed},

@@ -105,6 +105,7 @@ static Reg threeWay(ScalarCode &code) {
 static Reg isOfFloatClass(ScalarCode &code) {
   auto classes = static_cast<llvm::FPClassTest>(
       cast<LLVM::IsFPClass>(code.op.op).getBit() & llvm::fcAllFlags);
+  code.emit.laneModel.name += " " + std::to_string(classes);
   return mapLanes(code[0], RegType::boolean(), 100,
                   [classes, type = code.op.operand()](LaneOperands in) {
                     return (type.toFloat(in[0]).classify() & classes) != 0;

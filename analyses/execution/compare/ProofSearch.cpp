@@ -1,0 +1,72 @@
+#include "execution/compare/ProofSearch.h"
+
+#include "execution/smt/Limits.h"
+
+using namespace mlir;
+
+namespace slicewise::execution {
+
+using Aliases = std::map<size_t, size_t>;
+
+/// Lists the ways to make some arguments the same buffer, and stops once there
+/// are too many.
+static std::vector<Aliases>
+aliasPatterns(size_t count,
+              function_ref<bool(unsigned, unsigned)> mayBeOneBuffer) {
+  std::vector<Aliases> patterns(1);
+  for (size_t second = 0; second < count; ++second)
+    for (Aliases pattern : std::vector(patterns))
+      for (size_t first = 0; first < second; ++first)
+        if (!pattern.contains(first) && mayBeOneBuffer(first, second) &&
+            patterns.size() <= limits::maxProvedAliasPatterns)
+          patterns.emplace_back(pattern)[second] = first;
+  return patterns;
+}
+
+ProofResult
+searchForProof(const Program &before, const Program &after,
+               const Effort &effort, const Input &sample,
+               function_ref<bool(unsigned, unsigned)> mayBeOneBuffer,
+               function_ref<bool(const Input &)> differs) {
+  struct Refuted {};
+  std::vector<Aliases> patterns =
+      aliasPatterns(sample.arguments.size(), mayBeOneBuffer);
+  if (patterns.size() > limits::maxProvedAliasPatterns)
+    return {.reason = "its buffer arguments can be the same in too many ways"};
+  ProofOptions options{.solverSteps = effort.solverSteps,
+                       .isFragment = effort.isOfFragment};
+  options.pulse = [&] {
+    if (effort.pulse && !effort.pulse(0))
+      fail(FaultKind::Cancelled, "it was cancelled");
+  };
+  std::vector<Input> tried;
+  options.replay = [&](ArrayRef<Attribute> arguments) {
+    Input input = sample;
+    input.aliases = options.aliases;
+    for (auto [argument, found] : llvm::zip_equal(input.arguments, arguments))
+      if (found)
+        argument = found;
+    if (tried.size() == limits::maxReplayedCounterexamples ||
+        llvm::is_contained(tried, input))
+      return;
+    if (differs(tried.emplace_back(std::move(input))))
+      throw Refuted();
+  };
+  std::optional<ProofResult> first;
+  try {
+    for (Aliases &pattern : patterns) {
+      options.aliases = std::move(pattern);
+      ProofResult result = proveRefinement(before, after, options);
+      if (!result.isProved)
+        return result;
+      options.solverSteps -= result.solverSteps;
+      if (!first)
+        first = std::move(result);
+    }
+  } catch (const Refuted &) {
+    return {};
+  }
+  return *first;
+}
+
+} // namespace slicewise::execution

@@ -1,0 +1,58 @@
+#pragma once
+
+// The limits of a proof by the solver. All count work and none counts time, so
+// no answer depends on the machine.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace slicewise::limits {
+
+/// The terms that one attempt at a proof may make, and the instructions that it
+/// may execute.
+inline constexpr std::int64_t maxProofSteps = 400'000;
+
+/// One step of Z3, as its `rlimit` counts them, costs about this many steps of
+/// a run.
+inline constexpr std::int64_t runStepsPerSolverStep = 2'000;
+
+/// A step of Z3 on numbers takes so much longer than one on bits.
+inline constexpr std::int64_t weightOfStepOnNumbers = 8;
+
+/// The steps of Z3 for a question that only simplifies another.
+inline constexpr std::int64_t maxStepsToDecide = 100'000;
+
+/// So many such questions are asked for one goal.
+inline constexpr int maxDecisions = 300;
+
+/// A read looks through this many writes.
+inline constexpr int maxUnfoldedWrites = 600;
+
+/// The solver sees the elements of a constant of up to this size.
+inline constexpr std::int64_t maxUnfoldedDataElements = 256;
+
+/// Nested loops are unrolled if their innermost body runs at most this often.
+inline constexpr std::uint64_t maxProofUnrolling = 256;
+
+inline constexpr unsigned maxProofCallDepth = 64;
+
+/// No size of an argument, and no product of its sizes, is taken to exceed
+/// this. No machine has the memory for more.
+inline constexpr std::int64_t maxProvedElements = std::int64_t{1} << 56;
+
+/// With --alias, there is a proof for each way in which buffers can be the
+/// same. Four buffers of one type have this many.
+inline constexpr std::size_t maxProvedAliasPatterns = 15;
+
+inline constexpr std::size_t maxReplayedCounterexamples = 24;
+
+/// A counterexample has sizes up to this, if there is such a one.
+inline constexpr std::int64_t preferredCounterexampleSize = 8;
+
+/// A larger argument of a counterexample lists only the elements that matter.
+inline constexpr std::int64_t maxDenseCounterexampleElements = 64;
+
+/// A counterexample is not replayed if an argument has more elements.
+inline constexpr std::int64_t maxCounterexampleElements = 1 << 24;
+
+} // namespace slicewise::limits

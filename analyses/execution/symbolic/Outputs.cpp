@@ -1,0 +1,167 @@
+#include "execution/symbolic/Outputs.h"
+
+#include "execution/translate/Descriptor.h"
+#include "execution/translate/Values.h"
+
+using namespace mlir;
+
+namespace slicewise::execution {
+
+Outputs::Outputs(Executor &executor, ProofContext &context,
+                 const Program &program, ArrayRef<Words> words,
+                 const Outputs *before)
+    : executor(executor), context(context), shared(executor.sharedBuffers()) {
+  Emitter &emit = context.terms.emit;
+  for (auto [number, type] :
+       llvm::enumerate(program.entryOp().getResultTypes())) {
+    if (isUnranked(type))
+      throw NotProved{
+          llvm::formatv("a proof cannot compare a result of {0}", type)};
+    Descriptor descriptor = Descriptor::of(type);
+    Words own;
+    for (size_t count = 0; count < descriptor.wordCount(); ++count)
+      own.push_back(words.consume_front()[0]);
+    Result &result = results.emplace_back(
+        Result{.element = Element(type), .hasElement = emit.truth(true)});
+    if (!descriptor.hasStorage()) {
+      result.cell = {own[0].term, own[1].term, own[2].term};
+      continue;
+    }
+    if (!own[2].term.is(-1))
+      throw NotProved{"a proof cannot compare a view of bytes"};
+    result.sizes = termsOf(ArrayRef(own).slice(3, descriptor.rank));
+    result.point = before ? before->results[number].point
+                          : context.contents.anyIndexIn(result.sizes);
+    result.hasElement = isInside(emit, result.point, result.sizes);
+    Word address = own[1];
+    result.layout = {address.term};
+    for (auto [index, stride] : llvm::zip_equal(
+             result.point, ArrayRef(own).take_back(descriptor.rank))) {
+      address = address + stride * index;
+      result.layout.push_back(stride.term);
+    }
+    const SymbolicStorage &storage = executor.storageOf(own[0]);
+    result.cell = executor.load(storage, address, result.hasElement);
+    if (storage.isBuffer()) {
+      result.storage = &storage;
+      result.index = storage.indexOf(address);
+    }
+  }
+}
+
+size_t Outputs::identityOf(const SymbolicStorage *storage) const {
+  if (const auto *found = llvm::find(shared, storage); found != shared.end())
+    return found - shared.begin();
+  return shared.size() +
+         (std::ranges::find(results, storage, &Result::storage) -
+          results.begin());
+}
+
+/// Gives the bits of a float without its sign, and those of infinity. It gives
+/// nothing unless the format is laid out as IEEE's are.
+static std::optional<std::pair<Reg, Reg>> magnitudeOf(Reg bits,
+                                                      Element element) {
+  if (!element.isFloat() || !APFloat::semanticsHasInf(element.semantics()) ||
+      element.type().isF80())
+    return std::nullopt;
+  Emitter &emit = bits.emitter();
+  RegType type = RegType::integer(element.width());
+  return std::pair(
+      convert(Opcode::Bitcast, bits, type) &
+          emit.constant(type, bitsOf(APInt::getSignedMaxValue(type.width))),
+      emit.constant(type,
+                    Element::fromFloat(APFloat::getInf(element.semantics()))));
+}
+
+void Outputs::requireAllowed(Reg guard, const TermCell &old,
+                             const TermCell &now, Element element,
+                             bool isFragment, const std::string &name) {
+  if (old.parts() == now.parts())
+    return;
+  Reg isSame = haveSameBits(old.bits, now.bits);
+  if (auto earlier = magnitudeOf(old.bits, element)) {
+    auto [left, infinity] = *earlier;
+    Reg right = magnitudeOf(now.bits, element)->first;
+    isSame = isSame | ((left > infinity) & (right > infinity));
+    // The low half of the digits may differ, and so may the sign of a zero.
+    Reg near = left.like(1)
+               << APFloat::semanticsPrecision(element.semantics()) / 2;
+    RegType type = left.type();
+    Reg distance = convert(Opcode::Bitcast, old.bits, type) -
+                   convert(Opcode::Bitcast, now.bits, type);
+    looseGoals.push_back(
+        {guard & old.isDefined(),
+         now.isDefined() & (isSame | equal(left | right, 0) |
+                            lessUnsigned(distance + near, near + near))});
+  }
+  Reg isAllowed = now.isDefined() & isSame;
+  executor.require(
+      implies(guard, isFragment
+                         ? old.isRefinedBy(now) | (old.isDefined() & isAllowed)
+                         : implies(old.isDefined(), isAllowed)),
+      name + " is the same");
+}
+
+void Outputs::requireRefinementOf(
+    const Outputs &before, ArrayRef<std::pair<Element, std::string>> buffers,
+    bool isFragment) {
+  Contents &contents = context.contents;
+  Emitter &emit = context.terms.emit;
+  if (shared.size() != before.shared.size())
+    throw NotProved{
+        "the versions do not share the same buffers with other code"};
+  for (auto [number, old, now] : llvm::enumerate(before.shared, shared)) {
+    bool isNamed = number < buffers.size();
+    std::string name =
+        isNamed ? buffers[number].second : "a buffer that other code knows";
+    executor.require(implies(now->isFreed, old->isFreed),
+                     name + " is not freed");
+    if (!isNamed || old->contents == now->contents) {
+      executor.require(old->isFreed |
+                           contents.isRefinedBy(old->contents, now->contents),
+                       name + " is the same");
+      continue;
+    }
+    Regs index = contents.anyIndexIn(old->shape);
+    requireAllowed(isInside(emit, index, old->shape) & !old->isFreed,
+                   contents.read(old->contents, index),
+                   contents.read(now->contents, index), buffers[number].first,
+                   isFragment, name);
+  }
+  for (auto [number, old, now] : llvm::enumerate(before.results, results)) {
+    std::string name = "result " + std::to_string(number);
+    TermCell cell = now.cell;
+    cell.bits = convert(Opcode::Bitcast, cell.bits, old.cell.bits.type());
+    requireAllowed(old.hasElement, old.cell, cell, old.element, isFragment,
+                   name);
+    executor.require(areEqual(emit, old.sizes, now.sizes),
+                     name + " has the same shape");
+    if (!old.storage || !now.storage)
+      continue;
+    size_t identity = identityOf(now.storage);
+    if (identity != before.identityOf(old.storage) ||
+        old.storage->kind != now.storage->kind)
+      throw NotProved{name + " is not the same buffer in both versions"};
+    // A write through one view shows in another, or in a buffer of the
+    // caller's.
+    if (identity < shared.size() || isFragment ||
+        std::ranges::count(results, now.storage, &Result::storage) > 1)
+      executor.require(
+          implies(old.hasElement,
+                  areEqual(emit, old.index, now.index) &
+                      isInside(emit, now.index, now.storage->shape)),
+          name + " is the same part of its buffer");
+    if (isFragment)
+      executor.require(
+          areEqual(emit, old.layout, now.layout) &
+              areEqual(emit, old.storage->shape, now.storage->shape),
+          name + " has the same offset and strides");
+  }
+}
+
+void Outputs::searchForLargeDifference() {
+  for (const Claim &goal : looseGoals)
+    context.solver.prove(goal.guard, goal.holds);
+}
+
+} // namespace slicewise::execution

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "execution/symbolic/Executor.h"
+#include "execution/translate/Program.h"
+
+namespace slicewise::execution {
+
+/// What a caller can see after an execution: its results, and the buffers that
+/// outside code knows.
+class Outputs {
+public:
+  /// Takes the words that the program has returned. `before` is null for the
+  /// version before.
+  Outputs(Executor &executor, ProofContext &context, const Program &program,
+          llvm::ArrayRef<Words> words, const Outputs *before);
+
+  /// Adds the goals that these refine the outputs of the version before.
+  /// `buffers` and `isFragment` are as in Arguments and ProofOptions.
+  void
+  requireRefinementOf(const Outputs &before,
+                      llvm::ArrayRef<std::pair<Element, std::string>> buffers,
+                      bool isFragment);
+  /// A float that is only rounded differently refutes a proof, but is no
+  /// difference. This has the solver look for one that is far off.
+  void searchForLargeDifference();
+
+private:
+  struct Result {
+    Element element;
+    Regs sizes;
+    /// An arbitrary index, whether it is inside, and the cell that is there.
+    Regs point;
+    Reg hasElement;
+    TermCell cell;
+    /// Only a buffer has these: its storage, the element's index in that, and
+    /// the offset and the strides.
+    const SymbolicStorage *storage = nullptr;
+    Regs index;
+    Regs layout;
+  };
+
+  void requireAllowed(Reg guard, const TermCell &old, const TermCell &now,
+                      Element element, bool isFragment,
+                      const std::string &name);
+  /// Tells the buffers apart that a caller can: the shared ones, and then those
+  /// that are returned.
+  size_t identityOf(const SymbolicStorage *storage) const;
+
+  Executor &executor;
+  ProofContext &context;
+  std::vector<Result> results;
+  llvm::SmallVector<SymbolicStorage *> shared;
+  std::vector<Claim> looseGoals;
+};
+
+} // namespace slicewise::execution

@@ -79,6 +79,7 @@ struct Analyzer::State {
     RuleRunner runner(read(unit), request,
                       {.rules = request.rules,
                        .edits = !isForEditor,
+                       .solver = request.detail == Detail::ProvedEdits,
                        .coverage = isForEditor && !unit.isAbridged},
                       bench);
     CheckResult result = runner.check();
@@ -103,6 +104,7 @@ struct Analyzer::State {
                       {.rules = request.rules,
                        .focus = touchesCursor,
                        .edits = request.wantsEdits,
+                       .solver = true,
                        .refactorings = request.wantsRefactorings},
                       bench);
     std::set<Span> hazards(request.hazards.begin(), request.hazards.end());

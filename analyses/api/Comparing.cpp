@@ -286,11 +286,19 @@ private:
     Effort effort = effortOf(settings, bench.progress);
     effort.attempts = limits::maxInputAttempts;
     effort.searchDivisor *= shares;
-    if (settings.proofDivisor > 0)
+    uint64_t site =
+        rules::Progress::solverSite - earlier.spanOf(earlier.op).begin;
+    const char *whyNoProof =
+        old.calls == Program::Calls::Opaque ? "it is in a long chain of calls"
+        : llvm::is_contained(request.crashSites, site)
+            ? "the solver crashed, or took too long for one step"
+            : nullptr;
+    if (!whyNoProof)
       effort.solverSteps =
           std::max<int64_t>(effort.steps / settings.proofDivisor / shares /
                                 limits::runStepsPerSolverStep,
                             1);
+    effort.aroundProof = bench.progress.markingAs(site);
     // A program with opaque calls is made for this one comparison.
     if (old.calls == Program::Calls::Followed)
       effort.keptRuns = &kept.runs;
@@ -304,9 +312,9 @@ private:
     result.message = comparison.message;
     result.inputCount = comparison.inputCount;
     result.tally = comparison.tally;
-    result.isProved = comparison.proof.isProved;
-    result.assumptions = std::move(comparison.proof.assumptions);
-    result.whyNotProved = std::move(comparison.proof.reason);
+    result.proof = std::move(comparison.proof);
+    if (whyNoProof)
+      result.proof.reason = whyNoProof;
     result.canRunBefore =
         old.lacks.empty() && (!now.lacks.empty() || canBeCompared(old, now));
     result.beforeNotes = earlier.notesOf(comparison.before, old);

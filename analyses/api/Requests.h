@@ -64,6 +64,10 @@ enum class Detail : std::uint8_t {
   Coverage,
   /// A report needs the edits of every fix.
   Edits,
+  /// A report that hands the edits on also needs to know for sure which are
+  /// safe,
+  /// and so has Z3 prove what it can.
+  ProvedEdits,
 };
 
 struct CheckRequest : Analysis {

@@ -45,8 +45,7 @@ struct RunSettings {
   /// With this, a comparison is undecided as soon as results are far apart,
   /// which saves the runs that would confirm a difference.
   bool wantsOnlyAgreement = false;
-  /// The proof of a comparison gets 1/`proofDivisor` of the budget. With 0,
-  /// none is tried.
+  /// The proof of a comparison gets 1/`proofDivisor` of the budget.
   std::int64_t proofDivisor = 8;
 };
 
@@ -153,11 +152,7 @@ struct FunctionComparison {
   /// Whether the result is undecided because a version has an op that slicewise
   /// cannot run.
   bool hasUnsupportedOp = false;
-  /// Whether the versions agree on all inputs, and what that proof assumes. If
-  /// they agree only on those that were tried, `whyNotProved` says why.
-  bool isProved = false;
-  std::vector<std::string> assumptions;
-  std::string whyNotProved;
+  ProofStatus proof;
 };
 
 struct CompareResult {
@@ -201,6 +196,8 @@ struct CompareRequest {
   /// Whether other comparisons of these texts will follow, so that the worker
   /// should keep their runs. The request must then refer to no file's bytes.
   bool keepsStages = false;
+  /// The proofs that ended the worker in an earlier attempt; see Progress.
+  std::vector<std::uint64_t> crashSites;
 };
 
 } // namespace slicewise::api

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace slicewise {
 
@@ -46,6 +48,25 @@ struct FloatRule {
   Kind kind = Kind::Rounding;
   double relative = 0;
   double absolute = 0;
+};
+
+/// Says whether versions that agree do so on all inputs.
+struct ProofStatus {
+  /// Gives a sentence on what a proof assumes, or nothing.
+  std::string describeAssumptions() const {
+    std::string text;
+    for (const std::string &assumption : assumptions)
+      text += (text.empty()                         ? "the proof assumes that "
+               : &assumption == &assumptions.back() ? ", and that "
+                                                    : ", that ") +
+              assumption;
+    return text;
+  }
+
+  bool isProved = false;
+  std::vector<std::string> assumptions;
+  /// It says why they are not proved.
+  std::string reason;
 };
 
 inline std::string_view nameOf(Agreement agreement) {

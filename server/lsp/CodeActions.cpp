@@ -170,7 +170,7 @@ private:
 };
 
 /// Passes the findings at the cursor to `done`. The edits of their fixes are
-/// built only if `wantsEdits`.
+/// built if `wantsEdits`, or if one of them may yet be proved.
 void findFindingsAt(Document &document, Span cursor, bool wantsEdits,
                     const Callback<Findings> &done) {
   document.analyze(Depth::Rewrites, [=, &document](Outcome<Findings> all) {
@@ -179,7 +179,12 @@ void findFindingsAt(Document &document, Span cursor, bool wantsEdits,
         return !finding.statement.touches(cursor) &&
                !finding.span.touches(cursor);
       });
-    if (all && wantsEdits)
+    // Only then does the solver see a fix, and its title says if it is safe.
+    auto mayBeProved = [](const Finding &finding) {
+      return finding.severity == Severity::Hint &&
+             !llvm::all_of(finding.fixes, std::mem_fn(&Fix::safe));
+    };
+    if (all && (wantsEdits || llvm::any_of(*all, mayBeProved)))
       document.buildEdits(std::move(*all), done);
     else
       done(std::move(all));

@@ -140,6 +140,11 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
           {"after",
            json::Object{{"range", after->rangeOf(function.after)},
                         {"notes", after->notesOf(function.afterNotes)}}}};
+      entry["proved"] = function.proof.isProved;
+      if (function.proof.isProved)
+        entry["assumptions"] = textsOf(function.proof.assumptions);
+      else if (function.agreement == Agreement::Agrees)
+        entry["whyNotProved"] = validText(function.proof.reason);
       if (function.agreement == Agreement::Differs)
         entry["replay"] =
             validText(replayCommand(function.replay, path, budget));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnostics/Agreement.h"
 #include "diagnostics/Finding.h"
 #include "support/Lines.h"
 
@@ -31,6 +32,15 @@ inline Json notesOf(const std::vector<Note> &notes, const LineIndex &lines) {
 
 inline Json textOrNull(const std::string &text) {
   return text.empty() ? Json() : Json(text);
+}
+
+/// Adds the keys that say whether a function's agreement is proved.
+inline void addProofStatus(bool agrees, const ProofStatus &proof, Json &entry) {
+  entry["proved"] = proof.isProved;
+  if (proof.isProved)
+    entry["assumptions"] = proof.assumptions;
+  else if (agrees)
+    entry["whyNotProved"] = proof.reason;
 }
 
 inline void writeJson(const Json &value, llvm::raw_ostream &out) {

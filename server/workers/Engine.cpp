@@ -134,6 +134,8 @@ void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
       llvm::append_range(analysis->crashSites, attempts->crashSites);
       analysis->depth = std::min(analysis->depth, attempts->depth);
     }
+    if (auto *comparison = std::get_if<CompareRequest>(&request))
+      comparison->crashSites = attempts->crashSites;
     return encode(std::move(request));
   };
   auto finish = [this,

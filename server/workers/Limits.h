@@ -114,6 +114,9 @@ inline constexpr double slowRunDivisor = 2048;
 /// inputs. See `RunSettings::searchDivisor`.
 inline constexpr std::int64_t blameSearchDivisor = 8192;
 
+/// The same for the proof of each pair. See `RunSettings::proofDivisor`.
+inline constexpr std::int64_t blameProofDivisor = 32;
+
 /// After this many comparisons exceed the budget no more are run, since each
 /// costs a whole budget and lowering makes no function quicker.
 inline constexpr size_t maxBudgetOverruns = 2;

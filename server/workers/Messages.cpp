@@ -98,9 +98,10 @@ FIELDS(ShownValue, name, attribute, undefinedCount)
 FIELDS(RunTally, steps, droppedCount, isOverBudget, longestRun)
 FIELDS(ValueType, definition, number, type)
 FIELDS(EmittedDiagnostic, kind, message, line)
+FIELDS(ProofStatus, isProved, assumptions, reason)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
        before, after, beforeNotes, afterNotes, remarks, tally, canRunBefore,
-       reliesOn, hasUnsupportedOp, isProved, assumptions, whyNotProved)
+       reliesOn, hasUnsupportedOp, proof)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        detail, wantsSummary)
@@ -122,7 +123,7 @@ FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks,
        bytecode)
 FIELDS(CompareRequest, content, after, settings, pairs, first, typed, afterName,
        firstName, typedName, mayRelyOnCallees, beforeBytecode, afterBytecode,
-       keepsStages)
+       keepsStages, crashSites)
 
 FIELDS(RequestError, cause, message)
 FIELDS(CheckResult, findings, crashSites, isUnread, verdicts, exits, unverified,

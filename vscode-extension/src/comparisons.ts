@@ -15,6 +15,9 @@ interface FunctionComparison {
   outcome: "agrees" | "differs" | "undecided";
   message: string;
   remarks: string[];
+  proved: boolean;
+  assumptions?: string[];
+  whyNotProved?: string;
   before: { range: lsp.Range; notes: Note[] };
   after: { range: lsp.Range; notes: Note[] };
   replay?: string;
@@ -95,14 +98,18 @@ function verdictOf({ outcome, message }: FunctionComparison): string {
 
 function detailsOf(compared: FunctionComparison): string[] {
   const replay = compared.replay ? [`To repeat it: ${compared.replay}`] : [];
-  return [`@${compared.name}: ${verdictOf(compared)}`, ...compared.remarks, ...replay];
+  const proof = compared.whyNotProved
+    ? [`It is not proved: ${compared.whyNotProved}.`]
+    : (compared.assumptions ?? []).map((assumption) => `The proof assumes that ${assumption}.`);
+  return [`@${compared.name}: ${verdictOf(compared)}`, ...proof, ...compared.remarks, ...replay];
 }
 
 function summaryOf({ functions, onlyBefore, onlyAfter, beforeError, afterError }: Comparison, name: string): string {
   const count = (wanted: string) => functions.filter(({ outcome }) => outcome === wanted).length;
+  const agreeing = `${count("agrees")} agree (${functions.filter(({ proved }) => proved).length} proved)`;
   const alone = onlyBefore.length + onlyAfter.length;
   return [
-    `Compared with ${name}: ${count("agrees")} agree, ${count("differs")} differ, ${count("undecided")} undecided.`,
+    `Compared with ${name}: ${agreeing}, ${count("differs")} differ, ${count("undecided")} undecided.`,
     alone > 0 && `Functions that only one side has: ${alone}.`,
     beforeError && `Not all of ${name} can be read: ${beforeError}.`,
     afterError && `Not all of this file can be read: ${afterError}.`,

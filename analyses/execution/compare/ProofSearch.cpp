@@ -2,6 +2,8 @@
 
 #include "execution/smt/Limits.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 using namespace mlir;
 
 namespace slicewise::execution {
@@ -23,7 +25,7 @@ aliasPatterns(size_t count,
   return patterns;
 }
 
-ProofResult
+ProofStatus
 searchForProof(const Program &before, const Program &after,
                const Effort &effort, const Input &sample,
                function_ref<bool(unsigned, unsigned)> mayBeOneBuffer,
@@ -33,8 +35,7 @@ searchForProof(const Program &before, const Program &after,
       aliasPatterns(sample.arguments.size(), mayBeOneBuffer);
   if (patterns.size() > limits::maxProvedAliasPatterns)
     return {.reason = "its buffer arguments can be the same in too many ways"};
-  ProofOptions options{.solverSteps = effort.solverSteps,
-                       .isFragment = effort.isOfFragment};
+  ProofOptions options{.isFragment = effort.isOfFragment};
   options.pulse = [&] {
     if (effort.pulse && !effort.pulse(0))
       fail(FaultKind::Cancelled, "it was cancelled");
@@ -52,14 +53,16 @@ searchForProof(const Program &before, const Program &after,
     if (differs(tried.emplace_back(std::move(input))))
       throw Refuted();
   };
-  std::optional<ProofResult> first;
+  int64_t steps = effort.solverSteps;
+  std::optional<ProofStatus> first;
+  effort.aroundProof(true);
+  llvm::scope_exit leave([&] { effort.aroundProof(false); });
   try {
     for (Aliases &pattern : patterns) {
       options.aliases = std::move(pattern);
-      ProofResult result = proveRefinement(before, after, options);
+      ProofStatus result = proveRefinement(before, after, options, steps);
       if (!result.isProved)
         return result;
-      options.solverSteps -= result.solverSteps;
       if (!first)
         first = std::move(result);
     }

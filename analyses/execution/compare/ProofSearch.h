@@ -11,7 +11,7 @@ namespace slicewise::execution {
 ///
 /// `mayBeOneBuffer` says which two arguments may be the same buffer, and there
 /// is a proof for each way in which they can be.
-ProofResult
+ProofStatus
 searchForProof(const Program &before, const Program &after,
                const Effort &effort, const Input &sample,
                llvm::function_ref<bool(unsigned, unsigned)> mayBeOneBuffer,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "execution/compare/Trial.h"
-#include "execution/symbolic/Proof.h"
 
 namespace slicewise::execution {
 
@@ -18,7 +17,7 @@ struct RunComparison {
   RunTally tally;
   std::vector<std::string> remarks;
   /// If the versions agree, this says whether they do so on all inputs.
-  ProofResult proof;
+  ProofStatus proof;
 };
 
 enum class InputRange : std::uint8_t {

@@ -21,6 +21,9 @@ struct Effort {
   /// These two are for the proof of a comparison; see ProofOptions.
   std::int64_t solverSteps = 0;
   bool isOfFragment = false;
+  /// It is told when a proof begins and ends, so that a crash of the solver can
+  /// be told from any other.
+  std::function<void(bool isInside)> aroundProof = [](bool) {};
 };
 
 struct Sample {

@@ -19,6 +19,14 @@ inline constexpr std::int64_t runStepsPerSolverStep = 2'000;
 /// A step of Z3 on numbers takes so much longer than one on bits.
 inline constexpr std::int64_t weightOfStepOnNumbers = 8;
 
+/// One query gets at most this many steps, whatever the budget. A worker is
+/// taken to hang if it shows no progress for 10 seconds, and this takes
+/// about 2.
+inline constexpr std::int64_t maxStepsOfQuery = 8'000'000;
+
+/// The steps of Z3 for the proof of one fix.
+inline constexpr std::int64_t maxSolverStepsForFix = 2'000'000;
+
 /// The steps of Z3 for a question that only simplifies another.
 inline constexpr std::int64_t maxStepsToDecide = 100'000;
 

@@ -31,7 +31,7 @@ z3::check_result Session::run(z3::solver &solver, const Query &query) {
                        ? 1
                        : limits::weightOfStepOnNumbers;
   int64_t steps =
-      std::min({query.steps, stepsLeft, int64_t{INT32_MAX}}) / weight;
+      std::min({query.steps, stepsLeft, limits::maxStepsOfQuery}) / weight;
   if (steps <= 0)
     return z3::unknown;
   z3::params limit(context);

@@ -123,13 +123,20 @@ SymbolicStorage &Arguments::allocate(Executor &executor,
   }
   SymbolicStorage &storage = executor.allocate(kind, argument.sizes, words);
   Contents &contents = context.contents;
+  Regs index = contents.anyIndexOf(argument.contents);
+  if (storage.isFlat) {
+    Reg rest = contents.anyIndexIn(storage.shape)[0];
+    for (auto [at, size] :
+         llvm::zip(llvm::reverse(index), llvm::reverse(storage.sizes))) {
+      at = binary(Opcode::RemU, rest, size);
+      rest = binary(Opcode::DivU, rest, size);
+    }
+  }
   storage.contents =
       storage.shape == contents.shapeOf(argument.contents)
           ? argument.contents
-          : contents.generate(
-                storage.shape,
-                contents.read(argument.contents,
-                              contents.anyIndexOf(argument.contents)));
+          : contents.generate(storage.shape,
+                              contents.read(argument.contents, index));
   // If only the version after has a buffer here, it may overwrite that.
   storage.isShared = isa<MemRefType>(argument.type);
   return storage;

@@ -116,7 +116,7 @@ Word Executor::merge(Reg condition, const Word &a, const Word &b) {
     return compute(Opcode::Select, {{condition}, a, b}, a.term.type());
   SymbolicStorage first = storageOf(a);
   SymbolicStorage second = storageOf(b);
-  if (first.isBuffer() || second.isBuffer() || first.rank != second.rank ||
+  if (first.isBuffer() || second.isBuffer() || first.rank() != second.rank() ||
       state.map)
     refuse("that chooses between buffers");
   // Nothing writes a tensor once it has been passed on.
@@ -124,7 +124,7 @@ Word Executor::merge(Reg condition, const Word &a, const Word &b) {
       contents.choose(condition, first.contents, second.contents);
   SymbolicStorage &merged =
       allocate(Storage::Kind::Value,
-               RegSpan(contents.shapeOf(chosen)).take_front(first.rank));
+               RegSpan(contents.shapeOf(chosen)).take_front(first.rank()));
   merged.contents = chosen;
   merged.isSealed = true;
   return wordOf(merged);

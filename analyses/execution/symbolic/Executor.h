@@ -29,6 +29,9 @@ struct ProofContext {
   Solver &solver;
   /// It only serves to call pure runtime functions on constants.
   Frame &frame;
+  /// Whether a version ignores the rows of a buffer. Buffers of static sizes
+  /// are then kept flat, which the solver finds harder.
+  bool hasFlatBuffers = false;
   /// A loop is unrolled if the innermost body then runs at most this often.
   std::uint64_t maxUnrolling = 1;
   /// Whether a greater limit could have unrolled another loop.

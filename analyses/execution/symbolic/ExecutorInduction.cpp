@@ -93,9 +93,10 @@ private:
         continue;
       }
       ContentsId id = ids.consume_front();
-      SymbolicStorage &tensor = executor.allocate(
-          Storage::Kind::Value, RegSpan(contents.shapeOf(id))
-                                    .take_front(executor.storageOf(word).rank));
+      SymbolicStorage &tensor =
+          executor.allocate(Storage::Kind::Value,
+                            RegSpan(contents.shapeOf(id))
+                                .take_front(executor.storageOf(word).rank()));
       tensor.contents = id;
       tensor.isSealed = true;
       word = executor.wordOf(tensor);
@@ -116,7 +117,7 @@ private:
         if (isStorage(a) &&
             (executor.storageOf(a).isBuffer() ||
              executor.storageOf(b).isBuffer() ||
-             executor.storageOf(a).rank != executor.storageOf(b).rank))
+             executor.storageOf(a).rank() != executor.storageOf(b).rank()))
           executor.refuse("that carries another buffer in each iteration");
         if (!isStorage(a) ||
             executor.storageOf(a).contents != executor.storageOf(b).contents)

@@ -18,7 +18,7 @@ SymbolicStorage &Executor::allocate(Storage::Kind kind, RegSpan sizes,
     refuse("that needs memory for each element");
   terms.spend(8);
   return state.storages.emplace_back(state.storages.size(), kind, sizes, layout,
-                                     guard);
+                                     guard, context.hasFlatBuffers);
 }
 
 SmallVector<SymbolicStorage *> Executor::sharedBuffers() {
@@ -172,7 +172,9 @@ Words Executor::runMemoryModel(const RuntimeModel &model,
   }
   case ModelKind::AllocateData: {
     SymbolicStorage &storage = allocate(kind, emit.indices(model.data.sizes));
-    storage.contents = contents.data(model.cellType, storage.shape, model.data);
+    storage.contents = contents.data(
+        model.cellType, storage.shape,
+        storage.isFlat ? model.data.reshaped(model.data.count()) : model.data);
     return {wordOf(storage)};
   }
   case ModelKind::FindGlobal:

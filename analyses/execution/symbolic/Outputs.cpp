@@ -41,11 +41,12 @@ Outputs::Outputs(Executor &executor, ProofContext &context,
       result.layout.push_back(stride.term);
     }
     const SymbolicStorage &storage = executor.storageOf(own[0]);
-    result.cell = executor.load(storage, address, result.hasElement);
-    if (storage.isBuffer()) {
+    if (storage.isBuffer())
       result.storage = &storage;
-      result.index = storage.indexOf(address);
-    }
+    // The elements of a shared buffer are compared anyway.
+    bool isView = before && before->results[number].storage && storage.isShared;
+    result.cell = isView ? before->results[number].cell
+                         : executor.load(storage, address, result.hasElement);
   }
 }
 
@@ -116,6 +117,10 @@ void Outputs::requireRefinementOf(
         isNamed ? buffers[number].second : "a buffer that other code knows";
     executor.require(implies(now->isFreed, old->isFreed),
                      name + " is not freed");
+    // Other code may run beside a fragment, and see a write that changes
+    // nothing.
+    if (isFragment && executor.hasWritten && old->contents != now->contents)
+      throw NotProved{name + " is written in another way"};
     if (!isNamed || old->contents == now->contents) {
       executor.require(old->isFreed |
                            contents.isRefinedBy(old->contents, now->contents),
@@ -142,20 +147,18 @@ void Outputs::requireRefinementOf(
     if (identity != before.identityOf(old.storage) ||
         old.storage->kind != now.storage->kind)
       throw NotProved{name + " is not the same buffer in both versions"};
+    if (identity >= shared.size() && !isFragment &&
+        std::ranges::count(results, now.storage, &Result::storage) == 1)
+      continue;
     // A write through one view shows in another, or in a buffer of the
     // caller's.
-    if (identity < shared.size() || isFragment ||
-        std::ranges::count(results, now.storage, &Result::storage) > 1)
-      executor.require(
-          implies(old.hasElement,
-                  areEqual(emit, old.index, now.index) &
-                      isInside(emit, now.index, now.storage->shape)),
-          name + " is the same part of its buffer");
-    if (isFragment)
-      executor.require(
-          areEqual(emit, old.layout, now.layout) &
-              areEqual(emit, old.storage->shape, now.storage->shape),
-          name + " has the same offset and strides");
+    Reg isSame = areEqual(emit, old.storage->shape, now.storage->shape) &
+                 equal(old.layout[0], now.layout[0]);
+    for (auto [dim, size] : llvm::enumerate(old.sizes))
+      isSame = isSame & (equal(old.layout[1 + dim], now.layout[1 + dim]) |
+                         (isFragment ? emit.truth(false) : size <= 1));
+    executor.require(isFragment ? isSame : implies(old.hasElement, isSame),
+                     name + " has the same offset and strides");
   }
 }
 

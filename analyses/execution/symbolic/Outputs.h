@@ -32,10 +32,8 @@ private:
     Regs point;
     Reg hasElement;
     TermCell cell;
-    /// Only a buffer has these: its storage, the element's index in that, and
-    /// the offset and the strides.
+    /// Only a buffer has these. The layout is its offset and its strides.
     const SymbolicStorage *storage = nullptr;
-    Regs index;
     Regs layout;
   };
 

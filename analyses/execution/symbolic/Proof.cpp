@@ -21,7 +21,12 @@ public:
       : before(before), after(after), options(options), allowed(solverSteps),
         machine{before, Memory(before.sites), Transcript({})},
         solver(terms, contents, stepsLeft, options.pulse),
-        context{terms, contents, solver, frame, maxUnrolling} {}
+        context{terms,
+                contents,
+                solver,
+                frame,
+                ignoresRows(before) || ignoresRows(after),
+                maxUnrolling} {}
 
   /// Gives what the proof assumes, or throws NotProved.
   std::vector<std::string> run() {
@@ -80,18 +85,27 @@ public:
   int64_t spent() const { return allowed - stepsLeft; }
 
 private:
-  static bool usesIndex(const Program &program) {
-    return llvm::any_of(program.functions, [](Operation *function) {
+  static bool hasOp(const Program &program,
+                    function_ref<bool(Operation *)> isIt) {
+    return llvm::any_of(program.functions, [&](Operation *function) {
       return function
-          ->walk([](Operation *op) {
-            return llvm::any_of(
-                       op->getOperandTypes(),
-                       [](Type type) { return Element(type).type().isIndex(); })
-                       ? WalkResult::interrupt()
-                       : WalkResult::advance();
+          ->walk([&](Operation *op) {
+            return isIt(op) ? WalkResult::interrupt() : WalkResult::advance();
           })
           .wasInterrupted();
     });
+  }
+  static bool usesIndex(const Program &program) {
+    return hasOp(program, [](Operation *op) {
+      return llvm::any_of(op->getOperandTypes(), [](Type type) {
+        return scalarTypeOf(type).isIndex();
+      });
+    });
+  }
+  static bool ignoresRows(const Program &program) {
+    return hasOp(
+        program,
+        llvm::IsaPred<memref::CollapseShapeOp, memref::ReinterpretCastOp>);
   }
 
   const Program &before;
@@ -109,8 +123,8 @@ private:
 
 } // namespace
 
-ProofResult proveRefinement(const Program &before, const Program &after,
-                            const ProofOptions &options) {
+ProofStatus proveRefinement(const Program &before, const Program &after,
+                            const ProofOptions &options, int64_t &solverSteps) {
   Program earlier(before, ForProof());
   Program later(after, ForProof());
   for (const Program *program : {&earlier, &later})
@@ -119,12 +133,10 @@ ProofResult proveRefinement(const Program &before, const Program &after,
   if (earlier.tosaCount > later.tosaCount && later.tosaCount == 0)
     return {.reason = "the version before is known only through MLIR's own "
                       "lowering of TOSA"};
-  ProofResult result;
+  ProofStatus result;
   // Loops that both versions have are cheaper to pair than to unroll.
   for (uint64_t maxUnrolling : {uint64_t{1}, limits::maxProofUnrolling}) {
-    ProofAttempt attempt(earlier, later, options,
-                         options.solverSteps - result.solverSteps,
-                         maxUnrolling);
+    ProofAttempt attempt(earlier, later, options, solverSteps, maxUnrolling);
     try {
       result.assumptions = attempt.run();
       result.isProved = true;
@@ -134,7 +146,7 @@ ProofResult proveRefinement(const Program &before, const Program &after,
     } catch (const z3::exception &error) {
       result.reason = "the solver failed: " + std::string(error.msg());
     }
-    result.solverSteps += attempt.spent();
+    solverSteps -= attempt.spent();
     if (result.isProved || !attempt.mayUnrollMore())
       break;
   }

@@ -15,8 +15,6 @@
 namespace slicewise::execution {
 
 struct ProofOptions {
-  /// The steps that Z3 may take in all.
-  std::int64_t solverSteps = 0;
   /// It is called often, and may throw to end the proof.
   std::function<void()> pulse = [] {};
   /// The versions are a part of a function, and not all of one. Their arguments
@@ -30,17 +28,10 @@ struct ProofOptions {
   std::function<void(llvm::ArrayRef<mlir::Attribute>)> replay;
 };
 
-struct ProofResult {
-  bool isProved = false;
-  /// If it is proved, these complete "the proof assumes that".
-  std::vector<std::string> assumptions;
-  /// Otherwise this says why not.
-  std::string reason;
-  std::int64_t solverSteps = 0;
-};
-
 /// The programs must be able to run, and have compatible signatures.
-ProofResult proveRefinement(const Program &before, const Program &after,
-                            const ProofOptions &options);
+/// `solverSteps` goes down by the steps that Z3 takes.
+ProofStatus proveRefinement(const Program &before, const Program &after,
+                            const ProofOptions &options,
+                            std::int64_t &solverSteps);
 
 } // namespace slicewise::execution

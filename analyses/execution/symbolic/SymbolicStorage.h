@@ -9,11 +9,13 @@ namespace slicewise::execution {
 /// index in its own shape, and not by an address.
 struct SymbolicStorage {
   /// `layout` has the offset and the strides, and is empty for row-major order.
+  /// With `prefersFlat`, a buffer of static sizes has one dimension.
   SymbolicStorage(unsigned number, Storage::Kind kind, RegSpan sizes,
-                  RegSpan layout, Reg guard);
+                  RegSpan layout, Reg guard, bool prefersFlat);
 
   /// Gives the offset, the sizes and the strides.
   Words words() const;
+  size_t rank() const { return sizes.size(); }
   Regs indexOf(const Word &address) const;
   /// Gives how far a stride of a view moves the index.
   Regs stepOf(const Word &stride) const;
@@ -21,11 +23,12 @@ struct SymbolicStorage {
 
   unsigned number;
   Storage::Kind kind;
-  size_t rank;
-  /// These have a last dimension more than the rank, of the size 1, unless the
-  /// last stride is 1 already.
+  Regs sizes;
+  /// Unless it is flat, these are its sizes and strides. They then have one
+  /// more dimension, of the size 1, if the last stride is not 1 already.
   Regs shape;
   Regs strides;
+  bool isFlat;
   Reg offset;
   bool isRowMajor;
   /// It exists only where this is true.
@@ -37,9 +40,6 @@ struct SymbolicStorage {
   bool isSealed = false;
   /// Whether code outside the function knows it.
   bool isShared = false;
-
-private:
-  Regs split(const Word &distance, bool mayDivide) const;
 };
 
 } // namespace slicewise::execution

@@ -266,8 +266,13 @@ private:
 
 void mapOver(Translator &in, Mapping mapping,
              function_ref<Scalars(const Point &)> body) {
-  if (in.program.isForProof &&
-      llvm::none_of(mapping.outputs, std::mem_fn(&View::isInRegisters)))
+  // A proof takes the lanes of a short vector one by one, as a run does.
+  std::optional<Indices> sizes = constantsOf(mapping.sizes);
+  bool isOnLanes =
+      llvm::any_of(mapping.outputs, std::mem_fn(&View::isInRegisters)) ||
+      (llvm::any_of(mapping.inputs, std::mem_fn(&View::needsConstantIndices)) &&
+       sizes && productOf(*sizes) <= limits::maxRegisterElements);
+  if (in.program.isForProof && !isOnLanes)
     return mapForProof(in, std::move(mapping), body);
   MappingEmitter(in, std::move(mapping)).emit(body);
 }

@@ -64,7 +64,8 @@ private:
     version->unit = std::move(unit);
     const ParsedUnit &parsed =
         version->parsed.emplace(bench.context, version->unit);
-    RuleOptions ruleOptions{.rules = request.rules, .edits = true};
+    RuleOptions ruleOptions{
+        .rules = request.rules, .edits = true, .solver = true};
     if (dirtyRanges) {
       llvm::DenseSet<mlir::Operation *> near =
           dirtyRanges->opsNear(parsed.ownedOps(), parsed.map());

@@ -107,8 +107,8 @@ private:
       ParsedUnit parsed(bench.context, unit);
       const SourceMap &map = parsed.map();
       RuleRunner runner(parsed, request,
-                        {.rules = request.rules, .edits = true}, bench,
-                        history.size());
+                        {.rules = request.rules, .edits = true, .solver = true},
+                        bench, history.size());
       StepRound round(map);
       sinceLastSweep.add(inThisSweep);
       DenseSet<Operation *> near =

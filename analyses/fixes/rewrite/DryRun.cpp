@@ -90,7 +90,7 @@ static bool keepsTypesOfOtherUses(const Window &after) {
 }
 
 DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
-                         Purpose purpose, bool buildsEdits) {
+                         Purpose purpose, const DryRunOptions &options) {
   Window after(scope);
   PatternRewriter rewriter(scope.root->getContext());
   rewriter.setListener(&after);
@@ -108,7 +108,7 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
     return {};
   bool isWritable = keepsTypesOfOtherUses(after);
   std::optional<Translation> translation;
-  if (isWritable && buildsEdits)
+  if (isWritable && options.buildsEdits)
     translation = translate(before, after, scope, map, dominance);
   std::optional<EditedWindow> edited;
   std::optional<Fragment> written;
@@ -128,8 +128,16 @@ DryRunResult DryRun::run(const Scope &scope, const Rewrite &rewrite,
   if (runs.agreement == Agreement::Differs)
     return {};
   std::string summary = summarize(after, scope, map);
-  if (!isWritable || (buildsEdits && !written))
+  if (!isWritable || (options.buildsEdits && !written))
     return {true, std::nullopt, summary};
+  if (runs.agreement == Agreement::Agrees && options.aroundProof) {
+    RunComparison solved = proveBySolver(
+        before, written.value_or(after.fragment()), options.aroundProof);
+    if (solved.proof.isProved) {
+      meaning = Meaning::Same;
+      runs.inputCount = 0;
+    }
+  }
   Proposal proposal =
       translation ? std::move(translation->proposal) : Proposal();
   proposal.safe =

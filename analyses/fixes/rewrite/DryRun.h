@@ -20,6 +20,16 @@ enum class Purpose : std::uint8_t {
   Repair,
 };
 
+/// How much a dry run does beyond checking the rewritten IR.
+struct DryRunOptions {
+  /// Without this, the proposal has no edits, and writing them may still turn
+  /// out to be impossible.
+  bool buildsEdits = false;
+  /// If this is set, Z3 gets the rewrites that the quick proof leaves
+  /// undecided. See `Effort::aroundProof`.
+  std::function<void(bool isInside)> aroundProof;
+};
+
 struct DryRunResult {
   /// Whether the rewrite matched and its result verifies. A simplification must
   /// also not have been found to change the meaning.
@@ -37,10 +47,8 @@ class DryRun {
 public:
   explicit DryRun(const parse::SourceMap &map) : map(map) {}
 
-  /// Without `buildsEdits`, this checks only the rewritten IR. The proposal
-  /// then has no edits, and writing them may still turn out to be impossible.
   DryRunResult run(const Scope &scope, const Rewrite &rewrite, Purpose purpose,
-                   bool buildsEdits);
+                   const DryRunOptions &options);
 
 private:
   const parse::SourceMap &map;

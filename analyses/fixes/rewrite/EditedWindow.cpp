@@ -151,6 +151,7 @@ std::optional<Fragment> EditedWindow::verifiedFragment() const {
       fragment.effects.push_back(op);
     if (op->getName().getStringRef() != outputsOpName)
       continue;
+    fragment.function = op->getParentOfType<func::FuncOp>();
     llvm::append_range(fragment.outputs, op->getOperands());
     if (fragment.inputs.empty())
       for (const std::string &name : inputNames)

@@ -1,4 +1,5 @@
 #include "fixes/rewrite/Refutation.h"
+#include "execution/smt/Limits.h"
 
 using namespace mlir;
 
@@ -8,10 +9,24 @@ using namespace execution;
 using namespace parse;
 using namespace proof;
 
-/// Clones the window into a function that returns the window's outputs.
-static OwningOpRef<func::FuncOp> asFunction(const Window &window) {
-  OwningOpRef<func::FuncOp> function = window.function().clone();
+/// Clones the function that has a fragment into one that takes the fragment's
+/// inputs, and returns its outputs.
+static OwningOpRef<func::FuncOp> asFunction(const Fragment &fragment) {
+  IRMapping clones;
+  OwningOpRef<func::FuncOp> function =
+      cast<func::FuncOp>(fragment.function->clone(clones));
   Block &body = function->front();
+  // In an edited window, the inputs are the results of placeholder ops.
+  llvm::SmallSetVector<Operation *, 4> placeholders;
+  for (Value input : fragment.inputs) {
+    Value clone = clones.lookup(input);
+    if (!clone.getDefiningOp())
+      continue;
+    placeholders.insert(clone.getDefiningOp());
+    clone.replaceAllUsesWith(body.addArgument(clone.getType(), clone.getLoc()));
+  }
+  for (Operation *placeholder : placeholders)
+    placeholder->erase();
   SmallVector<Value> outputs = body.back().getOperands();
   function->walk([](Operation *op) {
     if (op->getName().getStringRef() == outputsOpName)
@@ -30,8 +45,8 @@ RunComparison runBoth(const Window &before, const Window &after,
   // prove nothing.
   if (!before.fragment().knownExtents.empty())
     return {};
-  OwningOpRef<func::FuncOp> earlier = asFunction(before);
-  OwningOpRef<func::FuncOp> later = asFunction(after);
+  OwningOpRef<func::FuncOp> earlier = asFunction(before.fragment());
+  OwningOpRef<func::FuncOp> later = asFunction(after.fragment());
   auto nameOf = [&](Value value) {
     auto argument = dyn_cast<BlockArgument>(value);
     return argument && isa<func::FuncOp>(argument.getOwner()->getParentOp())
@@ -64,6 +79,28 @@ RunComparison runBoth(const Window &before, const Window &after,
           "in a run" +
               (choices.empty() ? "" : " with " + llvm::join(choices, ", ")) +
               ", " + comparison.message};
+}
+
+RunComparison proveBySolver(const Window &before, const Fragment &after,
+                            std::function<void(bool)> aroundProof) {
+  // The loop around a parallel insert has one iteration, which would hide that
+  // a rewrite makes the real iterations overlap.
+  if (!before.function().getOps<scf::ForallOp>().empty())
+    return {};
+  OwningOpRef<func::FuncOp> earlier = asFunction(before.fragment());
+  OwningOpRef<func::FuncOp> later = asFunction(after);
+  Program first(*earlier, {}, Backend::Stepped);
+  Program second(*later, {}, Backend::Stepped);
+  // One input is enough to show that the proof is not about code that always
+  // has a fault.
+  return compareByRunning({first, second, {FloatRule::Kind::Exact}}, {},
+                          {.steps = stepsPerSecond / 400,
+                           .attempts = 48,
+                           .searchDivisor = INT32_MAX,
+                           .solverSteps = limits::maxSolverStepsForFix,
+                           .isOfFragment = true,
+                           .aroundProof = std::move(aroundProof)},
+                          InputRange::Plain);
 }
 
 } // namespace slicewise::fixes

@@ -12,4 +12,9 @@ namespace slicewise::fixes {
 execution::RunComparison runBoth(const Window &before, const Window &after,
                                  const parse::SourceMap &map);
 
+/// Has Z3 try to prove a rewrite, bit for bit and in any surroundings.
+execution::RunComparison proveBySolver(const Window &before,
+                                       const proof::Fragment &after,
+                                       std::function<void(bool)> aroundProof);
+
 } // namespace slicewise::fixes

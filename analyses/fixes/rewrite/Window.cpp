@@ -132,6 +132,7 @@ Fragment Window::fragment() const {
       llvm::map_to_vector(originalInputs,
                           [&](Value value) { return cloneOf(value); }),
       outputsOp->getOperands(), knownExtents};
+  fragment.function = function();
   llvm::append_range(fragment.outputs, body->getParentOp()->getResults());
   llvm::copy_if(statements(), std::back_inserter(fragment.effects), hasEffects);
   return fragment;

@@ -18,6 +18,8 @@ struct Fragment {
   llvm::SmallVector<ExtentFact, 0> knownExtents;
   /// The ops that touch memory, in order.
   llvm::SmallVector<mlir::Operation *> effects;
+  /// The function that has all of its ops.
+  mlir::Operation *function = nullptr;
 };
 
 /// The name of the op whose operands stand for the uses outside a fragment.

@@ -22,6 +22,9 @@ public:
 
   void setCurrent(mlir::Operation *op);
   bool hasCrashedOn(mlir::Operation *op) const;
+  bool hasSolverCrashed() const {
+    return llvm::is_contained(crashSites, Progress::solverSite);
+  }
 
   fixes::Rewrite fold();
   /// Returns a rewrite that applies the first pattern that matches and has

@@ -47,7 +47,10 @@ void Sink::markLegacyOp(Operation *op, ArrayRef<Edit> upgrade) {
 DryRunResult Sink::attempt(const Scope &scope, const Rewrite &rewrite,
                            Purpose purpose) {
   Depth outer = upstream.progress.depth.exchange(Depth::Rewrites);
-  DryRunResult result = dryRun.run(scope, rewrite, purpose, ruleOptions.edits);
+  DryRunOptions options{ruleOptions.edits};
+  if (ruleOptions.solver && !upstream.hasSolverCrashed())
+    options.aroundProof = upstream.progress.markingAs(Progress::solverSite);
+  DryRunResult result = dryRun.run(scope, rewrite, purpose, options);
   upstream.progress.depth = outer;
   return result;
 }

@@ -38,6 +38,8 @@ struct RuleOptions {
   std::function<bool(mlir::Operation *)> focus;
   /// Whether to compute the text edits of fixes, or only check that they apply.
   bool edits = false;
+  /// Whether to have Z3 prove the fixes that the quick proof cannot.
+  bool solver = false;
   /// Whether to add the accessed range of each dimension to a slice's verdict.
   bool coverage = false;
   /// Whether to offer every rewrite of an op, and not only its first hint.

@@ -56,6 +56,13 @@ void BisectionVerdict::addAgreement(const FunctionComparison &comparison,
                                     size_t stage, size_t changeCount) {
   verdict.stage = stage;
   comparedCount += changeCount;
+  provedCount += comparison.proof.isProved ? changeCount : 0;
+  if (!comparison.proof.isProved && proof.reason.empty())
+    proof.reason =
+        "at stage " + std::to_string(stage) + ", " + comparison.proof.reason;
+  for (const std::string &assumption : comparison.proof.assumptions)
+    if (!llvm::is_contained(proof.assumptions, assumption))
+      proof.assumptions.push_back(assumption);
   for (const std::string &remark : comparison.remarks)
     if (!llvm::is_contained(remarks, remark))
       remarks.push_back(remark);
@@ -186,6 +193,13 @@ FunctionVerdict BisectionVerdict::conclude(const BisectionState &state,
   result.message = comparedCount == 0
                        ? "no dump shows a change of it"
                        : "agrees across " + countOf(comparedCount, "change");
+  if (comparedCount > 0 && provedCount == comparedCount) {
+    result.proof = {true, proof.assumptions};
+    result.message += ", and is proved for all inputs";
+  } else {
+    result.proof.reason =
+        comparedCount == 0 ? "nothing was compared" : proof.reason;
+  }
   return result;
 }
 

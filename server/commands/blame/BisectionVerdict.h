@@ -42,6 +42,8 @@ private:
   const BlameSettings &settings;
   FunctionVerdict verdict;
   size_t comparedCount = 0;
+  size_t provedCount = 0;
+  ProofStatus proof;
   /// The remarks of the comparisons that agreed.
   std::vector<std::string> remarks;
 };

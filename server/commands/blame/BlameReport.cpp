@@ -87,6 +87,8 @@ static void writeVerdict(const BlameResult &result,
                                         : "stages {0} ({1}) to {2} ({3}): {4}",
                   gap.first, passOf(result.stages[gap.first]), gap.last,
                   passOf(result.stages[gap.last]), gap.reason));
+  if (!verdict.proof.assumptions.empty())
+    writeLine("  note: ", verdict.proof.describeAssumptions());
   for (const std::string &remark : verdict.remarks)
     writeLine("  note: ", remark);
 }
@@ -132,6 +134,7 @@ static Json toJson(const FunctionVerdict &verdict) {
   Json json{{"name", verdict.name},         {"outcome", verdict.outcomeName()},
             {"stage", verdict.stage},       {"message", verdict.message},
             {"notJudged", std::move(gaps)}, {"remarks", verdict.remarks}};
+  addProofStatus(verdict.outcome == BlameStatus::Agrees, verdict.proof, json);
   if (verdict.fault == FunctionVerdict::Fault::None)
     return json;
   json["pass"] =

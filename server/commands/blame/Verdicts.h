@@ -56,6 +56,8 @@ struct FunctionVerdict {
   std::string message;
   std::vector<UnjudgedStages> gaps;
   std::vector<std::string> remarks;
+  /// For a function that agrees, it is proved if each of its changes is.
+  ProofStatus proof;
 
   // The remaining members describe a fault. They are set even if no one pass
   // can be blamed for it.

@@ -25,6 +25,7 @@ void VersionRuns::start(const ComparedVersions &versions) {
   RunSettings own = settings;
   own.searchDivisor = limits::blameSearchDivisor;
   own.leastInputs = 1;
+  own.proofDivisor = limits::blameProofDivisor;
   own.wantsOnlyAgreement = versions.spansChanges;
   own.function = versions.before->function().definition->name;
   engine.submit<CompareRequest>(

@@ -38,7 +38,11 @@ FileRun::FileRun(const FoundFile &file, const CheckOptions &options,
                  Engine &engine, Verifier &verifier, FileOutcome &outcome)
     : path(file.path), isAmongTests(file.isAmongTests), options(options),
       outcome(outcome),
-      document(engine, policyFor(file, options), Detail::Edits),
+      document(engine, policyFor(file, options),
+               llvm::is_contained({ReportFormat::Json, ReportFormat::Sarif},
+                                  options.format)
+                   ? Detail::ProvedEdits
+                   : Detail::Edits),
       verifier(verifier) {
   outcome.checked.path =
       path == standardInputPath ? options.search.stdinFilename : path;

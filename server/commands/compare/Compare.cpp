@@ -40,6 +40,8 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
     out << printable("@" + function.replay.function + ": " +
                      (isUndecided ? "undecided: " : "") + function.message)
         << "\n";
+    if (!function.proof.assumptions.empty())
+      out << "  note: " << function.proof.describeAssumptions() << "\n";
     for (const std::string &remark : function.remarks)
       out << "  note: " << printable(remark) << "\n";
     writeTextNotes(before, "before", function.beforeNotes, out);
@@ -59,18 +61,14 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
                    << "\n";
   if (result.functions.size() > 1)
     llvm::errs() << llvm::formatv(
-        "{0} functions: {1} agree, {2} differ, {3} undecided.\n",
+        "{0} functions: {1} agree ({2} proved), {3} differ, {4} undecided.\n",
         result.functions.size(), countWith(Agreement::Agrees, result),
+        llvm::count_if(result.functions,
+                       [](const FunctionComparison &function) {
+                         return function.proof.isProved;
+                       }),
         countWith(Agreement::Differs, result),
         countWith(Agreement::Undecided, result));
-}
-
-static void addProof(const FunctionComparison &function, Json &entry) {
-  entry["proved"] = function.isProved;
-  if (function.isProved)
-    entry["assumptions"] = function.assumptions;
-  else if (function.agreement == Agreement::Agrees)
-    entry["whyNotProved"] = function.whyNotProved;
 }
 
 static void writeAsJson(const CompareResult &result, const CheckedFile &before,
@@ -99,7 +97,8 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
                                function.beforeNotes)},
              {"after",
               sideOf(after, afterLines, function.after, function.afterNotes)}});
-    addProof(function, entry);
+    addProofStatus(function.agreement == Agreement::Agrees, function.proof,
+                   entry);
     if (differs)
       entry["input"] = {{"arguments", function.replay.arguments},
                         {"seed", function.replay.seed},

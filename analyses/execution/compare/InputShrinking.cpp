@@ -62,7 +62,8 @@ public:
     bool isPlain = isPlainSeed(best.seed);
     // A complex number is always written out, as other numbers are.
     for (auto [number, parameter] : llvm::enumerate(parameters))
-      if (isFree(number) && (!isPlain || isa<ComplexType>(parameter)))
+      if (isFree(number) && (!isPlain || isa<ComplexType>(parameter) ||
+                             hasData(best.arguments[number])))
         spellOutElements(number);
     if (!isPlain)
       simplifyData();
@@ -160,21 +161,23 @@ private:
     return false;
   }
 
-  /// Replaces a small generated argument with explicit elements, then zeroes or
+  /// Writes out the elements of a small argument, then zeroes or
   /// simplifies those that the difference does not need.
   void spellOutElements(size_t number) {
-    auto toFill = dyn_cast<TypeAttr>(best.arguments[number]);
-    if (!toFill || !isShaped(toFill.getValue()))
+    Attribute argument = best.arguments[number];
+    auto toFill = dyn_cast<TypeAttr>(argument);
+    Type type = toFill ? toFill.getValue() : typeOfData(argument);
+    if (!isShaped(type))
       return;
-    Type type = toFill.getValue();
     Element element(type);
     int64_t count = productOf(sizesOf(type));
     if (count == 0 || count > limits::maxSpelledOutElements ||
         (!laneSizesOf(type).empty() && !element.isComplexPart()) ||
         element.isForeign())
       return;
-    Shaped value = seededValue(element, sizesOf(type), best.seed, number + 1,
-                               best.numbers);
+    Shaped value = toFill ? seededValue(element, sizesOf(type), best.seed,
+                                        number + 1, best.numbers)
+                          : valueOf(argument, 0).copied();
     auto becomes = [&](int64_t first, int64_t length, uint64_t bits) {
       Shaped changed = value.copied();
       bool isChanged = false;

@@ -25,22 +25,26 @@ aliasPatterns(size_t count,
   return patterns;
 }
 
-ProofStatus
+std::optional<ProofStatus>
 searchForProof(const Program &before, const Program &after,
                const Effort &effort, const Input &sample,
+               const InputHints &hints,
                function_ref<bool(unsigned, unsigned)> mayBeOneBuffer,
                function_ref<bool(const Input &)> differs) {
   struct Refuted {};
   std::vector<Aliases> patterns =
       aliasPatterns(sample.arguments.size(), mayBeOneBuffer);
   if (patterns.size() > limits::maxProvedAliasPatterns)
-    return {.reason = "its buffer arguments can be the same in too many ways"};
-  ProofOptions options{.isFragment = effort.isOfFragment};
+    return ProofStatus{
+        .reason = "its buffer arguments can be the same in too many ways"};
+  ProofOptions options{.isFragment = effort.isOfFragment,
+                       .sizeParameters = hints.sizeParameters};
   options.pulse = [&] {
     if (effort.pulse && !effort.pulse(0))
       fail(FaultKind::Cancelled, "it was cancelled");
   };
   std::vector<Input> tried;
+  bool needsExtremeSize = false;
   options.replay = [&](ArrayRef<Attribute> arguments) {
     Input input = sample;
     input.aliases = options.aliases;
@@ -50,8 +54,15 @@ searchForProof(const Program &before, const Program &after,
     if (tried.size() == limits::maxReplayedCounterexamples ||
         llvm::is_contained(tried, input))
       return;
-    if (differs(tried.emplace_back(std::move(input))))
+    bool isExtreme = llvm::any_of(hints.sizeParameters, [&](size_t number) {
+      auto size = dyn_cast<IntegerAttr>(input.arguments[number]);
+      return size && size.getValue().abs().ugt(limits::maxCounterexampleSize);
+    });
+    if (!differs(tried.emplace_back(std::move(input))))
+      return;
+    if (!isExtreme)
       throw Refuted();
+    needsExtremeSize = true;
   };
   int64_t steps = effort.solverSteps;
   std::optional<ProofStatus> first;
@@ -61,15 +72,18 @@ searchForProof(const Program &before, const Program &after,
     for (Aliases &pattern : patterns) {
       options.aliases = std::move(pattern);
       ProofStatus result = proveRefinement(before, after, options, steps);
+      if (needsExtremeSize)
+        return ProofStatus{.reason = "they differ if an argument that is a "
+                                     "size or an index is extreme"};
       if (!result.isProved)
         return result;
       if (!first)
         first = std::move(result);
     }
   } catch (const Refuted &) {
-    return {};
+    return std::nullopt;
   }
-  return *first;
+  return first;
 }
 
 } // namespace slicewise::execution

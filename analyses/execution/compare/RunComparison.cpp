@@ -3,6 +3,7 @@
 #include "execution/compare/InputShrinking.h"
 #include "execution/compare/ProofSearch.h"
 #include "execution/runtime/Layout.h"
+#include "execution/smt/Terms.h" /*DBG*/
 #include "support/Limits.h"
 #include "support/Plural.h"
 
@@ -150,9 +151,9 @@ private:
       verdict.proof.reason = "some floats do not have the same bits";
     if (!verdict.proof.reason.empty())
       return verdict;
-    std::optional<std::pair<Input, Difference>> found;
-    verdict.proof = searchForProof(
-        versions.before, versions.after, effort, agreeing.front(),
+    std::pair<Input, Difference> found;
+    std::optional<ProofStatus> proof = searchForProof(
+        versions.before, versions.after, effort, agreeing.front(), hints,
         [&](unsigned first, unsigned second) {
           return range == InputRange::WholeWithAliases &&
                  mayBeOneBuffer(first, second);
@@ -161,10 +162,11 @@ private:
           TrialResult result = retry(input);
           if (result.kind == Kind::Differs)
             found = {input, std::move(result.difference)};
-          return found.has_value();
+          return result.kind == Kind::Differs;
         });
-    if (found)
-      return differsOn(std::move(found->first), std::move(found->second));
+    if (!proof)
+      return differsOn(std::move(found.first), std::move(found.second));
+    verdict.proof = std::move(*proof);
     if (verdict.proof.isProved)
       verdict.message += ", and is proved for all";
     return verdict;
@@ -369,6 +371,16 @@ RunComparison compareByRunning(VersionPair versions, const Input &given,
   try {
     Search search(versions, before, *types, given, effort, range);
     RunComparison verdict = search.run();
+    /*DBG*/ if (getenv("SW_CHECK") && verdict.agreement == Agreement::Differs &&
+                verdict.input.aliases.empty()) {
+      int64_t steps = 4000000;
+      ProofStatus st = proveRefinement(before, after, {}, steps);
+      dbg() << (st.isProved ? "FALSE " : "ok ") << verdict.message << " | "
+            << st.reason << "\n";
+      if (st.isProved) {
+        dbg() << *before.sourceOp() << "\n" << *after.sourceOp() << "\n";
+      }
+    }
     if (verdict.agreement == Agreement::Differs || !search.differedOutsideFirst)
       return verdict;
     // A lowered stage allows many more sizes than its source, so the search may

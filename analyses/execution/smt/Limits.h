@@ -60,7 +60,8 @@ inline constexpr std::int64_t preferredCounterexampleSize = 8;
 /// A larger argument of a counterexample lists only the elements that matter.
 inline constexpr std::int64_t maxDenseCounterexampleElements = 64;
 
-/// A counterexample is not replayed if an argument has more elements.
-inline constexpr std::int64_t maxCounterexampleElements = 1 << 24;
+/// A counterexample counts only if no size, index or number of elements exceeds
+/// this. Passes take it that those are far from the ends of their types.
+inline constexpr std::int64_t maxCounterexampleSize = 1 << 24;
 
 } // namespace slicewise::limits

@@ -73,8 +73,9 @@ Session::Result Session::check(const Query &query) {
            isShared ? std::exchange(sharedFactCount, query.facts.size()) : 0))
     solver.add(encoder.encode(fact));
   z3::expr condition = encoder.encode(query.condition);
-  z3::expr preference =
-      query.replay ? encoder.encode(query.preference) : context.bool_val(true);
+  z3::expr_vector preferences(context);
+  for (Reg preference : query.replay ? query.preferences : RegSpan())
+    preferences.push_back(encoder.encode(preference));
   solver.add(encoder.takeLemmas());
   solver.push();
   llvm::scope_exit forget([&] { solver.pop(); });
@@ -84,10 +85,16 @@ Session::Result Session::check(const Query &query) {
     return result == z3::unsat ? Result::Impossible : Result::OutOfSteps;
   if (query.replay) {
     z3::model model = solver.get_model();
-    if (!model.eval(preference, /*model_completion=*/true).is_true()) {
+    for (const z3::expr &preference : preferences) {
+      if (model.eval(preference, /*model_completion=*/true).is_true())
+        break;
+      solver.push();
+      llvm::scope_exit forgetIt([&] { solver.pop(); });
       solver.add(preference);
-      if (run(solver, query) == z3::sat)
+      if (run(solver, query) == z3::sat) {
         model = solver.get_model();
+        break;
+      }
     }
     Regs roots(query.facts);
     roots.push_back(query.condition);

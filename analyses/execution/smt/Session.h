@@ -17,7 +17,7 @@ public:
     Reg condition;
     std::int64_t steps = 0;
     /// These two are as in Solver.
-    Reg preference;
+    RegSpan preferences;
     llvm::function_ref<void(const Counterexample &)> replay;
   };
   enum class Result : std::uint8_t {

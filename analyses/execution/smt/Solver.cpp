@@ -9,8 +9,7 @@ namespace slicewise::execution {
 
 Solver::Solver(Terms &terms, Contents &contents, int64_t &steps,
                std::function<void()> pulse)
-    : preference(terms.emit.truth(true)), terms(terms), contents(contents),
-      steps(steps), pulse(std::move(pulse)) {}
+    : terms(terms), contents(contents), steps(steps), pulse(std::move(pulse)) {}
 
 Solver::~Solver() = default;
 
@@ -120,7 +119,7 @@ Solver::Answer Solver::prove(Reg guard, Reg goal) {
         assume(emit.truth(true), fact);
     Session::Result result = session().check(
         {encoding, hasFacts ? expandedFacts() : RegSpan(), negation,
-         steps / share, preference,
+         steps / share, preferences,
          isWhole && hasFacts && replay
              ? llvm::function_ref<void(const Counterexample &)>(replay)
              : nullptr});

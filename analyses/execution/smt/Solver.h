@@ -43,8 +43,8 @@ public:
 
   /// It is shown each counterexample, and may throw to end the proof.
   std::function<void(const Counterexample &)> replay;
-  /// If it can, a counterexample makes this true.
-  Reg preference;
+  /// A counterexample makes the first of these true that it can.
+  Regs preferences;
 
 private:
   enum class Depth : std::uint8_t { NotShared, All };

@@ -9,6 +9,16 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
+void Arguments::preferSmall(Reg size) {
+  Regs &preferences = context.solver.preferences;
+  preferences.resize(2, context.terms.emit.truth(true));
+  size = resizeSigned(size, std::max(size.type().width, 64U));
+  for (auto [preference, bound] :
+       llvm::zip(preferences, std::array{limits::preferredCounterexampleSize,
+                                         limits::maxCounterexampleSize}))
+    preference = preference & (size <= bound) & (size >= -bound);
+}
+
 Arguments::Argument Arguments::unknownOf(Type type, bool mayBeUndefined) {
   Terms &terms = context.terms;
   Emitter &emit = terms.emit;
@@ -31,8 +41,7 @@ Arguments::Argument Arguments::unknownOf(Type type, bool mayBeUndefined) {
     if (size.constant())
       continue;
     emit.assumeBetween(size, 0, limits::maxProvedElements);
-    solver.preference =
-        solver.preference & (size <= limits::preferredCounterexampleSize);
+    preferSmall(size);
   }
   solver.assumeIfNonlinear(productOf(emit, argument.sizes) <=
                            limits::maxProvedElements);
@@ -88,6 +97,9 @@ Arguments::Arguments(ProofContext &context, const Program &before,
       throw NotProved{llvm::formatv("an argument is {0} before, and {1} after",
                                     type, later)};
     arguments.push_back(unknownOf(type, options.isFragment));
+    if (type.isIntOrIndex() &&
+        options.sizeParameters.contains(parameter.getArgNumber()))
+      preferSmall(arguments.back().scalar.bits);
     if (!isa<BaseMemRefType>(type) ||
         aliases.contains(parameter.getArgNumber()))
       continue;
@@ -181,8 +193,11 @@ Attribute Arguments::elementsIn(const Argument &argument,
   };
   Indices sizes = llvm::map_to_vector<4>(argument.sizes, numberOf);
   Element element(argument.type);
-  if (llvm::any_of(sizes, [](int64_t size) { return size < 0; }) ||
-      productOf(sizes) > limits::maxCounterexampleElements)
+  if (llvm::any_of(sizes,
+                   [](int64_t size) {
+                     return size < 0 || size > limits::maxCounterexampleSize;
+                   }) ||
+      productOf(sizes) > limits::maxCounterexampleSize)
     return {};
   std::map<Indices, uint64_t> cells;
   for (Reg read : example.reads) {

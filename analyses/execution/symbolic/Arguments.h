@@ -31,6 +31,7 @@ private:
     ContentsId contents = 0;
   };
 
+  void preferSmall(Reg size);
   Argument unknownOf(mlir::Type type, bool mayBeUndefined);
   void addGlobals(const Program &before, const Program &after);
   mlir::Attribute elementsIn(const Argument &argument,

@@ -23,6 +23,8 @@ struct ProofOptions {
   bool isFragment = false;
   /// Maps a buffer argument to an earlier one that is the same buffer.
   std::map<size_t, size_t> aliases;
+  /// See InputHints.
+  std::set<size_t> sizeParameters;
   /// Gets arguments on which the versions may differ. Those that the solver
   /// says nothing of are null. It may throw to end the proof.
   std::function<void(llvm::ArrayRef<mlir::Attribute>)> replay;

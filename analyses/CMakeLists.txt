@@ -38,7 +38,7 @@ slicewise_layer(core IR FOLDERS execution/runtime execution/core USES diagnostic
 slicewise_layer(backends IR FOLDERS execution/backends USES core)
 slicewise_layer(translate IR FOLDERS execution/translate execution/dialects execution/dialects/llvm
                 execution/dialects/gpu USES backends parse)
-slicewise_layer(smt IR FOLDERS execution/smt USES translate LINKS ${Z3_LIBRARY})
+slicewise_layer(smt IR FOLDERS execution/smt USES translate LINKS Z3::Z3)
 slicewise_layer(symbolic IR FOLDERS execution/symbolic USES smt)
 slicewise_layer(compare IR FOLDERS execution/inputs execution/compare USES symbolic)
 slicewise_layer(rewrite IR FOLDERS fixes/rewrite USES equivalence compare)

@@ -19,6 +19,8 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 # Debian's Z3 has no CMake package.
 find_path(Z3_INCLUDE_DIR z3++.h PATH_SUFFIXES z3 REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
+add_library(Z3::Z3 UNKNOWN IMPORTED)
+set_target_properties(Z3::Z3 PROPERTIES IMPORTED_LOCATION ${Z3_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${Z3_INCLUDE_DIR})
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 find_program(CCACHE_PROGRAM ccache)

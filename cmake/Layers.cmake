@@ -1,7 +1,7 @@
 # Clang blames our std::stable_sort for a deprecated call inside libstdc++ 12.
 add_compile_options(-Wall -Wextra -Wno-deprecated-declarations -Wno-missing-field-initializers
                     $<$<BOOL:${SLICEWISE_WERROR}>:-Werror>)
-include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${DTL_INCLUDE_DIR} ${Z3_INCLUDE_DIR})
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${DTL_INCLUDE_DIR})
 
 # slicewise_layer(NAME [IR] [FOLDERS FOLDER...] [USES LAYER...] [LINKS LIBRARY...]) makes a library of the sources
 # that are directly in those folders, or in the folder NAME. It can include only its own headers and those of the

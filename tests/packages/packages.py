@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["SLICEWISE_PACKAGES"]).resolve()
 SYSTEM_PATH = "/usr/bin:/bin"
 COMPILED_IN = ["llvm-22-dev", "libmlir-22-dev", "nlohmann-json3-dev", "libcli11-dev", "libdtl-dev",
-               "libboost-context1.74-dev"]
+               "libboost-context1.74-dev", "libz3-dev"]
 
 FAULTY = """func.func @pad(%patch: tensor<3x3xf32>, %image: tensor<?x?xf32>) -> tensor<?x?xf32> {
   %r = tensor.insert_slice %patch into %image[0, 0] [900, 3] [1, 1] : tensor<3x3xf32> into tensor<?x?xf32>

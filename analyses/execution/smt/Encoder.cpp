@@ -71,6 +71,8 @@ z3::expr Encoder::encodePart(Reg term) {
                         operands);
   if (opcode == Opcode::Select)
     return z3::ite(operands[0], operands[1], operands[2]);
+  if (opcode == Opcode::Equal && hasNumbers && operands[1].is_numeral())
+    products.expectFactor(operands[1]);
   if (opcode == Opcode::Equal || opcode == Opcode::NotEqual)
     return opcode == Opcode::Equal ? operands[0] == operands[1]
                                    : operands[0] != operands[1];
@@ -84,7 +86,7 @@ z3::expr Encoder::encodePart(Reg term) {
                                   : std::nullopt;
   if (exact)
     return *exact;
-  isApproximate = true;
+  hasUnknownPrimitive = true;
   std::string name = symbol ? "s" + std::to_string(definition.details[0])
                             : "p" + std::to_string(llvm::to_underlying(opcode));
   z3::expr result = applyUnknown(name, term, operands);
@@ -96,6 +98,12 @@ z3::expr Encoder::encodePart(Reg term) {
     lemmas.push_back(result == applyUnknown(name, term, operands));
   }
   return result;
+}
+
+z3::expr Encoder::takeLemmas() {
+  z3::expr all = z3::mk_and(lemmas);
+  lemmas.resize(0);
+  return all;
 }
 
 z3::expr Encoder::encode(Reg term) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execution/smt/Products.h"
 #include "execution/smt/Terms.h"
 
 #include <z3++.h>
@@ -28,14 +29,14 @@ public:
   z3::expr encode(Reg term);
   /// Gives what has to be asserted beside the terms that were encoded since the
   /// last call.
-  z3::expr_vector takeLemmas() {
-    return std::exchange(lemmas, z3::expr_vector(context));
-  }
+  z3::expr takeLemmas();
   bool hasEncoded(Reg term) const { return encoded.contains(term.id()); }
   llvm::APInt valueOf(Reg term, const z3::model &model);
 
   /// Whether some primitive has become an unknown function.
-  bool isApproximate = false;
+  bool isApproximate() const {
+    return hasUnknownPrimitive || products.isUsed();
+  }
 
 private:
   using Operands = std::vector<z3::expr>;
@@ -73,6 +74,8 @@ private:
   std::map<RegId, z3::expr> encoded;
   std::map<RegId, z3::expr> floats;
   z3::expr_vector lemmas;
+  Products products{lemmas};
+  bool hasUnknownPrimitive = false;
 };
 
 } // namespace slicewise::execution

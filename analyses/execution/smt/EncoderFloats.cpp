@@ -50,29 +50,39 @@ z3::expr Encoder::defineFloat(Reg term, const z3::expr &value) {
       made(Z3_mk_fpa_to_ieee_bv, value));
 }
 
+/// An integer is converted as a signed one with so many more bits, since Z3
+/// fails on very narrow ones.
+static constexpr unsigned spareBits = 8;
+
 /// Rounds toward 0 and saturates, and makes 0 of NaN.
 static z3::expr floatToBits(const z3::expr &real, unsigned width,
                             bool isSigned) {
   z3::context &context = real.ctx();
-  z3::expr mode = roundingOf(context, llvm::RoundingMode::TowardZero);
-  z3::expr whole = made(Z3_mk_fpa_round_to_integral, mode, real);
-  // This format holds each double, and each power of 2 below.
-  z3::sort roomy = context.fpa_sort(30, 53);
-  z3::expr exact = made(Z3_mk_fpa_to_fp_float, mode, whole, roomy);
-  auto bound = [&](const z3::expr &bits) {
-    return made(Z3_mk_fpa_to_fp_signed, mode, bits, roomy);
+  z3::sort sort = real.get_sort();
+  unsigned realWidth = sort.fpa_ebits() + sort.fpa_sbits();
+  // A power of 2 that is too large becomes infinity, which serves as well.
+  auto power = [&](unsigned exponent) {
+    llvm::APFloat value =
+        scalbn(llvm::APFloat::getOne(formatOf(realWidth)),
+               static_cast<int>(exponent), llvm::APFloat::rmNearestTiesToEven);
+    return made(
+        Z3_mk_fpa_to_fp_bv,
+        context.bv_val(value.bitcastToAPInt().getZExtValue(), realWidth), sort);
   };
-  z3::expr end = z3::shl(context.bv_val(1, width + 2),
-                         static_cast<int>(isSigned ? width - 1 : width));
-  z3::expr least = isSigned ? -end : context.bv_val(0, width + 2);
-  return z3::ite(
-      made(Z3_mk_fpa_is_nan, real), context.bv_val(0, width),
-      z3::ite(made(Z3_mk_fpa_lt, exact, bound(least)),
-              least.extract(width - 1, 0),
-              z3::ite(made(Z3_mk_fpa_geq, exact, bound(end)),
-                      (end - 1).extract(width - 1, 0),
-                      made(isSigned ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv, mode,
-                           real, width))));
+  z3::expr zero = context.bv_val(0, width);
+  z3::expr least =
+      isSigned ? z3::shl(context.bv_val(1, width), static_cast<int>(width - 1))
+               : zero;
+  z3::expr end = power(isSigned ? width - 1 : width);
+  z3::expr isTooLow = isSigned ? made(Z3_mk_fpa_leq, real, -end)
+                               : made(Z3_mk_fpa_is_negative, real);
+  z3::expr whole = made(Z3_mk_fpa_to_sbv,
+                        roundingOf(context, llvm::RoundingMode::TowardZero),
+                        real, width + spareBits);
+  return z3::ite(made(Z3_mk_fpa_is_nan, real), zero,
+                 z3::ite(isTooLow, least,
+                         z3::ite(made(Z3_mk_fpa_geq, real, end), ~least,
+                                 whole.extract(width - 1, 0))));
 }
 
 std::optional<z3::expr> Encoder::encodeOnFloats(Opcode opcode, Reg term,
@@ -106,10 +116,9 @@ std::optional<z3::expr> Encoder::encodeOnFloats(Opcode opcode, Reg term,
     return made(Z3_mk_fpa_lt, at(0), at(1));
   case IntToFloatS:
   case IntToFloatU:
-    // With a bit more, each is a signed number that Z3 can negate.
     return defineFloat(term, made(Z3_mk_fpa_to_fp_signed, nearest,
                                   (opcode == IntToFloatS ? z3::sext : z3::zext)(
-                                      asBits(bits[0]), 1),
+                                      asBits(bits[0]), spareBits),
                                   floatSortOf(context, width)));
   case FloatToIntS:
   case FloatToIntU: {
@@ -123,7 +132,8 @@ std::optional<z3::expr> Encoder::encodeOnFloats(Opcode opcode, Reg term,
                                            terms.symbolOf(term)->number)),
                    at(0)));
   default:
-    // A fused multiply-add stays unknown. Z3 4.8 rounds some of them wrongly.
+    // A fused multiply-add stays unknown, since Z3's circuit for it rounds some
+    // ties wrongly (https://github.com/Z3Prover/z3/issues/10608).
     return std::nullopt;
   }
 }

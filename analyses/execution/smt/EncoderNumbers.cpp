@@ -48,11 +48,6 @@ private:
 
 } // namespace
 
-/// The divisor must be positive.
-static z3::expr truncatedQuotient(const z3::expr &a, const z3::expr &b) {
-  return z3::ite(a >= 0, a / b, -(-a / b));
-}
-
 std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
                                                  Operands numbers) {
   using enum Opcode;
@@ -67,8 +62,9 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
                : llvm::ConstantRange::getFull(reg.type().width);
   };
   auto unsignedOf = [&](size_t number) {
-    return rangeOf(operands[number]).isAllNonNegative()
-               ? numbers[number]
+    return rangeOf(operands[number]).isAllNonNegative() ? numbers[number]
+           : numbers[number].is_numeral()
+               ? type.asUnsigned(numbers[number]).simplify()
                : type.asUnsigned(numbers[number]);
   };
   if (opcode == ResizeS || opcode == ResizeU) {
@@ -99,7 +95,7 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
     if (width < 64)
       return type.wrap(exact);
     // Few proofs need an index that has wrapped, and it would slow down all.
-    isApproximate = true;
+    hasUnknownPrimitive = true;
     z3::expr wrapped =
         context.function(("wrap" + std::to_string(width)).c_str(),
                          context.int_sort(), context.int_sort())(exact);
@@ -112,10 +108,17 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
                : z3::ite(divisor == 0, context.int_val(1), divisor);
   };
   auto signedQuotient = [&] {
-    if (constant && constant->isStrictlyPositive())
-      return rangeOf(left).isAllNonNegative() ? a / b : truncatedQuotient(a, b);
-    z3::expr size = truncatedQuotient(a, unlessZero(z3::ite(b < 0, -b, b)));
-    return z3::ite(b < 0, -size, size);
+    bool isPositive = rangeOf(right).getSignedMin().isStrictlyPositive();
+    z3::expr divisor =
+        isPositive
+            ? b
+            : unlessZero(constant ? (-b).simplify() : z3::ite(b < 0, -b, b));
+    z3::expr quotient = products.divide(
+        rangeOf(left).isAllNonNegative() ? a : z3::ite(a < 0, -a, a), divisor);
+    return z3::ite((a < 0) == (b < 0), quotient, -quotient);
+  };
+  auto unsignedProduct = [&] {
+    return products.multiply(unsignedOf(0), unsignedOf(1));
   };
   auto isLessUnsigned = [&](const z3::expr &less) {
     return rangeOf(right).isAllNonNegative()
@@ -137,14 +140,15 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
   case Mul:
     if (rangeOf(left).isAllNonNegative() && rangeOf(right).isAllNonNegative() &&
         rangeOf(left).unsignedMulMayOverflow(rangeOf(right)) == never)
-      return type.wrapOnce(a * b);
-    return product(a * b, rangeOf(left).getMinSignedBits() +
-                                  rangeOf(right).getMinSignedBits() >
-                              width);
+      return type.wrapOnce(products.multiply(a, b));
+    return product(products.multiply(a, b),
+                   rangeOf(left).getMinSignedBits() +
+                           rangeOf(right).getMinSignedBits() >
+                       width);
   case MulHighS:
-    return a * b / type.power(width);
+    return products.multiply(a, b) / type.power(width);
   case MulHighU:
-    return type.wrapOnce(unsignedOf(0) * unsignedOf(1) / type.power(width));
+    return type.wrapOnce(unsignedProduct() / type.power(width));
   case And:
     if (constant && constant->isMask() && !constant->isAllOnes())
       return z3::mod(a, type.power(constant->popcount()));
@@ -165,11 +169,13 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
   case DivS:
     return type.wrapOnce(signedQuotient());
   case RemS:
-    return a - signedQuotient() * unlessZero(b);
+    return a - products.multiply(signedQuotient(), unlessZero(b));
   case DivU:
-    return type.wrapOnce(unsignedOf(0) / unlessZero(unsignedOf(1)));
+    return type.wrapOnce(
+        products.divide(unsignedOf(0), unlessZero(unsignedOf(1))));
   case RemU:
-    return type.wrapOnce(z3::mod(unsignedOf(0), unlessZero(unsignedOf(1))));
+    return type.wrapOnce(
+        products.remainder(unsignedOf(0), unlessZero(unsignedOf(1))));
   case Shl:
     return constant ? std::optional(product(a * type.power(shift), true))
                     : std::nullopt;
@@ -192,9 +198,9 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
   case SubOverflowsS:
     return !type.holds(a - b);
   case MulOverflowsS:
-    return !type.holds(a * b);
+    return !type.holds(products.multiply(a, b));
   case MulOverflowsU:
-    return unsignedOf(0) * unsignedOf(1) >= type.power(width);
+    return unsignedProduct() >= type.power(width);
   default:
     return std::nullopt;
   }

@@ -33,6 +33,15 @@ inline constexpr std::int64_t maxStepsToDecide = 100'000;
 /// So many such questions are asked for one goal.
 inline constexpr int maxDecisions = 300;
 
+/// A product of unknowns is related to so many earlier ones, and is known for
+/// so many constant values of a factor.
+inline constexpr std::size_t maxRelatedProducts = 16;
+inline constexpr std::size_t maxExpectedFactors = 12;
+
+/// The search for equal parts of a goal stops after so many have proved
+/// unequal.
+inline constexpr int maxFailedMerges = 8;
+
 /// A read looks through this many writes.
 inline constexpr int maxUnfoldedWrites = 600;
 

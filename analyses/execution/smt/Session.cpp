@@ -106,7 +106,7 @@ Session::Result Session::check(const Query &query) {
     query.replay(
         {[&](Reg term) { return encoder.valueOf(term, model); }, reads});
   }
-  return encoder.isApproximate ? Result::PerhapsPossible : Result::Possible;
+  return encoder.isApproximate() ? Result::PerhapsPossible : Result::Possible;
 }
 
 } // namespace slicewise::execution

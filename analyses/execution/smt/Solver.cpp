@@ -1,6 +1,7 @@
 #include "execution/smt/Solver.h"
 
 #include "execution/smt/Limits.h"
+#include "execution/smt/Merging.h"
 #include "execution/smt/Session.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -162,7 +163,13 @@ Solver::Answer Solver::prove(Reg guard, Reg goal) {
       }
       return rest;
     };
-    Reg broken = !expand(goal, depth, decide).term;
+    Reg broken = !mergeEqualParts(
+        terms, expand(goal, depth, decide).term, [&](Reg differs) {
+          Encoding exact{.hasExactFloats =
+                             Ingredients(terms, differs).hasFloats};
+          return ask(exact, differs, /*isWhole=*/false, /*hasFacts=*/false,
+                     4) == Answer::Proved;
+        });
     Reg negation = premise & broken;
     bool isWhole = depth == depths.back();
     Regs all(expandedFacts());

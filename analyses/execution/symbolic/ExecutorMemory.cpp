@@ -156,7 +156,7 @@ Words Executor::runMemoryModel(const RuntimeModel &model,
                      storage.isBuffer() ? TermCell::unwrittenTag : 0));
     // A run that needs more memory than any machine has is no reference.
     for (Reg size : numbers)
-      if (!before && storage.isBuffer())
+      if (!before)
         check(size <= limits::maxProvedElements);
     return {wordOf(storage)};
   }

@@ -17,6 +17,14 @@ Regs countsOf(const Word &word, unsigned storage, size_t count) {
 
 Word compute(Opcode opcode, llvm::ArrayRef<Word> operands, RegType type) {
   Emitter &emit = operands[0].term.emitter();
+  // `a - b` and `a + -b` are then one sum, which the solver could not show.
+  if (opcode == Opcode::FloatSub) {
+    Reg bits = convert(Opcode::Bitcast, operands[1].term,
+                       RegType::integer(type.width));
+    return {binary(Opcode::FloatAdd, operands[0].term,
+                   convert(Opcode::Bitcast,
+                           bits ^ (bits.like(1) << (type.width - 1)), type))};
+  }
   Word result{emit.primitive(opcode, termsOf(operands), type)};
   const Word *strided = llvm::find_if(
       operands, [](const Word &word) { return word.multiples.has_value(); });

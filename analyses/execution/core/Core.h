@@ -222,10 +222,11 @@ struct RuntimeModel {
   Kind kind = Kind::Unknown;
   std::string name;
   std::int64_t number = 0;
-  /// These two describe new storage.
+  /// These describe new storage.
   RegType cellType;
   size_t rank = 0;
   Shaped data;
+  bool mayBeUndefined = false;
 };
 
 /// C++ code that the core calls. It gets all lanes of its operands, one operand

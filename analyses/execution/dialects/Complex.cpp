@@ -79,6 +79,8 @@ public:
             ? widenComplex(function, parts, types,
                            bitEnumContainsAny(flags, arith::FastMathFlags::afn))
             : callFunction(function, parts, types);
+    for (const Scalar &value : result)
+      noteFastMath(in, flags, value.bits);
     define({promised(result[0]), promised(result[1])});
   }
 

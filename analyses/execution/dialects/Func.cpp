@@ -130,7 +130,8 @@ void translateCall(Operation *op, Translator &in) {
 
 Reg functionValueOf(Operation *symbol, Translator &in) {
   auto function = dyn_cast_if_present<FunctionOpInterface>(symbol);
-  if (!function || function.isExternal() || whyUncallable(function))
+  if (!function || function.isExternal() || whyUncallable(function) ||
+      in.program.isForProof)
     return {};
   uint64_t number = hashOf(function.getName());
   in.program.functionValues[number] = {
@@ -142,7 +143,7 @@ Reg functionValueOf(Operation *symbol, Translator &in) {
 static void translate(func::ConstantOp op, Translator &in) {
   Reg number = functionValueOf(in.program.lookUp(op, op.getValueAttr()), in);
   if (number.isNull())
-    return in.lack("of an external function");
+    return in.lack(in.program.isForProof ? "" : "of an external function");
   in.define(op, number);
 }
 

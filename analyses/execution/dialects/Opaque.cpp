@@ -255,6 +255,9 @@ static Fields emitOpaque(Operation *op, ArrayRef<Field> operands,
           ? !isMemoryEffectFree(op)
           : mayWrite(op) && llvm::any_of(opaque.operandTypes, isShared);
   Views views = llvm::map_to_vector<2>(operands, std::mem_fn(&Field::view));
+  // The signature has only the name of a resource, and not its data.
+  if (in.program.isForProof && StringRef(identity).contains("dense_resource"))
+    in.lack("with a dense_resource");
   const OpaqueOp &added = in.program.add(std::move(opaque));
   views = in.program.isForProof
               ? callForProof(in,

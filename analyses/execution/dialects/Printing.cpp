@@ -72,10 +72,10 @@ static void printValue(Value source, StringRef trailer, bool isUnsigned,
   if (in.program.isForProof)
     return (void)callForProof(
         in, ModelKind::Output,
-        llvm::formatv("print {0} {1} {2}",
-                      source ? element.type()
-                             : NoneType::get(in.emit.op->getContext()),
-                      isUnsigned, trailer),
+        llvm::formatv(
+            "print {0} {1} {2} {3}", source && isShaped(source.getType()),
+            source ? element.type() : NoneType::get(in.emit.op->getContext()),
+            isUnsigned, trailer),
         views);
   callHost(in, views, {}, {},
            [source, element, trailer = trailer.str(), isUnsigned,

@@ -61,6 +61,8 @@ z3::check_result Session::run(z3::solver &solver, const Query &query) {
 }
 
 Session::Result Session::check(const Query &query) {
+  if (stepsLeft <= 0)
+    return Result::OutOfSteps;
   bool isShared = query.encoding.numbers == Encoding::Numbers::All;
   if (getenv("SW_DEBUG"))
     dbg() << "query numbers " << (int)query.encoding.numbers << " floats "

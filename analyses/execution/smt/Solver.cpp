@@ -141,6 +141,20 @@ Solver::Answer Solver::prove(Reg guard, Reg goal) {
                           /*hasFacts=*/true, 16))
       return *answer;
   }
+  // One pair of parts that is too hard ends the search for equal ones.
+  bool mayMerge = true;
+  auto isImpossible = [&](Reg differs) {
+    Ingredients own(terms, differs);
+    if (!mayMerge || (own.hasIndices && own.isNonlinear))
+      return false;
+    Session::Result result =
+        differs.is(false)
+            ? Session::Result::Impossible
+            : session().check(
+                  {{.hasExactFloats = own.hasFloats}, {}, differs, steps / 2});
+    mayMerge = result != Session::Result::OutOfSteps;
+    return result == Session::Result::Impossible;
+  };
   // With the conditions on indices settled, the rest is mostly about elements.
   for (Depth depth : depths) {
     Reg premise = expand(guard, depth, {}).term;
@@ -163,13 +177,8 @@ Solver::Answer Solver::prove(Reg guard, Reg goal) {
       }
       return rest;
     };
-    Reg broken = !mergeEqualParts(
-        terms, expand(goal, depth, decide).term, [&](Reg differs) {
-          Encoding exact{.hasExactFloats =
-                             Ingredients(terms, differs).hasFloats};
-          return ask(exact, differs, /*isWhole=*/false, /*hasFacts=*/false,
-                     4) == Answer::Proved;
-        });
+    Reg broken =
+        !mergeEqualParts(terms, expand(goal, depth, decide).term, isImpossible);
     Reg negation = premise & broken;
     bool isWhole = depth == depths.back();
     Regs all(expandedFacts());
@@ -189,6 +198,9 @@ Solver::Answer Solver::prove(Reg guard, Reg goal) {
         if (auto answer = ask({Encoding::Numbers::Of64Bits, hasExactFloats},
                               negation, isWhole, /*hasFacts=*/true, 4 * share))
           return *answer;
+      // The circuits that multiply indices seldom lead to an answer.
+      if (whole.hasIndices && whole.isNonlinear)
+        share *= 8;
       if (auto answer = ask({.hasExactFloats = hasExactFloats}, negation,
                             isWhole, /*hasFacts=*/true, share))
         return *answer;

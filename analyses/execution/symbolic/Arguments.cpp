@@ -77,8 +77,7 @@ void Arguments::addGlobals(const Program &before, const Program &after) {
         throw NotProved{"@" + name +
                         " is not the same global in both versions"};
       if (!globals.contains(name))
-        globals[name] =
-            unknownOf(own.type, own.content == Global::Content::Unwritten);
+        globals[name] = unknownOf(own.type, /*mayBeUndefined=*/true);
     }
   for (const auto &[name, global] : globals)
     buffers.emplace_back(Element(global.type), "@" + name);
@@ -127,13 +126,9 @@ SymbolicStorage &Arguments::allocate(Executor &executor,
                                     .str(),
                                 {}),
                     {}, RegType::index()));
-    if (llvm::any_of(llvm::zip(argument.sizes, RegSpan(words).drop_front()),
-                     [](auto dim) {
-                       return std::get<1>(dim).is(0) && !std::get<0>(dim).is(1);
-                     }))
-      throw NotProved{"the elements of a buffer argument overlap"};
   }
   SymbolicStorage &storage = executor.allocate(kind, argument.sizes, words);
+  executor.checkOverlap(storage);
   Contents &contents = context.contents;
   Regs index = contents.anyIndexOf(argument.contents);
   if (storage.isFlat) {

@@ -67,6 +67,9 @@ public:
   Word wordOf(const SymbolicStorage &storage) {
     return {emit.constant(RegType::storage(), storage.number)};
   }
+  /// A proof assumes that the elements of a strided buffer do not overlap. This
+  /// refuses a layout that may make them.
+  void checkOverlap(const SymbolicStorage &storage);
   /// Reads a cell where `enabled` is true, and checks the access.
   TermCell load(const SymbolicStorage &storage, const Word &address,
                 Reg enabled);
@@ -85,6 +88,8 @@ public:
   /// it cannot see.
   bool hasWritten = false;
   bool hasUnknownCalls = false;
+  /// Whether such a call has given it a buffer.
+  bool hasGivenBuffers = false;
 
 private:
   // Blocks and instructions.

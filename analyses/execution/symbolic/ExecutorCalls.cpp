@@ -47,9 +47,12 @@ Regs Executor::applyLaneFunction(const RuntimeFunction &callee,
 /// The core computes the same with any flags. But a later pass may use a new
 /// flag to change the result, so adding one is no refinement.
 void Executor::noteFastMath(Reg value, int64_t flags) {
-  fastMath[value.id()] |= flags;
-  if (isMatching() && terms.definitionOf(value) &&
-      (flags & ~before->fastMath.lookup(value.id())) != 0)
+  // One term may stand for several ops, so it has only the flags of all of
+  // them.
+  if (!before)
+    fastMath.try_emplace(value.id(), flags).first->second &= flags;
+  else if (isMatching() && terms.definitionOf(value) &&
+           (flags & ~before->fastMath.lookup(value.id())) != 0)
     throw NotProved{"the fastmath flags of " + nameOfOp() +
                     " may allow results that the version before does not"};
 }

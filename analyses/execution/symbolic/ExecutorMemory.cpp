@@ -21,6 +21,18 @@ SymbolicStorage &Executor::allocate(Storage::Kind kind, RegSpan sizes,
                                      guard, context.hasFlatBuffers);
 }
 
+void Executor::checkOverlap(const SymbolicStorage &storage) {
+  Box stated{.first = {emit.index(0)}};
+  for (auto [size, stride] : llvm::zip(storage.sizes, storage.strides)) {
+    if (!stride.constant() || size.is(1))
+      continue;
+    stated.sizes.push_back(size.constant() ? size : emit.index(2));
+    stated.steps.push_back({maxSigned(stride, -stride)});
+  }
+  if (!storage.isRowMajor && !contents.isOneToOne(stated).is(true))
+    throw NotProved{"the strides of a buffer may make its elements overlap"};
+}
+
 SmallVector<SymbolicStorage *> Executor::sharedBuffers() {
   SmallVector<SymbolicStorage *> shared;
   for (SymbolicStorage &storage : state.storages)
@@ -164,10 +176,11 @@ Words Executor::runMemoryModel(const RuntimeModel &model,
     RegSpan rest = RegSpan(numbers).drop_front();
     SymbolicStorage &storage = allocate(kind, rest.take_front(model.rank),
                                         rest.drop_front(model.rank));
-    storage.contents =
-        contents.unknown(model.cellType, storage.shape, numbers[0],
-                         /*mayBeUndefined=*/false);
+    storage.contents = contents.unknown(model.cellType, storage.shape,
+                                        numbers[0], model.mayBeUndefined);
     storage.isShared = kind == Storage::Kind::Outside;
+    hasGivenBuffers |= storage.isShared;
+    checkOverlap(storage);
     return {wordOf(storage)};
   }
   case ModelKind::AllocateData: {

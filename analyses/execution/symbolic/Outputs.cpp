@@ -121,7 +121,9 @@ void Outputs::requireRefinementOf(
     // nothing.
     if (isFragment && executor.hasWritten && old->contents != now->contents)
       throw NotProved{name + " is written in another way"};
-    if (!isNamed || old->contents == now->contents) {
+    // Other code, or the next call, may look at the bits of any element.
+    if (!isNamed || old->kind == Storage::Kind::Global ||
+        old->contents == now->contents) {
       executor.require(old->isFreed |
                            contents.isRefinedBy(old->contents, now->contents),
                        name + " is the same");

@@ -51,8 +51,8 @@ public:
     Outputs now(later, context, after,
                 later.call(after.entry(), arguments.passTo(later, after)),
                 &old);
-    bool mayOverlap =
-        arguments.buffers.size() > 1 || arguments.hasDynamicLayout;
+    bool mayOverlap = arguments.buffers.size() > 1 ||
+                      arguments.hasDynamicLayout || earlier.hasGivenBuffers;
     if (options.isFragment && mayOverlap &&
         (earlier.hasWritten || later.hasWritten))
       throw NotProved{"it writes a buffer that may overlap another"};
@@ -73,8 +73,9 @@ public:
     if (usesIndex(before) || usesIndex(after))
       assumptions.emplace_back("index has 64 bits");
     if (!before.opaqueOps.empty() && earlier.hasUnknownCalls)
-      assumptions.emplace_back("external functions and foreign ops do the same "
-                               "when they are given the same");
+      assumptions.emplace_back(
+          "external functions and foreign ops give the same defined results "
+          "when they are given the same");
     return assumptions;
   }
 

@@ -34,6 +34,16 @@ bool dependsOnVscale(Operation *op) {
          llvm::any_of(op->getResultTypes(), hasScalableVector);
 }
 
+void noteFastMath(Translator &in, arith::FastMathFlags flags, Reg value) {
+  // These two give poison, which the core says itself.
+  flags = bitEnumClear(flags,
+                       arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
+  if (in.program.isForProof)
+    callModel(
+        in, {.kind = ModelKind::FastMath, .number = llvm::to_underlying(flags)},
+        value);
+}
+
 View viewOfStorage(Translator &in, Reg storage, Element element, RegSpan sizes,
                    bool isBuffer) {
   size_t rank = sizes.size();
@@ -227,7 +237,8 @@ void copyBufferForProof(Translator &in, const View &source,
 }
 
 /// Gives a result of a call, from some of the unknown words that it returned.
-static View takeUnknownResult(Translator &in, Type type, RegSpan &words) {
+static View takeUnknownResult(Translator &in, Type type, RegSpan &words,
+                              bool mayBeUndefined) {
   Element element(type);
   Reg first = words.consume_front();
   if (!isShaped(type))
@@ -246,9 +257,11 @@ static View takeUnknownResult(Translator &in, Type type, RegSpan &words) {
     for (int64_t stride : layout.strides)
       operands.push_back(statedOrUnknown(stride));
   }
-  return newStorage(in, {ModelKind::AllocateUnknown}, operands, element, sizes,
-                    isa<MemRefType>(type) ? Storage::Kind::Outside
-                                          : Storage::Kind::Value);
+  return newStorage(
+      in,
+      {.kind = ModelKind::AllocateUnknown, .mayBeUndefined = mayBeUndefined},
+      operands, element, sizes,
+      isa<MemRefType>(type) ? Storage::Kind::Outside : Storage::Kind::Value);
 }
 
 Views callForProof(Translator &in, ModelKind kind, std::string name,
@@ -289,8 +302,12 @@ Views callForProof(Translator &in, ModelKind kind, std::string name,
   }
   Regs returned = callModel(in, {kind, std::move(name)}, words, types);
   RegSpan rest = returned;
-  return llvm::map_to_vector<2>(
-      results, [&](Type type) { return takeUnknownResult(in, type, rest); });
+  // A known op, such as a gather, passes on the elements that are undefined.
+  return llvm::map_to_vector<2>(results, [&](Type type) {
+    return takeUnknownResult(in, type, rest,
+                             !OpRegistry::get().isForeign(in.emit.op) &&
+                                 kind == ModelKind::PureCall);
+  });
 }
 
 void defineAsUnknownFunction(Translator &in) {

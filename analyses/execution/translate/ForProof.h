@@ -11,6 +11,8 @@
 
 #include "execution/translate/Traversal.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 namespace slicewise::execution {
 
 using ModelKind = RuntimeModel::Kind;
@@ -21,6 +23,10 @@ Regs callModel(Translator &in, RuntimeModel model, RegSpan operands = {},
 /// A translation knows only one value of vscale, so it proves nothing of such
 /// an op.
 bool dependsOnVscale(mlir::Operation *op);
+
+/// Tells a proof, if there is one, what other results a compiler may give an op
+/// that has computed the value.
+void noteFastMath(Translator &in, mlir::arith::FastMathFlags flags, Reg value);
 
 /// Gives all of a storage. Only the constants among `sizes` count.
 View viewOfStorage(Translator &in, Reg storage, Element element, RegSpan sizes,

@@ -81,23 +81,14 @@ Scalar selectByCondition(Translator &in, Element type, const Scalar &condition,
 
 /// Names the C++ functions that the op's rule calls, for a proof.
 static RuntimeModel laneModelOf(const ScalarOp &op) {
-  std::string name = llvm::formatv("{0} {1} {2} {3}", op.rule->name,
-                                   op.resultNumber, op.result.type(),
-                                   static_cast<int>(op.flags.rounding.value_or(
-                                       llvm::RoundingMode::Invalid)));
+  const ScalarFlags &flags = op.flags;
+  std::string name = llvm::formatv(
+      "{0} {1} {2} {3} {4}", op.rule->name, op.resultNumber, op.result.type(),
+      arith::stringifyCmpFPredicate(flags.floatPredicate),
+      static_cast<int>(flags.rounding.value_or(llvm::RoundingMode::Invalid)));
   for (Element operand : op.operands)
     name += llvm::formatv(" {0}", operand.type());
   return {ModelKind::LaneFunction, std::move(name)};
-}
-
-/// Tells a proof if a compiler may give the op another result.
-static void noteFastMath(Translator &in, const ScalarOp &op, Reg bits) {
-  using enum arith::FastMathFlags;
-  if (arith::FastMathFlags flags = bitEnumClear(op.flags.fastMath, nnan | ninf);
-      flags != none)
-    callModel(
-        in, {.kind = ModelKind::FastMath, .number = llvm::to_underlying(flags)},
-        bits);
 }
 
 Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
@@ -125,8 +116,8 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
     in.program.clearsBits |= op.is<arith::AndIOp>();
     in.program.setsBits |= op.is<arith::OrIOp>();
   }
-  if (in.program.isForProof)
-    noteFastMath(in, op, bits);
+  if ((op.result.isFloat() || op.operand().isFloat()) && bits != code[0])
+    noteFastMath(in, op.flags.fastMath, bits);
   Scalar result = Scalar::withTag(bits, tag);
   if (in.program.wideRules && (op.operand().isFloat() || op.result.isFloat()))
     result = widen(in, code, operands);

@@ -16,7 +16,7 @@ TermCell TermCell::of(Reg bits, int64_t tag) {
 Reg TermCell::isRefinedBy(const TermCell &later) const {
   // The extra word marks the bits of an unwritten integer that are written.
   Reg isSame = haveSameBits(bits, later.bits) & equal(extra, later.extra) &
-               equal(tag, later.tag);
+               (equal(tag, later.tag) | (isDefined() & later.isDefined()));
   return isSame | equal(tag, poisonTag) |
          (equal(tag, unwrittenTag) & equal(extra, 0) &
           unequal(later.tag, poisonTag));

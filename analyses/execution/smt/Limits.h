@@ -31,7 +31,7 @@ inline constexpr std::int64_t maxSolverStepsForFix = 2'000'000;
 inline constexpr std::int64_t maxStepsToDecide = 100'000;
 
 /// So many such questions are asked for one goal.
-inline constexpr int maxDecisions = 300;
+inline constexpr unsigned maxDecisions = 300;
 
 /// A product of unknowns is related to so many earlier ones, and is known for
 /// so many constant values of a factor.

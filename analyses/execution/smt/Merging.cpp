@@ -103,12 +103,17 @@ private:
     llvm::DenseSet<RegId> ofCandidate;
     for (Reg used : terms.partsOf(candidate))
       ofCandidate.insert(used.id());
+    // The unknowns have names, so that each lane or iteration asks the same.
     Terms::Replacements unknowns;
     terms.partsOf(part, [&](Reg used) {
       bool isShared =
           ofCandidate.contains(used.id()) && terms.definitionOf(used);
       if (isShared && !unknowns.contains(used.id()))
-        unknowns[used.id()] = terms.variable(used.type());
+        unknowns.try_emplace(
+            used.id(),
+            terms.emit.apply(
+                terms.named("shared " + std::to_string(unknowns.size()), {}),
+                {}, used.type()));
       return isShared;
     });
     std::array both{terms.rewrite(candidate, unknowns),

@@ -18,9 +18,6 @@ class Session;
 
 /// Proves that terms are true for all values of their symbols. It
 /// counts Z3's steps, so its answers do not depend on the machine.
-///
-/// It asks the cheapest question first, and goes on to ones that see more of
-/// the writes to memory, and more of what the ops do to bits and to floats.
 class Solver {
 public:
   enum class Answer : std::uint8_t { Proved, MayBeFalse, OutOfSteps };
@@ -47,6 +44,7 @@ public:
   Regs preferences;
 
 private:
+  class Strategy;
   enum class Depth : std::uint8_t { NotShared, All };
   struct Expansion {
     Reg term;
@@ -68,6 +66,9 @@ private:
   Regs nonlinearFacts;
   Regs expanded;
   llvm::DenseSet<RegId> known;
+  /// Whether a goal without indices was too hard on numbers. The next is likely
+  /// to be another lane of the same.
+  bool areNumbersTooHard = false;
   /// It is made on demand, since many proofs need no solver.
   std::unique_ptr<Session> lazySession;
 };

@@ -181,6 +181,8 @@ private:
   /// The values of those parts at the start of an iteration.
   struct Header {
     Regs scalars;
+    /// Maps the bits and the tag of a value, among those, to its tag.
+    std::map<size_t, size_t> tags;
     llvm::SmallVector<ContentsId> contents;
   };
   struct LoopSummary;

@@ -54,12 +54,25 @@ private:
 
   Header headerOf(const Edge &edge) const {
     Header header;
+    ArrayRef<RegId> parameters =
+        call.function.instructions[range.begin].results;
+    std::map<std::pair<RegId, size_t>, size_t> numbers;
     for (auto [parameter, lane] : varying.words) {
       const Word &word = edge.arguments[parameter][lane];
-      if (isStorage(word))
+      if (isStorage(word)) {
         header.contents.push_back(executor.storageOf(word).contents);
-      else
-        header.scalars.push_back(word.term);
+        continue;
+      }
+      size_t own = numbers[{parameters[parameter], lane}] =
+          header.scalars.size();
+      header.scalars.push_back(word.term);
+      // The tag of a value is the register after its bits.
+      RegId reg = parameters[parameter];
+      if (call.function.registers[reg].type.kind != RegType::Kind::Tag)
+        continue;
+      header.tags[own] = own;
+      if (auto bits = numbers.find({reg - 1, lane}); bits != numbers.end())
+        header.tags[bits->second] = own;
     }
     for (unsigned number : varying.storages)
       header.contents.push_back(state.storages[number].contents);
@@ -238,7 +251,10 @@ private:
     return partners;
   }
 
-  std::optional<Header> matchWith(const LoopSummary &earlier, size_t number) {
+  /// With `allowsLessPoison`, a value may be anything where the earlier one is
+  /// poison. That is tried second, since the loops then share no terms.
+  std::optional<Header> matchWith(const LoopSummary &earlier, size_t number,
+                                  bool allowsLessPoison) {
     LoopSummary own = begin();
     std::string name = executor.nameOfOp();
     if (own.point != earlier.point)
@@ -255,10 +271,18 @@ private:
         pair<Reg>(own.initial.scalars, earlier.initial.scalars, areSame);
     SmallVector<uint32_t> ids = pair<ContentsId>(
         own.initial.contents, earlier.initial.contents, isRefined);
+    auto isFree = [&](const Header &theirs, size_t scalar) {
+      auto tag = earlier.initial.tags.find(scalar);
+      return allowsLessPoison && tag != earlier.initial.tags.end()
+                 ? equal(theirs.scalars[tag->second], TermCell::poisonTag)
+                 : terms.emit.truth(false);
+    };
     auto adopt = [&](const Header &theirs, RegSpan point) {
       Header header = unknownLike(own.initial, point);
       for (auto [scalar, partner] : llvm::zip(header.scalars, scalars))
-        scalar = partner == noIndex ? scalar : theirs.scalars[partner];
+        if (partner != noIndex)
+          scalar =
+              select(isFree(theirs, partner), scalar, theirs.scalars[partner]);
       for (auto [id, partner] : llvm::zip(header.contents, ids))
         id = partner == noIndex ? id : theirs.contents[partner];
       return header;
@@ -272,7 +296,8 @@ private:
     executor.guard = own.repeats;
     for (auto [scalar, partner] : llvm::zip(own.next.scalars, scalars))
       if (partner != noIndex)
-        executor.require(areSame(earlier.next.scalars[partner], scalar),
+        executor.require(isFree(earlier.next, partner) |
+                             areSame(earlier.next.scalars[partner], scalar),
                          subject);
     for (auto [id, partner] : llvm::zip(own.next.contents, ids))
       if (partner != noIndex)
@@ -296,12 +321,15 @@ private:
       size_t number = start.nextLoop + distance;
       if (number >= start.reference->loops.size())
         continue;
-      try {
-        return matchWith(*start.reference->loops[number], number);
-      } catch (NotProved &failure) {
-        if (!firstFailure)
-          firstFailure = std::move(failure);
-      }
+      const LoopSummary &earlier = *start.reference->loops[number];
+      for (bool allowsLessPoison : {false, true})
+        try {
+          if (!allowsLessPoison || !earlier.initial.tags.empty())
+            return matchWith(earlier, number, allowsLessPoison);
+        } catch (NotProved &failure) {
+          if (!firstFailure)
+            firstFailure = std::move(failure);
+        }
     }
     executor.op = op;
     throw firstFailure.value_or(NotProved{

@@ -7,46 +7,66 @@ using namespace mlir;
 
 namespace slicewise::execution {
 
+Outputs::Result Outputs::readResult(Type type, ArrayRef<Word> words,
+                                    const Result *before) {
+  Emitter &emit = context.terms.emit;
+  Result result{Element(type)};
+  if (!isShaped(type)) {
+    result.points.emplace_back();
+    result.cells.push_back({words[0].term, words[1].term, words[2].term});
+    return result;
+  }
+  if (isUnranked(type) || !words[2].term.is(-1))
+    throw NotProved{
+        llvm::formatv("a proof cannot compare this result of {0}", type)};
+  size_t rank = sizesOf(type).size();
+  const SymbolicStorage &storage = executor.storageOf(words[0]);
+  // A tensor is all of its storage, which several returns may have chosen.
+  Words layout = storage.words();
+  if (storage.isBuffer()) {
+    result.storage = &storage;
+    layout = {words[1]};
+    llvm::append_range(layout, words.drop_front(3));
+  }
+  ArrayRef<Word> strides = ArrayRef(layout).take_back(rank);
+  result.sizes = termsOf(words.slice(3, rank));
+  result.layout = termsOf(strides);
+  result.layout.insert(result.layout.begin(), layout[0].term);
+  if (before)
+    result.points = before->points;
+  else if (isSmallVector(type))
+    forEachIndex(sizesOf(type), [&](IndexSpan lane) {
+      result.points.push_back(emit.indices(lane));
+    });
+  else
+    result.points = {context.contents.anyIndexIn(result.sizes)};
+
+  // The elements of a shared buffer are compared anyway.
+  if (before && before->storage && storage.isShared) {
+    result.cells = before->cells;
+    return result;
+  }
+  for (const Regs &point : result.points) {
+    Word address = layout[0];
+    for (auto [index, stride] : llvm::zip_equal(point, strides))
+      address = address + stride * index;
+    result.cells.push_back(
+        executor.load(storage, address, isInside(emit, point, result.sizes)));
+  }
+  return result;
+}
+
 Outputs::Outputs(Executor &executor, ProofContext &context,
                  const Program &program, ArrayRef<Words> words,
                  const Outputs *before)
     : executor(executor), context(context), shared(executor.sharedBuffers()) {
-  Emitter &emit = context.terms.emit;
   for (auto [number, type] :
        llvm::enumerate(program.entryOp().getResultTypes())) {
-    if (isUnranked(type))
-      throw NotProved{
-          llvm::formatv("a proof cannot compare a result of {0}", type)};
-    Descriptor descriptor = Descriptor::of(type);
     Words own;
-    for (size_t count = 0; count < descriptor.wordCount(); ++count)
+    for (size_t count = Descriptor::of(type).wordCount(); count > 0; --count)
       own.push_back(words.consume_front()[0]);
-    Result &result = results.emplace_back(
-        Result{.element = Element(type), .hasElement = emit.truth(true)});
-    if (!descriptor.hasStorage()) {
-      result.cell = {own[0].term, own[1].term, own[2].term};
-      continue;
-    }
-    if (!own[2].term.is(-1))
-      throw NotProved{"a proof cannot compare a view of bytes"};
-    result.sizes = termsOf(ArrayRef(own).slice(3, descriptor.rank));
-    result.point = before ? before->results[number].point
-                          : context.contents.anyIndexIn(result.sizes);
-    result.hasElement = isInside(emit, result.point, result.sizes);
-    Word address = own[1];
-    result.layout = {address.term};
-    for (auto [index, stride] : llvm::zip_equal(
-             result.point, ArrayRef(own).take_back(descriptor.rank))) {
-      address = address + stride * index;
-      result.layout.push_back(stride.term);
-    }
-    const SymbolicStorage &storage = executor.storageOf(own[0]);
-    if (storage.isBuffer())
-      result.storage = &storage;
-    // The elements of a shared buffer are compared anyway.
-    bool isView = before && before->results[number].storage && storage.isShared;
-    result.cell = isView ? before->results[number].cell
-                         : executor.load(storage, address, result.hasElement);
+    results.push_back(
+        readResult(type, own, before ? &before->results[number] : nullptr));
   }
 }
 
@@ -137,10 +157,10 @@ void Outputs::requireRefinementOf(
   }
   for (auto [number, old, now] : llvm::enumerate(before.results, results)) {
     std::string name = "result " + std::to_string(number);
-    TermCell cell = now.cell;
-    cell.bits = convert(Opcode::Bitcast, cell.bits, old.cell.bits.type());
-    requireAllowed(old.hasElement, old.cell, cell, old.element, isFragment,
-                   name);
+    for (auto [point, earlier, later] :
+         llvm::zip_equal(old.points, old.cells, now.cells))
+      requireAllowed(isInside(emit, point, old.sizes), earlier, later,
+                     old.element, isFragment, name);
     executor.require(areEqual(emit, old.sizes, now.sizes),
                      name + " has the same shape");
     if (!old.storage || !now.storage)
@@ -159,8 +179,10 @@ void Outputs::requireRefinementOf(
     for (auto [dim, size] : llvm::enumerate(old.sizes))
       isSame = isSame & (equal(old.layout[1 + dim], now.layout[1 + dim]) |
                          (isFragment ? emit.truth(false) : size <= 1));
-    executor.require(isFragment ? isSame : implies(old.hasElement, isSame),
-                     name + " has the same offset and strides");
+    executor.require(
+        isFragment ? isSame
+                   : implies(isInside(emit, old.points[0], old.sizes), isSame),
+        name + " has the same offset and strides");
   }
 }
 

@@ -28,15 +28,17 @@ private:
   struct Result {
     Element element;
     Regs sizes;
-    /// An arbitrary index, whether it is inside, and the cell that is there.
-    Regs point;
-    Reg hasElement;
-    TermCell cell;
+    /// The indices that are compared, and the cells there. A short vector has
+    /// each of its lanes, and anything else one arbitrary index.
+    std::vector<Regs> points;
+    std::vector<TermCell> cells;
     /// Only a buffer has these. The layout is its offset and its strides.
     const SymbolicStorage *storage = nullptr;
     Regs layout;
   };
 
+  Result readResult(mlir::Type type, llvm::ArrayRef<Word> words,
+                    const Result *before);
   void requireAllowed(Reg guard, const TermCell &old, const TermCell &now,
                       Element element, bool isFragment,
                       const std::string &name);

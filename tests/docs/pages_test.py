@@ -53,6 +53,14 @@ class PagesTest(unittest.TestCase):
                 for path in re.findall(r"`(\S+)` in slicewise's source", shown):
                     self.assertTrue((ROOT / path).exists(), path)
 
+    def test_the_example_of_a_proof(self):
+        (_, before), (_, after), (_, shown) = blocks(ROOT / "docs/proving.md")
+        command, expected = shown.split("\n", 1)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.mlir").write_text(before)
+            Path(folder, "b.mlir").write_text(after)
+            self.assertEqual(subprocess.check_output(command.split()[1:], text=True, cwd=folder), expected)
+
     def test_known_hazards(self):
         """Each input is valid, and MLIR's own tool fails on it or changes it as the page shows."""
         sections = (ROOT / "docs/hazards.md").read_text().split("\n## ")[1:]

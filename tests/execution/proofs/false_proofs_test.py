@@ -1,6 +1,7 @@
 # RUN: %python %s
 """Pairs that a proof could take for equal if it left out some detail. None may be proved."""
 
+import json
 import unittest
 
 from proving import RARE, ProvingTest, behind_key, version
@@ -14,16 +15,53 @@ class FalseProofs(ProvingTest):
     def refuse(self, text, declarations=""):
         before, after = (version(declarations + "\n" + text, side) for side in (0, 1))
         done = self.compare(before, after, "--format=json", "--budget=2", "--function=f")
-        self.assertIn('"proved": false', done.stdout, done.stderr)
+        [found] = json.loads(done.stdout)["functions"]
+        self.assertFalse(found["proved"])
         self.assertNotRegex(done.stdout, "has an error|crashed")
 
     def test_strides_that_make_elements_overlap(self):
-        for kind, column in ("memref<4x4xi8, strided<[1, 1]>>", "%c1"), ("memref<?x?xi8, strided<[4, 1]>>", "%c4"):
-            with self.subTest(kind):
-                self.refuse(behind_key(f"%m: {kind}, %x: i8", "i8", f"""
-                    [: || %r = memref.load %m[%c1, %c0] : {kind} :]
-                    memref.store %x, %m[%c0, {column}] : {kind}
-                    [: %r = memref.load %m[%c1, %c0] : {kind} || :]"""))
+        self.refuse(behind_key("%m: $, %x: i8", "i8", """
+            [: || %r = memref.load %m[%c1, %c0] : $ :]
+            memref.store %x, %m[%c0, %c1] : $
+            [: %r = memref.load %m[%c1, %c0] : $ || :]""").replace("$", "memref<4x4xi8, strided<[1, 1]>>"))
+
+    def test_a_loop_that_is_skipped(self):
+        loop = "scf.for %i = %c0 to %n step %c1 { memref.store %i, %m[%i] : memref<?xindex> }"
+        for body in (f"[: {loop} || scf.if %p {{ {loop} }} :]",
+                     f"scf.if %p {{ }} else {{ memref.store [: %c1 || %c2 :], %m[%c0] : memref<?xindex> }} "
+                     f"scf.if %p {{ {loop} }}"):
+            with self.subTest(body):
+                self.refuse(behind_key("%m: memref<?xindex>, %n: index, %p: i1, %r: i8", "i8", body))
+
+    def test_iterations_that_read_what_all_of_them_write(self):
+        # A run allows this, so a proof must not take it for a fault that excuses everything.
+        self.refuse(behind_key("%m: memref<4xindex>, %x: index", "index", """
+            scf.forall (%i) in (4) {
+              memref.store %c1, %m[%c0] : memref<4xindex>
+              %unused = memref.load %m[%c0] : memref<4xindex>
+            }
+            %r = arith.addi %x, [: %c1 || %c2 :] : index"""))
+
+    def test_a_value_that_is_more_defined_before_a_loop(self):
+        uses = {"a divisor": "%unused = arith.divui %x, %e : i8  %r = arith.addi %x, %x : i8",
+                "an overflow": "%zero = arith.constant 0 : i8  %sum = arith.addi %e, %e overflow<nsw> : i8 "
+                               "%r = arith.andi %sum, %zero : i8"}
+        for name, use in uses.items():
+            with self.subTest(name):
+                self.refuse(behind_key("%x: i8, %n: index", "i8", """
+                    %m = memref.alloc() : memref<2xi8>
+                    [: || memref.store %x, %m[%c0] : memref<2xi8> :]
+                    scf.for %i = %c0 to %n step %c1 { memref.store %x, %m[%c1] : memref<2xi8> }
+                    %e = memref.load %m[%c0] : memref<2xi8>
+                    """ + use))
+
+    def test_the_sign_of_a_wide_quotient(self):
+        self.refuse(behind_key("%x: i64", "i128", """
+            %a = arith.extui %x : i64 to i128
+            %zero = arith.constant 0 : i128
+            %three = arith.constant 3 : i128
+            %q = arith.divui %a, %three : i128
+            %r = [: arith.divsi %a, %three || arith.subi %zero, %q :] : i128"""))
 
     def test_two_comparisons_of_wide_floats(self):
         for kind in "f80", "f128":

@@ -83,6 +83,15 @@ def casts():
             yield f"%r = arith.{name} %a : $ to {target}", target
 
 
+def ops_with_constants(kind, constants):
+    """The solver has rules of its own for a constant operand."""
+    for name in "muli", "andi", "xori", *DIVISIONS, *SHIFTS:
+        for constant in constants:
+            if constant > 0 or name not in SHIFTS:
+                yield (f"%k = arith.constant {constant} : {kind}\n%wide = arith.extsi %a : $ to {kind}\n"
+                       f"%r = arith.{name} %wide, %k : {kind}"), kind
+
+
 def index_ops(scale):
     """The operands are multiplied by `scale`, so a large one makes them wrap."""
     operands = f"%scale = index.constant {scale}\n" + "".join(
@@ -121,6 +130,12 @@ class Ops(ProvingTest):
 
     def test_casts(self):
         self.check_ops(casts(), 4)
+
+    def test_constant_operands(self):
+        self.check_ops(ops_with_constants("i5", [3, 4, -1, -4]), 4)
+
+    def test_constant_operands_of_more_than_64_bits(self):
+        self.check_ops(ops_with_constants("i65", [3, -4]), 3)
 
     def test_small_indices(self):
         self.check_ops(index_ops(1), 2)

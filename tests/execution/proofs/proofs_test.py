@@ -83,9 +83,9 @@ class Scalars(ProvingTest):
             "the sign of a zero": scalar("f32", """
                 %zero = arith.constant [: 0.0 || -0.0 || 0.0 :] : $
                 %r = [: arith.subf || arith.addf :] %a, %zero : $"""),
-            "a reciprocal": scalar("f16", """
-                %k = arith.constant [: 4.0 || 0.25 || 0.2502 :] : $
-                %r = [: arith.divf || arith.mulf :] %a, %k : $"""),
+            "a doubling": scalar("f16", """
+                %two = arith.constant 2.0 : $
+                %r = [: arith.mulf %a, %two || arith.addf %a, %a || arith.addf %a, %two :] : $"""),
             "the order of a sum": scalar("f32", """
                 %t = arith.addf [: %a, %b || %b, %a || %b, %c :] : $
                 %r = arith.addf [: %t, %c || %c, %t || %a, %t :] : $"""),
@@ -250,6 +250,16 @@ class Loops(ProvingTest):
                   [: %x = memref.load %m[%c0] : memref<?x$> || %x = memref.load %m[%c0] : memref<?x$> || :]
                   %next = arith.addi [: %s, %x || %x, %s :] : $
                   scf.yield %next : $
+                }"""),
+            "a loop under a condition": typed("memref<?xindex>", "%m: $, %n: index, %p: i1, %r: i8", "i8", """
+                %old = memref.load %m[%c0] : $
+                %first = arith.select %p, %c1, [: %c2 || %c2 || %c3 :] : index
+                memref.store %first, %m[%c0] : $
+                scf.if %p {
+                  scf.for %i = %c0 to %n step %c1 {
+                    %x = arith.addi [: %i, %old || %old, %i :] : index
+                    memref.store %x, %m[%i] : $
+                  }
                 }"""),
             "a loop of blocks": scalar("i32", """
                 %one = arith.constant 1 : $

@@ -78,7 +78,7 @@ class ServerTest(unittest.TestCase):
 
     def test_any_canonicalization_is_an_action_at_the_cursor(self):
         [action] = self.start(SUM).actions(span(2, 10, 10))
-        self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x (not checked)")
+        self.assertEqual(action["title"], "Canonicalize: replace arith.addi with %x")
 
     def test_function_is_canonicalized_from_its_header(self):
         [action] = self.start(WHOLE).actions(span(0, 12, 12))
@@ -88,10 +88,11 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(edit["newText"], "  // same\n  return %x : i32\n")
 
     def test_canonicalizing_says_when_a_step_was_not_checked(self):
-        editor = self.start("""func.func @f(%x: f32) -> f32 {
-  %c = arith.constant 2.0 : f32
-  %e = math.exp2 %c : f32
-  return %e : f32
+        # A proof knows only one value of vscale.
+        editor = self.start("""func.func @f(%x: vector<[4]xi32>) -> vector<[4]xi32> {
+  %c = arith.constant dense<0> : vector<[4]xi32>
+  %e = arith.addi %x, %c : vector<[4]xi32>
+  return %e : vector<[4]xi32>
 }
 """)
         steps = editor.request("slicewise/previewCanonicalization", {"textDocument": {"uri": URI}})["result"]["steps"]

@@ -106,10 +106,11 @@ function detailsOf(compared: FunctionComparison): string[] {
 
 function summaryOf({ functions, onlyBefore, onlyAfter, beforeError, afterError }: Comparison, name: string): string {
   const count = (wanted: string) => functions.filter(({ outcome }) => outcome === wanted).length;
-  const agreeing = `${count("agrees")} agree (${functions.filter(({ proved }) => proved).length} proved)`;
+  const provedCount = functions.filter(({ proved }) => proved).length;
   const alone = onlyBefore.length + onlyAfter.length;
   return [
-    `Compared with ${name}: ${agreeing}, ${count("differs")} differ, ${count("undecided")} undecided.`,
+    `Compared with ${name}: ${count("agrees")} agree, ${count("differs")} differ, ${count("undecided")} undecided.`,
+    provedCount > 0 && `Proved for all inputs: ${provedCount}.`,
     alone > 0 && `Functions that only one side has: ${alone}.`,
     beforeError && `Not all of ${name} can be read: ${beforeError}.`,
     afterError && `Not all of this file can be read: ${afterError}.`,

@@ -9,6 +9,7 @@ Budget::Budget(int64_t steps, Pulse pulse)
     : limit(steps), pulse(std::move(pulse)) {
   SLICEWISE_INVARIANT(!current, "budgets do not nest");
   current = this;
+  ++startedCount;
   fuel = 0;
 }
 

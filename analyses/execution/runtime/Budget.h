@@ -22,6 +22,8 @@ public:
   std::int64_t spent() const { return std::min(granted - fuel, limit); }
 
   static std::int64_t spentSoFar() { return current ? current->spent() : 0; }
+  /// Gives a number that differs for each budget of this thread.
+  static std::uint64_t serialNumber() { return startedCount; }
   /// Throws if so many are not left, so that what is too much is never begun.
   static void foresee(std::int64_t steps);
   static void spend(std::int64_t steps) {
@@ -38,6 +40,7 @@ private:
   static void refuel(std::int64_t steps);
 
   static inline thread_local Budget *current = nullptr;
+  static inline thread_local std::uint64_t startedCount = 0;
 
   std::int64_t limit;
   std::int64_t granted = 0;

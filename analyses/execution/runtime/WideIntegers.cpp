@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <utility>
+
 namespace slicewise::execution {
 
 static constexpr uint64_t internedBit = uint64_t{1} << 63;
@@ -12,6 +14,8 @@ namespace {
 struct WideIntegerTable {
   std::vector<llvm::APInt> values;
   llvm::DenseMap<llvm::APInt, uint64_t> numbers;
+  /// The budget that has last paid for each value.
+  std::vector<uint64_t> payers;
 };
 } // namespace
 
@@ -34,11 +38,16 @@ uint64_t internWideInteger(const llvm::APInt &value) {
     return value.getZExtValue();
   WideIntegerTable &table = wideIntegerTable();
   auto [entry, isNew] = table.numbers.try_emplace(value, table.values.size());
+  uint64_t number = entry->second;
   if (isNew) {
     table.values.push_back(value);
-    Budget::spend(stepsPerEntry);
+    table.payers.push_back(UINT64_MAX);
   }
-  return internedBit | entry->second;
+  // Each run pays, so that its steps do not depend on the runs before it.
+  if (std::exchange(table.payers[number], Budget::serialNumber()) !=
+      Budget::serialNumber())
+    Budget::spend(stepsPerEntry);
+  return internedBit | number;
 }
 
 void forgetWideIntegers() { wideIntegerTable() = WideIntegerTable(); }

@@ -13,13 +13,11 @@ TermCell TermCell::of(Reg bits, int64_t tag) {
           emit.constant(RegType::integer(32), 0)};
 }
 
-Reg TermCell::isRefinedBy(const TermCell &later) const {
+Reg TermCell::isSameAs(const TermCell &other) const {
   // The extra word marks the bits of an unwritten integer that are written.
-  Reg isSame = haveSameBits(bits, later.bits) & equal(extra, later.extra) &
-               (equal(tag, later.tag) | (isDefined() & later.isDefined()));
-  return isSame | equal(tag, poisonTag) |
-         (equal(tag, unwrittenTag) & equal(extra, 0) &
-          unequal(later.tag, poisonTag));
+  return (haveSameBits(bits, other.bits) | isAllUndefined()) &
+         equal(extra, other.extra) &
+         (equal(tag, other.tag) | (isDefined() & other.isDefined()));
 }
 
 Regs Box::indexAt(RegSpan point) const {
@@ -214,14 +212,46 @@ TermCell Contents::read(ContentsId id, RegSpan index) {
           readPart(id, 2, index)};
 }
 
-Reg Contents::isRefinedBy(ContentsId earlier, ContentsId later) {
+std::vector<Regs> Contents::indicesToCompare(ContentsId a, ContentsId b) {
+  auto isPiecewise = [&](ContentsId id) {
+    const Layer &layer = layers[id];
+    return layer.kind == Layer::Kind::Fill && constantsOf(layer.box.first) &&
+           constantsOf(layer.box.sizes);
+  };
+  std::optional<Indices> sizes = constantsOf(shapeOf(a));
+  if (!sizes || productOf(*sizes) > limits::maxElementsComparedOneByOne ||
+      (!isPiecewise(a) && !isPiecewise(b)))
+    return {anyIndexOf(a)};
+  std::vector<Regs> indices;
+  forEachIndex(
+      *sizes, [&](IndexSpan index) { indices.push_back(emit.indices(index)); });
+  return indices;
+}
+
+Reg Contents::areSame(ContentsId earlier, ContentsId later,
+                      bool onlyWhereDefined) {
   if (earlier == later || typeOf(earlier) != typeOf(later) ||
       shapeOf(earlier).size() != shapeOf(later).size())
     return emit.truth(earlier == later);
+  Reg holds = areEqual(emit, shapeOf(earlier), shapeOf(later));
+  for (const Regs &index : indicesToCompare(earlier, later)) {
+    TermCell old = read(earlier, index);
+    holds = holds &
+            implies(isInside(emit, index, shapeOf(earlier)),
+                    old.isSameAs(read(later, index)) |
+                        (old.isAllUndefined() & emit.truth(onlyWhereDefined)));
+  }
+  return holds;
+}
+
+ContentsId Contents::completed(ContentsId earlier, ContentsId own) {
   Regs index = anyIndexOf(earlier);
-  return areEqual(emit, shapeOf(earlier), shapeOf(later)) &
-         implies(isInside(emit, index, shapeOf(earlier)),
-                 read(earlier, index).isRefinedBy(read(later, index)));
+  TermCell old = read(earlier, index);
+  TermCell other = read(own, index);
+  Reg isFree = old.isAllUndefined();
+  return generate(shapeOf(earlier), {select(isFree, other.bits, old.bits),
+                                     select(isFree, other.tag, old.tag),
+                                     select(isFree, other.extra, old.extra)});
 }
 
 Reg Contents::atPoint(Reg term, RegSpan point) {

@@ -17,8 +17,10 @@ struct TermCell {
 
   Reg isDefined() const { return lessUnsigned(tag, unwrittenTag); }
   std::array<Reg, 3> parts() const { return {bits, tag, extra}; }
-  /// Whether no code can tell `later` from this, except by being more defined.
-  Reg isRefinedBy(const TermCell &later) const;
+  /// Whether no code can tell the two apart.
+  Reg isSameAs(const TermCell &other) const;
+  /// Whether none of its bits is defined.
+  Reg isAllUndefined() const { return !isDefined() & equal(extra, 0); }
 
   Reg bits;
   Reg tag;
@@ -70,8 +72,18 @@ public:
   Regs anyIndexIn(RegSpan shape);
   Regs anyIndexOf(ContentsId id) { return anyIndexIn(shapeOf(id)); }
   TermCell read(ContentsId id, RegSpan index);
-  /// Whether `later` has the same shape, and refines each element.
-  Reg isRefinedBy(ContentsId earlier, ContentsId later);
+  /// Whether they have the same shape, and the same elements. With
+  /// `onlyWhereDefined`, elements that are all undefined in `earlier` do not
+  /// count.
+  Reg areSame(ContentsId earlier, ContentsId later,
+              bool onlyWhereDefined = false);
+  /// Has the elements of `own` where `earlier` is all undefined, and otherwise
+  /// those of `earlier`.
+  ContentsId completed(ContentsId earlier, ContentsId own);
+  /// Lists the indices at which to compare two contents of one shape. That is
+  /// one arbitrary index, unless they are small, and a version has written them
+  /// piece by piece.
+  std::vector<Regs> indicesToCompare(ContentsId a, ContentsId b);
   /// Whether different points of the box have different indices. It may be
   /// false though they do.
   Reg isOneToOne(const Box &box);

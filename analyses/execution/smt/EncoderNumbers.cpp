@@ -108,7 +108,9 @@ std::optional<z3::expr> Encoder::encodeOnNumbers(Opcode opcode, Reg term,
                : z3::ite(divisor == 0, context.int_val(1), divisor);
   };
   auto signedQuotient = [&] {
-    bool isPositive = rangeOf(right).getSignedMin().isStrictlyPositive();
+    bool isPositive = constant
+                          ? constant->isStrictlyPositive()
+                          : rangeOf(right).getSignedMin().isStrictlyPositive();
     z3::expr divisor =
         isPositive
             ? b

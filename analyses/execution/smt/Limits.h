@@ -20,9 +20,12 @@ inline constexpr std::int64_t runStepsPerSolverStep = 2'000;
 inline constexpr std::int64_t weightOfStepOnNumbers = 8;
 
 /// One query gets at most this many steps, whatever the budget. A worker is
-/// taken to hang if it shows no progress for 10 seconds, and this takes
-/// about 2.
-inline constexpr std::int64_t maxStepsOfQuery = 8'000'000;
+/// taken to hang if it shows no progress for 10 seconds, and this takes 1 to 4.
+inline constexpr std::int64_t maxStepsOfQuery = 4'000'000;
+
+/// A query on bits is not asked if its products and quotients are larger than
+/// those of about 8 divisions of 64 bits.
+inline constexpr std::int64_t maxGatesOfQuery = 1 << 17;
 
 /// The steps of Z3 for the proof of one fix.
 inline constexpr std::int64_t maxSolverStepsForFix = 2'000'000;
@@ -47,6 +50,8 @@ inline constexpr int maxUnfoldedWrites = 600;
 
 /// The solver sees the elements of a constant of up to this size.
 inline constexpr std::int64_t maxUnfoldedDataElements = 256;
+
+inline constexpr std::int64_t maxElementsComparedOneByOne = 256;
 
 /// Nested loops are unrolled if their innermost body runs at most this often.
 inline constexpr std::uint64_t maxProofUnrolling = 256;

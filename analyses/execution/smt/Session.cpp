@@ -60,8 +60,37 @@ z3::check_result Session::run(z3::solver &solver, const Query &query) {
   return result;
 }
 
+/// Estimates the size of the circuits that grow with the square of their width.
+/// Z3 does not count all the work of making them.
+static int64_t gatesOf(Terms &terms, const Session::Query &query) {
+  Regs roots(query.facts);
+  roots.push_back(query.condition);
+  int64_t gates = 0;
+  for (Reg part : terms.partsOf(roots)) {
+    const Instruction *definition = terms.definitionOf(part);
+    if (!definition || definition->operands.empty())
+      continue;
+    int64_t width = terms.operandsOf(part)[0].type().width;
+    if (width == 64 && query.encoding.numbers == Encoding::Numbers::Of64Bits)
+      continue;
+    using enum Opcode;
+    Opcode opcode = definition->opcode;
+    if (llvm::is_contained(
+            {Mul, CountLeadingZeros, CountTrailingZeros, CountOnes}, opcode))
+      gates += width * width;
+    else if (llvm::is_contained({MulHighS, MulHighU, MulOverflowsS,
+                                 MulOverflowsU, DivS, DivU, RemS, RemU},
+                                opcode))
+      gates += 4 * width * width;
+  }
+  return gates;
+}
+
 Session::Result Session::check(const Query &query) {
   if (stepsLeft <= 0)
+    return Result::OutOfSteps;
+  if (query.encoding.numbers != Encoding::Numbers::All &&
+      gatesOf(terms, query) > limits::maxGatesOfQuery)
     return Result::OutOfSteps;
   bool isShared = query.encoding.numbers == Encoding::Numbers::All;
   if (getenv("SW_DEBUG"))

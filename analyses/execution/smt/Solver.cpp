@@ -71,6 +71,14 @@ RegSpan Solver::expandedFacts() {
   return expanded;
 }
 
+bool Solver::hasUsedContradiction() {
+  return lazySession && session().check({{Encoding::Numbers::All},
+                                         expandedFacts(),
+                                         terms.emit.truth(true),
+                                         limits::maxStepsToDecide}) ==
+                            Session::Result::Impossible;
+}
+
 Session &Solver::session() {
   if (!lazySession)
     lazySession = std::make_unique<Session>(terms, steps, pulse);

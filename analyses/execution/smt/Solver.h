@@ -35,6 +35,9 @@ public:
   void assumeIfNonlinear(Reg fact) { nonlinearFacts.push_back(fact); }
   /// Whether the goal is one of the facts, which takes no solver.
   bool isObvious(Reg guard, Reg goal);
+  /// Whether the solver has been asked, and finds that the facts contradict
+  /// each other. It could then prove anything.
+  bool hasUsedContradiction();
   /// Proves the goal wherever the guard is true.
   Answer prove(Reg guard, Reg goal);
 

@@ -66,9 +66,7 @@ void Executor::proveGoalsFrom(size_t first) {
 
 void Executor::finish() {
   if (before) {
-    if (state.nextEffect < state.reference->effects.size())
-      throw NotProved{"only the version before has " +
-                      state.reference->effects[state.nextEffect].name};
+    requireAllEffects();
     return proveGoalsFrom(0);
   }
   size_t assumed = 0;

@@ -16,6 +16,7 @@
 #include "execution/smt/Solver.h"
 #include "execution/symbolic/SymbolicStorage.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <set>
@@ -165,6 +166,8 @@ private:
                       llvm::ArrayRef<RegType> results);
   /// Records an effect before, and matches it with the next one after.
   Regs addEffect(Effect effect);
+  const Effect &matchEffect(const Effect &effect);
+  void requireAllEffects();
 
   // Loops, in ExecutorLoops.cpp and ExecutorInduction.cpp.
 
@@ -256,7 +259,7 @@ private:
     /// that of the version before, and counts how far it has come.
     Trace trace;
     const Trace *reference = nullptr;
-    size_t nextEffect = 0;
+    llvm::BitVector matchedEffects;
     size_t nextLoop = 0;
     std::optional<Map> map;
     std::vector<ParallelLoop> parallelLoops;

@@ -70,13 +70,13 @@ Regs Executor::callPure(const std::string &name, ArrayRef<Word> operands,
     // The number of the contents stands for them, so equal ones need one
     // number.
     if (isMatching() && !before->pureOperands.contains(own))
-      if (const auto *same = llvm::find_if(
-              before->pureOperands,
-              [&](ContentsId other) {
-                return context.solver.prove(guard,
-                                            contents.isRefinedBy(other, own)) ==
-                       Solver::Answer::Proved;
-              });
+      if (const auto *same =
+              llvm::find_if(before->pureOperands,
+                            [&](ContentsId other) {
+                              return context.solver.prove(
+                                         guard, contents.areSame(other, own)) ==
+                                     Solver::Answer::Proved;
+                            });
           same != before->pureOperands.end())
         own = *same;
     arguments.push_back(emit.index(own));
@@ -91,30 +91,59 @@ Regs Executor::callPure(const std::string &name, ArrayRef<Word> operands,
   return values;
 }
 
+/// It may pass over effects that are on other paths, since a pass may lay out
+/// the branches in another order.
+const Executor::Effect &Executor::matchEffect(const Effect &effect) {
+  ArrayRef<Effect> effects = state.reference->effects;
+  llvm::BitVector &matched = state.matchedEffects;
+  matched.resize(effects.size());
+  int chosen = -1;
+  for (int number = matched.find_first_unset(); number >= 0;
+       number = matched.find_next_unset(number)) {
+    terms.spend(1);
+    const Effect &earlier = effects[number];
+    if (earlier.name == effect.name &&
+        earlier.contents.size() == effect.contents.size() &&
+        (effect.iterations.empty() ||
+         effect.iterations == earlier.iterations) &&
+        (chosen < 0 || earlier.guard == effect.guard))
+      chosen = number;
+    if (chosen == number && earlier.guard == effect.guard)
+      break;
+  }
+  if (chosen < 0)
+    throw NotProved{
+        "the version before has no call or foreign op like that of " +
+        nameOfOp()};
+  matched.set(chosen);
+  for (int number = matched.find_first_unset(); number >= 0 && number < chosen;
+       number = matched.find_next_unset(number))
+    require(!effects[number].guard,
+            nameOfOp() + " keeps its order among calls and foreign ops");
+  return effects[chosen];
+}
+
+void Executor::requireAllEffects() {
+  state.matchedEffects.resize(state.reference->effects.size());
+  if (!state.matchedEffects.all())
+    throw NotProved{"a call or a foreign op is only in the version before"};
+}
+
 Regs Executor::addEffect(Effect effect) {
   for (const ParallelLoop &loop : state.parallelLoops)
     effect.iterations.append(loop.iteration);
   if (!isMatching())
     return state.trace.effects.emplace_back(std::move(effect)).results;
-  ArrayRef<Effect> effects = state.reference->effects;
-  const Effect *earlier = state.nextEffect < effects.size()
-                              ? &effects[state.nextEffect++]
-                              : nullptr;
-  if (!earlier || earlier->name != effect.name ||
-      earlier->contents.size() != effect.contents.size() ||
-      (!effect.iterations.empty() && effect.iterations != earlier->iterations))
-    throw NotProved{
-        "the calls and foreign ops of the two versions do not pair up at " +
-        nameOfOp()};
+  const Effect &earlier = matchEffect(effect);
   std::string subject = nameOfOp() + " gets the same in both versions";
-  require(areEqual(emit, earlier->operands, effect.operands), subject);
-  for (auto [old, now] : llvm::zip(earlier->contents, effect.contents))
-    require(contents.isRefinedBy(old, now), subject);
+  require(areEqual(emit, earlier.operands, effect.operands), subject);
+  for (auto [old, now] : llvm::zip(earlier.contents, effect.contents))
+    require(contents.areSame(old, now), subject);
   Reg own = std::exchange(guard, emit.truth(true));
-  require(equal(earlier->guard, effect.guard),
+  require(equal(earlier.guard, effect.guard),
           "both versions reach " + nameOfOp() + " or neither");
   guard = own;
-  return earlier->results;
+  return earlier.results;
 }
 
 Regs Executor::callWithEffect(const std::string &name, bool touchesBuffers,

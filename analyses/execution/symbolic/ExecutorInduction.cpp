@@ -93,7 +93,7 @@ private:
   }
 
   /// Sets the varying memory, and gives an edge with the varying parameters.
-  Edge enter(const Header &header) {
+  Edge enter(const Header &header, bool isLast) {
     Edge edge = entry;
     executor.guard = entry.guard;
     state.unknowns.append(header.scalars);
@@ -114,8 +114,19 @@ private:
       tensor.isSealed = true;
       word = executor.wordOf(tensor);
     }
-    for (unsigned number : varying.storages)
-      state.storages[number].contents = ids.consume_front();
+    for (unsigned number : varying.storages) {
+      SymbolicStorage &storage = state.storages[number];
+      // Where the loop is not reached, memory stays as it is.
+      storage.contents = isLast && entry.guard != storage.guard
+                             ? contents.choose(entry.guard, ids.consume_front(),
+                                               storage.contents)
+                             : ids.consume_front();
+    }
+    // The first parameter of a counted loop counts up to its trip count.
+    if (!executor.before && range.tripCount != noIndex &&
+        !executor.wordsOf(call, range.tripCount).empty())
+      executor.check(binary(Opcode::LessEqualU, edge.arguments[0][0].term,
+                            executor.wordsOf(call, range.tripCount)[0].term));
     return edge;
   }
 
@@ -159,8 +170,10 @@ private:
   bool step(LoopSummary &summary, const Trace *reference = nullptr) {
     state.trace = {};
     state.reference = reference;
-    state.nextEffect = state.nextLoop = 0;
-    Edges edges = executor.iterate(call, loop, enter(summary.any), range.end);
+    state.matchedEffects.clear();
+    state.nextLoop = 0;
+    Edges edges = executor.iterate(
+        call, loop, enter(summary.any, /*isLast=*/false), range.end);
     executor.op = op;
     auto repeats = edges.extract(headerBlock);
     for (const auto &[block, some] : edges)
@@ -183,12 +196,11 @@ private:
           areEqual(terms.emit, contents.shapeOf(old), contents.shapeOf(now)),
           "the tensors that " + executor.nameOfOp() +
               " carries keep their shapes");
-    if (reference && state.nextEffect < reference->effects.size())
-      throw NotProved{"only the version before has " +
-                      reference->effects[state.nextEffect].name};
+    if (reference)
+      executor.requireAllEffects();
     summary.body = std::exchange(state.trace, start.trace);
     state.reference = start.reference;
-    state.nextEffect = start.nextEffect;
+    state.matchedEffects = start.matchedEffects;
     state.nextLoop = start.nextLoop;
     state.storages = start.storages;
     executor.guard = entry.guard;
@@ -217,9 +229,7 @@ private:
   /// A loop keeps its place among the effects if it has any.
   void addEffectOf(const LoopSummary &earlier, size_t number) {
     if (!earlier.body.effects.empty())
-      executor.addEffect({"a loop with effects",
-                          entry.guard,
-                          {terms.emit.index(static_cast<int64_t>(number))}});
+      executor.addEffect({"loop " + std::to_string(number), entry.guard});
   }
 
   std::optional<Header> summarize() {
@@ -251,10 +261,10 @@ private:
     return partners;
   }
 
-  /// With `allowsLessPoison`, a value may be anything where the earlier one is
-  /// poison. That is tried second, since the loops then share no terms.
+  /// With `mayDefineMore`, a value may be anything where the earlier one is
+  /// undefined. That is tried second, since the loops then share no terms.
   std::optional<Header> matchWith(const LoopSummary &earlier, size_t number,
-                                  bool allowsLessPoison) {
+                                  bool mayDefineMore) {
     LoopSummary own = begin();
     std::string name = executor.nameOfOp();
     if (own.point != earlier.point)
@@ -264,16 +274,16 @@ private:
     auto areSame = [&](Reg old, Reg now) {
       return areEqual(terms.emit, old, now);
     };
-    auto isRefined = [&](ContentsId old, ContentsId now) {
-      return contents.isRefinedBy(old, now);
+    auto areAlike = [&](ContentsId old, ContentsId now) {
+      return contents.areSame(old, now, mayDefineMore);
     };
     SmallVector<uint32_t> scalars =
         pair<Reg>(own.initial.scalars, earlier.initial.scalars, areSame);
     SmallVector<uint32_t> ids = pair<ContentsId>(
-        own.initial.contents, earlier.initial.contents, isRefined);
+        own.initial.contents, earlier.initial.contents, areAlike);
     auto isFree = [&](const Header &theirs, size_t scalar) {
       auto tag = earlier.initial.tags.find(scalar);
-      return allowsLessPoison && tag != earlier.initial.tags.end()
+      return mayDefineMore && tag != earlier.initial.tags.end()
                  ? equal(theirs.scalars[tag->second], TermCell::poisonTag)
                  : terms.emit.truth(false);
     };
@@ -284,7 +294,9 @@ private:
           scalar =
               select(isFree(theirs, partner), scalar, theirs.scalars[partner]);
       for (auto [id, partner] : llvm::zip(header.contents, ids))
-        id = partner == noIndex ? id : theirs.contents[partner];
+        if (partner != noIndex)
+          id = mayDefineMore ? contents.completed(theirs.contents[partner], id)
+                             : theirs.contents[partner];
       return header;
     };
     own.any = adopt(earlier.any, {});
@@ -301,8 +313,7 @@ private:
                          subject);
     for (auto [id, partner] : llvm::zip(own.next.contents, ids))
       if (partner != noIndex)
-        executor.require(isRefined(earlier.next.contents[partner], id),
-                         subject);
+        executor.require(areAlike(earlier.next.contents[partner], id), subject);
     executor.guard = entry.guard;
     executor.require(
         equal(earlier.repeats, own.repeats),
@@ -322,10 +333,11 @@ private:
       if (number >= start.reference->loops.size())
         continue;
       const LoopSummary &earlier = *start.reference->loops[number];
-      for (bool allowsLessPoison : {false, true})
+      for (bool mayDefineMore : {false, true})
         try {
-          if (!allowsLessPoison || !earlier.initial.tags.empty())
-            return matchWith(earlier, number, allowsLessPoison);
+          if (!mayDefineMore || !earlier.initial.tags.empty() ||
+              !earlier.initial.contents.empty())
+            return matchWith(earlier, number, mayDefineMore);
         } catch (NotProved &failure) {
           if (!firstFailure)
             firstFailure = std::move(failure);
@@ -349,7 +361,8 @@ private:
                     }))
         end = index;
     }
-    Edges exits = executor.iterate(call, loop, enter(last), end);
+    Edges exits =
+        executor.iterate(call, loop, enter(last, /*isLast=*/true), end);
     std::erase_if(exits, [&](const auto &some) {
       return some.first != returning && isInLoop(some.first);
     });

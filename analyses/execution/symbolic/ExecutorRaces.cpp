@@ -70,7 +70,7 @@ void Executor::endParallel() {
       if (before)
         require(!conflicts, "the iterations of " + nameOfOp() + " do not race");
       else if (!loop.hasAtomics &&
-               !(loop.allowsEqualWrites && other.isWrite && storage.isBuffer()))
+               !(loop.allowsEqualWrites && storage.isBuffer()))
         check(!conflicts);
     }
   }

@@ -8,12 +8,11 @@ using namespace mlir;
 namespace slicewise::execution {
 
 Outputs::Result Outputs::readResult(Type type, ArrayRef<Word> words,
-                                    const Result *before) {
+                                    Type otherType, const Result *before) {
   Emitter &emit = context.terms.emit;
   Result result{Element(type)};
   if (!isShaped(type)) {
-    result.points.emplace_back();
-    result.cells.push_back({words[0].term, words[1].term, words[2].term});
+    result.cell = {words[0].term, words[1].term, words[2].term};
     return result;
   }
   if (isUnranked(type) || !words[2].term.is(-1))
@@ -32,41 +31,33 @@ Outputs::Result Outputs::readResult(Type type, ArrayRef<Word> words,
   result.sizes = termsOf(words.slice(3, rank));
   result.layout = termsOf(strides);
   result.layout.insert(result.layout.begin(), layout[0].term);
-  if (before)
-    result.points = before->points;
-  else if (isSmallVector(type))
-    forEachIndex(sizesOf(type), [&](IndexSpan lane) {
-      result.points.push_back(emit.indices(lane));
-    });
-  else
-    result.points = {context.contents.anyIndexIn(result.sizes)};
-
+  result.point =
+      before ? before->point : context.contents.anyIndexIn(result.sizes);
+  if (!storage.isBuffer())
+    result.contents = storage.contents;
   // The elements of a shared buffer are compared anyway.
-  if (before && before->storage && storage.isShared) {
-    result.cells = before->cells;
+  if (storage.isShared && isa<MemRefType>(otherType))
     return result;
-  }
-  for (const Regs &point : result.points) {
-    Word address = layout[0];
-    for (auto [index, stride] : llvm::zip_equal(point, strides))
-      address = address + stride * index;
-    result.cells.push_back(
-        executor.load(storage, address, isInside(emit, point, result.sizes)));
-  }
+  Word address = layout[0];
+  for (auto [index, stride] : llvm::zip_equal(result.point, strides))
+    address = address + stride * index;
+  result.cell = executor.load(storage, address,
+                              isInside(emit, result.point, result.sizes));
   return result;
 }
 
 Outputs::Outputs(Executor &executor, ProofContext &context,
                  const Program &program, ArrayRef<Words> words,
-                 const Outputs *before)
+                 const Program &other, const Outputs *before)
     : executor(executor), context(context), shared(executor.sharedBuffers()) {
   for (auto [number, type] :
        llvm::enumerate(program.entryOp().getResultTypes())) {
     Words own;
     for (size_t count = Descriptor::of(type).wordCount(); count > 0; --count)
       own.push_back(words.consume_front()[0]);
-    results.push_back(
-        readResult(type, own, before ? &before->results[number] : nullptr));
+    results.push_back(readResult(type, own,
+                                 other.entryOp().getResultTypes()[number],
+                                 before ? &before->results[number] : nullptr));
   }
 }
 
@@ -117,10 +108,24 @@ void Outputs::requireAllowed(Reg guard, const TermCell &old,
   }
   Reg isAllowed = now.isDefined() & isSame;
   executor.require(
-      implies(guard, isFragment
-                         ? old.isRefinedBy(now) | (old.isDefined() & isAllowed)
-                         : implies(old.isDefined(), isAllowed)),
+      implies(guard, isFragment ? old.isSameAs(now) |
+                                      equal(old.tag, TermCell::poisonTag) |
+                                      (old.isAllUndefined() &
+                                       unequal(now.tag, TermCell::poisonTag)) |
+                                      (old.isDefined() & isAllowed)
+                                : implies(old.isDefined(), isAllowed)),
       name + " is the same");
+}
+
+void Outputs::requireAllowed(Reg guard, ContentsId old, ContentsId now,
+                             Element element, bool isFragment,
+                             const std::string &name) {
+  Contents &contents = context.contents;
+  for (const Regs &index : contents.indicesToCompare(old, now))
+    requireAllowed(
+        guard & isInside(context.terms.emit, index, contents.shapeOf(old)),
+        contents.read(old, index), contents.read(now, index), element,
+        isFragment, name);
 }
 
 void Outputs::requireRefinementOf(
@@ -145,22 +150,22 @@ void Outputs::requireRefinementOf(
     if (!isNamed || old->kind == Storage::Kind::Global ||
         old->contents == now->contents) {
       executor.require(old->isFreed |
-                           contents.isRefinedBy(old->contents, now->contents),
+                           contents.areSame(old->contents, now->contents),
                        name + " is the same");
       continue;
     }
-    Regs index = contents.anyIndexIn(old->shape);
-    requireAllowed(isInside(emit, index, old->shape) & !old->isFreed,
-                   contents.read(old->contents, index),
-                   contents.read(now->contents, index), buffers[number].first,
-                   isFragment, name);
+    requireAllowed(!old->isFreed, old->contents, now->contents,
+                   buffers[number].first, isFragment, name);
   }
   for (auto [number, old, now] : llvm::enumerate(before.results, results)) {
     std::string name = "result " + std::to_string(number);
-    for (auto [point, earlier, later] :
-         llvm::zip_equal(old.points, old.cells, now.cells))
-      requireAllowed(isInside(emit, point, old.sizes), earlier, later,
+    Reg hasElement = isInside(emit, old.point, old.sizes);
+    if (old.contents && now.contents)
+      requireAllowed(emit.truth(true), *old.contents, *now.contents,
                      old.element, isFragment, name);
+    else if (old.cell && now.cell)
+      requireAllowed(hasElement, *old.cell, *now.cell, old.element, isFragment,
+                     name);
     executor.require(areEqual(emit, old.sizes, now.sizes),
                      name + " has the same shape");
     if (!old.storage || !now.storage)
@@ -179,10 +184,8 @@ void Outputs::requireRefinementOf(
     for (auto [dim, size] : llvm::enumerate(old.sizes))
       isSame = isSame & (equal(old.layout[1 + dim], now.layout[1 + dim]) |
                          (isFragment ? emit.truth(false) : size <= 1));
-    executor.require(
-        isFragment ? isSame
-                   : implies(isInside(emit, old.points[0], old.sizes), isSame),
-        name + " has the same offset and strides");
+    executor.require(isFragment ? isSame : implies(hasElement, isSame),
+                     name + " has the same offset and strides");
   }
 }
 

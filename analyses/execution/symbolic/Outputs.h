@@ -12,7 +12,8 @@ public:
   /// Takes the words that the program has returned. `before` is null for the
   /// version before.
   Outputs(Executor &executor, ProofContext &context, const Program &program,
-          llvm::ArrayRef<Words> words, const Outputs *before);
+          llvm::ArrayRef<Words> words, const Program &other,
+          const Outputs *before);
 
   /// Adds the goals that these refine the outputs of the version before.
   /// `buffers` and `isFragment` are as in Arguments and ProofOptions.
@@ -28,17 +29,22 @@ private:
   struct Result {
     Element element;
     Regs sizes;
-    /// The indices that are compared, and the cells there. A short vector has
-    /// each of its lanes, and anything else one arbitrary index.
-    std::vector<Regs> points;
-    std::vector<TermCell> cells;
+    /// A tensor or a vector has its contents.
+    std::optional<ContentsId> contents;
+    /// An arbitrary index, and the cell that is there. A view that is compared
+    /// by its layout has no cell.
+    Regs point;
+    std::optional<TermCell> cell;
     /// Only a buffer has these. The layout is its offset and its strides.
     const SymbolicStorage *storage = nullptr;
     Regs layout;
   };
 
   Result readResult(mlir::Type type, llvm::ArrayRef<Word> words,
-                    const Result *before);
+                    mlir::Type otherType, const Result *before);
+  void requireAllowed(Reg guard, ContentsId old, ContentsId now,
+                      Element element, bool isFragment,
+                      const std::string &name);
   void requireAllowed(Reg guard, const TermCell &old, const TermCell &now,
                       Element element, bool isFragment,
                       const std::string &name);

@@ -39,7 +39,7 @@ public:
     Executor earlier(context, nullptr);
     Outputs old(earlier, context, before,
                 earlier.call(before.entry(), arguments.passTo(earlier, before)),
-                nullptr);
+                after, nullptr);
     earlier.finish();
     contents.beginSecondVersion();
     // Most of the steps are left for the attempt that unrolls.
@@ -50,7 +50,7 @@ public:
     Executor later(context, &earlier);
     Outputs now(later, context, after,
                 later.call(after.entry(), arguments.passTo(later, after)),
-                &old);
+                before, &old);
     bool mayOverlap = arguments.buffers.size() > 1 ||
                       arguments.hasDynamicLayout || earlier.hasGivenBuffers;
     if (options.isFragment && mayOverlap &&
@@ -64,6 +64,10 @@ public:
         now.searchForLargeDifference();
       throw;
     }
+    // A run has ended without a fault, so this would be a bug in slicewise.
+    if (solver.hasUsedContradiction())
+      throw NotProved{
+          "the solver finds no input on which the version before is defined"};
 
     std::vector<std::string> assumptions;
     if (before.entryOp().getNumArguments() > 0)

@@ -59,16 +59,19 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
       llvm::errs() << printable("Only in " + file->path + ": @" +
                                 llvm::join(*names, ", @"))
                    << "\n";
-  if (result.functions.size() > 1)
-    llvm::errs() << llvm::formatv(
-        "{0} functions: {1} agree ({2} proved), {3} differ, {4} undecided.\n",
-        result.functions.size(), countWith(Agreement::Agrees, result),
-        llvm::count_if(result.functions,
-                       [](const FunctionComparison &function) {
-                         return function.proof.isProved;
-                       }),
-        countWith(Agreement::Differs, result),
-        countWith(Agreement::Undecided, result));
+  if (result.functions.size() <= 1)
+    return;
+  llvm::errs() << llvm::formatv(
+      "{0} functions: {1} agree, {2} differ, {3} undecided.",
+      result.functions.size(), countWith(Agreement::Agrees, result),
+      countWith(Agreement::Differs, result),
+      countWith(Agreement::Undecided, result));
+  if (size_t count = llvm::count_if(result.functions,
+                                    [](const FunctionComparison &function) {
+                                      return function.proof.isProved;
+                                    }))
+    llvm::errs() << " Proved for all inputs: " << count << ".";
+  llvm::errs() << "\n";
 }
 
 static void writeAsJson(const CompareResult &result, const CheckedFile &before,

@@ -207,10 +207,10 @@ TEST(Encoder, IntegerPrimitivesOfTwoUnknowns) {
 // The encoding of numbers has special cases for constants and for known ranges.
 TEST(Encoder, IntegerPrimitivesWithAConstantOrARange) {
   Random random;
-  for (unsigned width : {3U, 4U, 64U}) {
+  for (unsigned width : {3U, 4U, 64U, 65U}) {
     Values values = integersOf(width, random);
     RegType type = RegType::integer(width);
-    RegType narrow = RegType::integer(width == 64 ? 32 : 3);
+    RegType narrow = RegType::integer(width >= 64 ? 32 : 3);
     for (Opcode opcode : opcodesBetween(Opcode::Add, Opcode::MulOverflowsU)) {
       SCOPED_TRACE(nameOf(opcode, width));
       size_t count = 0;
@@ -218,7 +218,8 @@ TEST(Encoder, IntegerPrimitivesWithAConstantOrARange) {
         count += countExactRows(
             {Encoding::Numbers::All}, type,
             [&](RegSpan x) {
-              return binary(opcode, x[0], constant.getSExtValue());
+              return binary(opcode, x[0],
+                            x[0].emitter().constant(type, bitsOf(constant)));
             },
             singlesOf(values));
       EXPECT_GE(count, values.size());

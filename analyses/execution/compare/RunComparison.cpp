@@ -3,7 +3,6 @@
 #include "execution/compare/InputShrinking.h"
 #include "execution/compare/ProofSearch.h"
 #include "execution/runtime/Layout.h"
-#include "execution/smt/Terms.h" /*DBG*/
 #include "support/Limits.h"
 #include "support/Plural.h"
 
@@ -371,16 +370,6 @@ RunComparison compareByRunning(VersionPair versions, const Input &given,
   try {
     Search search(versions, before, *types, given, effort, range);
     RunComparison verdict = search.run();
-    /*DBG*/ if (getenv("SW_CHECK") && verdict.agreement == Agreement::Differs &&
-                verdict.input.aliases.empty()) {
-      int64_t steps = 4000000;
-      ProofStatus st = proveRefinement(before, after, {}, steps);
-      dbg() << (st.isProved ? "FALSE " : "ok ") << verdict.message << " | "
-            << st.reason << "\n";
-      if (st.isProved) {
-        dbg() << *before.sourceOp() << "\n" << *after.sourceOp() << "\n";
-      }
-    }
     if (verdict.agreement == Agreement::Differs || !search.differedOutsideFirst)
       return verdict;
     // A lowered stage allows many more sizes than its source, so the search may

@@ -80,7 +80,7 @@ public:
                            bitEnumContainsAny(flags, arith::FastMathFlags::afn))
             : callFunction(function, parts, types);
     for (const Scalar &value : result)
-      noteFastMath(in, flags, value.bits);
+      noteFastMath(in, withoutPromises(flags), value.bits);
     define({promised(result[0]), promised(result[1])});
   }
 

@@ -37,7 +37,6 @@ z3::check_result Session::run(z3::solver &solver, const Query &query) {
   z3::params limit(context);
   limit.set("rlimit", static_cast<unsigned>(steps));
   solver.set(limit);
-  auto start = std::chrono::steady_clock::now();
   z3::check_result result = solver.check();
   z3::stats statistics = solver.statistics();
   uint64_t before = counted;
@@ -47,16 +46,6 @@ z3::check_result Session::run(z3::solver &solver, const Query &query) {
                     ? statistics.uint_value(entry)
                     : static_cast<uint64_t>(statistics.double_value(entry));
   stepsLeft -= weight * static_cast<int64_t>(counted - before);
-  if (getenv("SW_DEBUG")) {
-    dbg() << "  z3 " << (int)result << " steps " << (counted - before) << "/"
-          << steps << " ms "
-          << std::chrono::duration<double, std::milli>(
-                 std::chrono::steady_clock::now() - start)
-                 .count()
-          << "\n";
-    if (getenv("SW_DEBUG")[0] == '2')
-      dbg() << solver.to_smt2() << "\n";
-  }
   return result;
 }
 
@@ -93,10 +82,6 @@ Session::Result Session::check(const Query &query) {
       gatesOf(terms, query) > limits::maxGatesOfQuery)
     return Result::OutOfSteps;
   bool isShared = query.encoding.numbers == Encoding::Numbers::All;
-  if (getenv("SW_DEBUG"))
-    dbg() << "query numbers " << (int)query.encoding.numbers << " floats "
-          << query.encoding.hasExactFloats << " facts " << query.facts.size()
-          << "\n";
   Encoder own(terms, context, query.encoding);
   Encoder &encoder = isShared ? sharedEncoder : own;
   z3::solver solver = isShared ? shared : solverFor(context, query.encoding);

@@ -3,16 +3,9 @@
 #include "execution/core/Emitter.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace slicewise::execution {
 
-inline llvm::raw_ostream &dbg() {
-  static std::error_code e;
-  static llvm::raw_fd_ostream o("/tmp/dbg.log", e, llvm::sys::fs::OF_Append);
-  o.SetUnbuffered();
-  return o;
-}
 /// Thrown to give up a proof. The reason is a clause, such as "it has a loop
 /// that the version before does not have".
 struct NotProved {

@@ -48,8 +48,6 @@ void Executor::check(Reg holds) {
 }
 
 void Executor::prove(const Claim &goal) {
-  if (getenv("SW_DEBUG"))
-    dbg() << "goal " << goal.subject << "\n";
   Solver::Answer answer = context.solver.prove(goal.guard, goal.holds);
   if (answer != Solver::Answer::Proved)
     throw NotProved{(answer == Solver::Answer::OutOfSteps

@@ -51,8 +51,7 @@ void Executor::noteFastMath(Reg value, int64_t flags) {
   // them.
   if (!before)
     fastMath.try_emplace(value.id(), flags).first->second &= flags;
-  else if (isMatching() && terms.definitionOf(value) &&
-           (flags & ~before->fastMath.lookup(value.id())) != 0)
+  else if (isMatching() && (flags & ~before->fastMath.lookup(value.id())) != 0)
     throw NotProved{"the fastmath flags of " + nameOfOp() +
                     " may allow results that the version before does not"};
 }

@@ -35,9 +35,6 @@ bool dependsOnVscale(Operation *op) {
 }
 
 void noteFastMath(Translator &in, arith::FastMathFlags flags, Reg value) {
-  // These two give poison, which the core says itself.
-  flags = bitEnumClear(flags,
-                       arith::FastMathFlags::nnan | arith::FastMathFlags::ninf);
   if (in.program.isForProof)
     callModel(
         in, {.kind = ModelKind::FastMath, .number = llvm::to_underlying(flags)},

@@ -25,7 +25,7 @@ Regs callModel(Translator &in, RuntimeModel model, RegSpan operands = {},
 bool dependsOnVscale(mlir::Operation *op);
 
 /// Tells a proof, if there is one, what other results a compiler may give an op
-/// that has computed the value.
+/// that has computed the value. `flags` has those that the core does not heed.
 void noteFastMath(Translator &in, mlir::arith::FastMathFlags flags, Reg value);
 
 /// Gives all of a storage. Only the constants among `sizes` count.

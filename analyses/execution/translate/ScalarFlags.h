@@ -23,4 +23,12 @@ struct ScalarFlags {
   std::optional<llvm::RoundingMode> rounding;
 };
 
+/// Leaves out the flags that make a result poison, and keeps those that allow
+/// another.
+inline mlir::arith::FastMathFlags
+withoutPromises(mlir::arith::FastMathFlags flags) {
+  using enum mlir::arith::FastMathFlags;
+  return bitEnumClear(flags, nnan | ninf);
+}
+
 } // namespace slicewise::execution

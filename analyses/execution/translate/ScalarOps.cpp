@@ -92,9 +92,13 @@ static RuntimeModel laneModelOf(const ScalarOp &op) {
 }
 
 Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
-  if (op.is<arith::SelectOp>())
-    return selectByCondition(in, op.result, operands[0], operands[1],
-                             operands[2]);
+  if (op.is<arith::SelectOp>()) {
+    Scalar chosen =
+        selectByCondition(in, op.result, operands[0], operands[1], operands[2]);
+    if (op.result.isFloat())
+      noteFastMath(in, op.flags.fastMath, chosen.bits);
+    return chosen;
+  }
   Reg tag = in.emit.tag(0);
   ScalarCode code{in.emit, op, {}, {}, in.emit.truth(false)};
   for (const Scalar &operand : operands) {
@@ -117,7 +121,7 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
     in.program.setsBits |= op.is<arith::OrIOp>();
   }
   if ((op.result.isFloat() || op.operand().isFloat()) && bits != code[0])
-    noteFastMath(in, op.flags.fastMath, bits);
+    noteFastMath(in, withoutPromises(op.flags.fastMath), bits);
   Scalar result = Scalar::withTag(bits, tag);
   if (in.program.wideRules && (op.operand().isFloat() || op.result.isFloat()))
     result = widen(in, code, operands);

@@ -3,8 +3,9 @@ func.func @refuted(%v: vector<2xi16>, %sum: vector<2xi16>) -> vector<2xi16> {
   return %r : vector<2xi16>
 }
 
-func.func @sampled(%a: i16, %b: i16) -> i16 {
-  %x = arith.xori %a, %b : i16
-  %r = arith.xori %x, %b : i16
-  return %r : i16
+// A proof knows only one value of vscale.
+func.func @sampled(%a: vector<[2]xi16>, %b: vector<[2]xi16>) -> vector<[2]xi16> {
+  %x = arith.xori %a, %b : vector<[2]xi16>
+  %r = arith.xori %x, %b : vector<[2]xi16>
+  return %r : vector<[2]xi16>
 }

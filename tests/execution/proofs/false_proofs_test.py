@@ -79,6 +79,15 @@ class FalseProofs(ProvingTest):
               scf.yield %q : f32
             }"""))
 
+    def test_a_flag_on_a_choice(self):
+        self.refuse(behind_key("%a: f32, %b: f32, %p: i1", "f32", """
+            %r = llvm.select %p, %a, %b [: || {fastmathFlags = #llvm.fastmath<nnan>} :] : i1, f32"""))
+
+    def test_a_flag_on_an_op_of_constants(self):
+        self.refuse(behind_key("%unused: i8", "f32", """
+            %zero = arith.constant -0.0 : f32
+            %r = arith.addf %zero, %zero [: || fastmath<nsz> :] : f32"""))
+
     def test_a_scalar_is_not_printed_like_a_vector(self):
         self.refuse(behind_key("%r: i32", "i32", """
             %v = vector.broadcast %r : i32 to vector<i32>
@@ -110,6 +119,13 @@ class FalseProofs(ProvingTest):
             %r = arith.bitcast %old : f32 to i32
             %nan = arith.constant [: 0x7FC00001 || 0x7FC00002 :] : f32
             memref.store %nan, %g[] : memref<f32>"""), "memref.global @g : memref<f32> = dense<0.0>")
+
+    def test_a_call_that_may_write_what_a_tensor_shares(self):
+        self.refuse(behind_key("%m: memref<4xi32>", "i32", """
+            [: %r = memref.load %m[%c0] : memref<4xi32>
+            || %t = bufferization.to_tensor %m restrict : memref<4xi32> to tensor<4xi32> :]
+            func.call @change(%m) : (memref<4xi32>) -> ()
+            [: || %r = tensor.extract %t[%c0] : tensor<4xi32> :]"""), "func.func private @change(memref<4xi32>)")
 
     def test_a_changed_function_that_is_handed_out(self):
         self.refuse(behind_key("%unused: i8", "i32", """

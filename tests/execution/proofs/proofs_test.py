@@ -273,6 +273,22 @@ class Loops(ProvingTest):
                   %count = arith.addi %r, %one : $
                   cf.br ^head(%half, %count : $, $)
                 ^end:"""),
+            "a counted loop that becomes blocks": typed("i32", "%m: memref<?x$>, %a: $", "$", """
+                %n = memref.dim %m, %c0 : memref<?x$>
+                %end = arith.subi %n, [: %c0 || %c0 || %c1 :] : index
+                [: %r = scf.for %i = %c0 to %end step %c1 iter_args(%s = %a) -> $ {
+                     %x = memref.load %m[%i] : memref<?x$>  %t = arith.addi %s, %x : $  scf.yield %t : $ }
+                || cf.br ^head(%c0, %a : index, $)
+                   ^head(%i: index, %r: $):
+                     %goesOn = arith.cmpi slt, %i, %end : index
+                     cf.cond_br %goesOn, ^body, ^end
+                   ^body:
+                     %x = memref.load %m[%i] : memref<?x$>  %t = arith.addi %r, %x : $
+                     %j = arith.addi %i, %c1 : index
+                     cf.br ^head(%j, %t : index, $)
+                   ^end: :]"""),
+            "a flag on a carried value": summing("""
+                %next = arith.addi %s, %x [: overflow<nsw> || || overflow<nuw> :] : $"""),
             "a loop that never ends": scalar("i32", """
                 %p = arith.cmpi [: ne, %a, %a || ult, %a, %a || eq, %a, %b :] : $
                 scf.while : () -> () { scf.condition(%p) } do { scf.yield }
@@ -419,6 +435,15 @@ class Memory(ProvingTest):
                 %p = arith.cmpi [: slt, %a, %b || sgt, %b, %a || sle, %a, %b :] : $
                 scf.if %p { func.call @send(%a) : ($) -> () }
                 %r = arith.addi %a, %b : $"""),
+            "branches that change places": scalar("i32", """
+                %p = arith.cmpi [: slt || sge || sgt :], %a, %b : $
+                %r = scf.if %p -> $ {
+                  [: func.call @send(%a) : ($) -> () || %x = func.call @ask(%b) : ($) -> $ :]
+                  scf.yield %c : $
+                } else {
+                  [: %x = func.call @ask(%b) : ($) -> $ || func.call @send(%a) : ($) -> () :]
+                  scf.yield %c : $
+                }"""),
             "a buffer that the callee may have kept": scalar("i32", """
                 %m = memref.alloc() : memref<2x$>
                 func.call @keep(%m) : (memref<2x$>) -> ()

@@ -184,6 +184,8 @@ Regs Executor::callWithEffect(const std::string &name, bool touchesBuffers,
   state.unknowns.append(values);
   for (auto [storage, key] :
        llvm::zip(shared, RegSpan(values).drop_front(results.size()))) {
+    if (storage->isSealed)
+      refuse("that may write memory which a tensor shares");
     // It may write any element or none, so an unwritten one may stay so.
     ContentsId old = storage->contents;
     bool isAllDefined = contents.read(old, contents.anyIndexOf(old)).tag.is(0);

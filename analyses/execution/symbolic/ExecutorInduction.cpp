@@ -10,8 +10,6 @@
 
 #include "execution/symbolic/Executor.h"
 
-#include "llvm/Support/SaveAndRestore.h"
-
 using namespace mlir;
 
 namespace slicewise::execution {

@@ -72,7 +72,7 @@ public:
     std::vector<std::string> assumptions;
     if (before.entryOp().getNumArguments() > 0)
       assumptions.emplace_back("no argument is poison or unwritten");
-    if (mayOverlap && options.aliases.empty())
+    if (mayOverlap)
       assumptions.emplace_back("no two elements of its buffers share memory");
     if (usesIndex(before) || usesIndex(after))
       assumptions.emplace_back("index has 64 bits");
@@ -80,6 +80,8 @@ public:
       assumptions.emplace_back(
           "external functions and foreign ops give the same defined results "
           "when they are given the same");
+    if (before.tosaCount + after.tosaCount > 0)
+      assumptions.emplace_back("MLIR lowers TOSA correctly");
     return assumptions;
   }
 

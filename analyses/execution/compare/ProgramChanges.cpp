@@ -74,8 +74,8 @@ struct FloatOps {
                     op->hasAttr("op") ||
                     op->getName().getStringRef().starts_with("llvm.intr.vp.");
     rounds |= computes &&
-              !(rule && isExact(scalar) &&
-                ScalarFlags::of(op).fastMath == arith::FastMathFlags::none);
+              (!rule || !isExact(scalar) ||
+               ScalarFlags::of(op).fastMath != arith::FastMathFlags::none);
     if (rule && rule->isOfMath() && !scalar.is<math::FmaOp>())
       functions.insert(rule->name);
     if (isa<vector::BitCastOp, LLVM::BitcastOp, complex::BitcastOp>(op) ||

@@ -17,7 +17,7 @@ aliasPatterns(size_t count,
               function_ref<bool(unsigned, unsigned)> mayBeOneBuffer) {
   std::vector<Aliases> patterns(1);
   for (size_t second = 0; second < count; ++second)
-    for (Aliases pattern : std::vector(patterns))
+    for (const Aliases &pattern : std::vector(patterns))
       for (size_t first = 0; first < second; ++first)
         if (!pattern.contains(first) && mayBeOneBuffer(first, second) &&
             patterns.size() <= limits::maxProvedAliasPatterns)

@@ -120,8 +120,11 @@ Scalar apply(Translator &in, const ScalarOp &op, ArrayRef<Scalar> operands) {
     in.program.clearsBits |= op.is<arith::AndIOp>();
     in.program.setsBits |= op.is<arith::OrIOp>();
   }
-  if ((op.result.isFloat() || op.operand().isFloat()) && bits != code[0])
-    noteFastMath(in, withoutPromises(op.flags.fastMath), bits);
+  // An op that gives its operand back must not clear the operand's flags.
+  if (arith::FastMathFlags flags = withoutPromises(op.flags.fastMath);
+      (op.result.isFloat() || op.operand().isFloat()) &&
+      (bits != code[0] || flags != arith::FastMathFlags::none))
+    noteFastMath(in, flags, bits);
   Scalar result = Scalar::withTag(bits, tag);
   if (in.program.wideRules && (op.operand().isFloat() || op.result.isFloat()))
     result = widen(in, code, operands);

@@ -175,6 +175,14 @@ struct Analyzer::State {
     return interpreting<RunResult>([&] { return runFunction(request, bench); });
   }
 
+  llvm::Expected<NeedsLoweringRequest::Result>
+  answer(const NeedsLoweringRequest &request, const WorkerContext &bench) {
+    using Result = NeedsLoweringRequest::Result;
+    bytesRead += request.content.size();
+    return interpreting<Result>(
+        [&] { return Result{needsLowering(request.content, bench)}; });
+  }
+
   llvm::Expected<CompareResult> answer(const CompareRequest &request,
                                        const WorkerContext &bench) {
     bytesRead += request.keepsStages

@@ -324,6 +324,7 @@ private:
     result.replay.isOpaque = !old.opaqueOps.empty() || !now.opaqueOps.empty();
     result.remarks = std::move(comparison.remarks);
     result.hasUnsupportedOp = !old.lacks.empty() || !now.lacks.empty();
+    result.hasForeignOp = hasForeignOp(old) || hasForeignOp(now);
     if (!result.hasUnsupportedOp)
       addRemarks(old, now, listsOpaqueOps, result);
     return result;

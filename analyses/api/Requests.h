@@ -217,12 +217,12 @@ using Request =
                  HoverRequest, ResultTypesRequest, OpNamesRequest,
                  RenameRequest, DisassembleRequest, AssembleRequest,
                  LoadDialectsRequest, RunRequest, CompareRequest,
-                 ValueTypesRequest, DiagnoseRequest>;
+                 ValueTypesRequest, DiagnoseRequest, NeedsLoweringRequest>;
 using Response =
     std::variant<RequestError, CheckResult, FixAllResult, PreviewResult,
                  std::string, std::vector<std::string>, std::monostate,
                  RunResult, CompareResult, std::vector<text::ValueType>,
-                 text::Diagnosis>;
+                 text::Diagnosis, NeedsLoweringRequest::Result>;
 /// Receives a partial result before the whole is known.
 using PartSink = llvm::function_ref<void(const Response &)>;
 

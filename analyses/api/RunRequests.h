@@ -65,6 +65,8 @@ struct Replay {
   bool isOpaque = false;
   std::string numbers;
   unsigned callCount = 1;
+  /// The command of `--lower`, if the text went through it.
+  std::string lowering;
 };
 
 struct RunFault {
@@ -152,6 +154,8 @@ struct FunctionComparison {
   /// Whether the result is undecided because a version has an op that slicewise
   /// cannot run.
   bool hasUnsupportedOp = false;
+  /// Whether seeded data stood in for an op of a foreign dialect.
+  bool hasForeignOp = false;
   ProofStatus proof;
 };
 
@@ -198,6 +202,14 @@ struct CompareRequest {
   bool keepsStages = false;
   /// The proofs that ended the worker in an earlier attempt; see Progress.
   std::vector<std::uint64_t> crashSites;
+};
+
+/// Asks whether a text has something that cannot be run, such as a foreign op.
+struct NeedsLoweringRequest {
+  struct Result {
+    bool isNeeded = false;
+  };
+  std::string content;
 };
 
 } // namespace slicewise::api

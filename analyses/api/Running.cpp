@@ -282,4 +282,24 @@ llvm::Expected<RunResult> runFunction(const RunRequest &request,
   return Runner(request, bench, **function).run();
 }
 
+bool hasForeignOp(const Program &program) {
+  return llvm::any_of(program.opaqueOps, [](const OpaqueOp *opaque) {
+    return opaque->kind == OpaqueOp::Kind::ForeignOp;
+  });
+}
+
+bool needsLowering(const std::string &content, const WorkerContext &bench) {
+  RunnableText text(bench.context, content);
+  return text.syntaxError || !text.unrunnable.empty() ||
+         llvm::any_of(text.functions, [&](const RunnableText::Function &each) {
+           ++bench.progress.steps;
+           if (each.isLaunched || each.firstError())
+             return !each.isLaunched;
+           // Each callee has its own turn.
+           std::unique_ptr<Program> program =
+               each.translate(Backend::Automatic, {}, Program::Calls::Opaque);
+           return !program->lacks.empty() || hasForeignOp(*program);
+         });
+}
+
 } // namespace slicewise::api

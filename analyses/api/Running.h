@@ -11,6 +11,12 @@ namespace slicewise::api {
 llvm::Expected<RunResult> runFunction(const RunRequest &request,
                                       const WorkerContext &bench);
 
+/// Returns whether a function of the text has an error, a foreign op, or an op
+/// that cannot be run.
+bool needsLowering(const std::string &content, const WorkerContext &bench);
+
+bool hasForeignOp(const execution::Program &program);
+
 /// Does the work on a stack that is deep enough for the calls of a run.
 template <typename Result>
 llvm::Expected<Result>

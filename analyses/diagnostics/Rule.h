@@ -40,6 +40,8 @@ enum class RuleSubject : std::uint8_t {
   Rewrite,
   /// A file's text and its other findings, without MLIR.
   File,
+  /// What the tool of a lit test does to a function. Only `audit` knows that.
+  Audit,
 };
 
 enum class RuleTraits : std::uint8_t {

@@ -21,17 +21,36 @@ addRuleList(CLI::App &command, const std::string &flag,
       });
 }
 
+void addReportOptions(CLI::App &command, CheckOptions &options) {
+  addChoice<ReportFormat>(
+      command, "--format", options.format,
+      {"text", "concise", "json", "sarif", "github", "gitlab", "junit"},
+      "The report's format (default: text)");
+  command.add_option("--output", options.output, "Write the report to a file")
+      ->type_name("FILE");
+  addRuleList(
+      command, "--ignore",
+      [&](const auto &rules) { options.selection.ignore = rules; },
+      "Do not report these rules");
+  CLI::Option *baseline =
+      command
+          .add_option("--baseline", options.baseline,
+                      "Leave out the findings that this file lists")
+          ->type_name("FILE");
+  command
+      .add_option("--write-baseline", options.writeBaseline,
+                  "Write the findings that would fail the check to this "
+                  "baseline file, and exit with 0")
+      ->type_name("FILE")
+      ->excludes(baseline);
+}
+
 static void addCheckOptions(CLI::App &check, CheckOptions &options) {
   check
       .add_option("paths", options.search.paths,
                   "Files and folders; - is standard input (default: .)")
       ->type_name("PATH");
-  addChoice<ReportFormat>(
-      check, "--format", options.format,
-      {"text", "concise", "json", "sarif", "github", "gitlab", "junit"},
-      "The report's format (default: text)");
-  check.add_option("--output", options.output, "Write the report to a file")
-      ->type_name("FILE");
+  addReportOptions(check, options);
   check.add_flag("--fix", options.fix, "Apply safe fixes until none is left");
   check.add_flag(
       "--unsafe-fixes", options.unsafeFixes,
@@ -46,9 +65,6 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
       check, "--extend-select",
       [&](const auto &rules) { selection.extendSelect = rules; },
       "Report these rules too");
-  addRuleList(
-      check, "--ignore", [&](const auto &rules) { selection.ignore = rules; },
-      "Do not report these rules");
   addChoice<Severity>(
       check, "--fail-on", options.failOn,
       {severityNames.begin(), severityNames.end()},
@@ -56,21 +72,10 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
   addChoice<Severity>(check, "--report-level", options.reportLevel,
                       {severityNames.begin(), severityNames.end()},
                       "The least level that is reported (default: hint)");
-  CLI::Option *baseline =
-      check
-          .add_option("--baseline", options.baseline,
-                      "Leave out the findings that this file lists")
-          ->type_name("FILE");
   check
       .add_flag("--no-baseline", options.heedsNoBaseline,
                 "Also report what the configured baseline lists")
-      ->excludes(baseline);
-  check
-      .add_option("--write-baseline", options.writeBaseline,
-                  "Write the findings that would fail the check to this "
-                  "baseline file, and exit with 0")
-      ->type_name("FILE")
-      ->excludes(baseline);
+      ->excludes("--baseline");
   check.add_flag(
       "--statistics", options.statistics,
       "Count findings by rule, and slices by what is proved of them");
@@ -87,7 +92,7 @@ static void addCheckOptions(CLI::App &check, CheckOptions &options) {
       ->type_name("NAME");
 }
 
-static void addSearchOptions(CLI::App &command, CheckOptions &options) {
+void addSearchOptions(CLI::App &command, CheckOptions &options) {
   command
       .add_option("--config", options.config,
                   "Use this file in place of the nearest .slicewise.json")

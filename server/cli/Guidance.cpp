@@ -32,6 +32,7 @@ constexpr Example examples[] = {
     {"blame", "dumps.log", "Read a log of --mlir-print-ir-after-all"},
     {"reduce", "a.mlir -- ./still-fails.sh", "Shrink it while the script exits with 0"},
     {"test", "a.mlir", "Run its RUN lines"},
+    {"audit", "test --path build/bin", "Find miscompiles in a folder of lit tests", true},
     {"update-checks", "a.mlir", "Write its CHECK lines anew", true},
     {"explain", "slice-out-of-bounds", "Print a rule's page"},
     {"explain", "adopting", "Read how to set up a project", true},

@@ -11,19 +11,16 @@ namespace slicewise::cli {
 using namespace api;
 using namespace commands;
 
-static void addRunningOptions(CLI::App &command, RunningOptions &options,
-                              double budget, const std::string &functionHelp) {
-  command.add_option("--function", options.function, functionHelp)
-      ->type_name("NAME");
+void addLowering(CLI::App &command, std::string &lowering) {
   command
-      .add_option("--arg", options.arguments,
-                  "The next argument: a number, an attribute, a type to fill, "
-                  "@FILE.npy, or =N for the buffer of argument N")
-      ->allow_extra_args(false)
-      ->type_name("VALUE");
-  addChoice<RunningOptions::Format>(command, "--format", options.format,
-                                    {"text", "json"},
-                                    "The answer's format (default: text)");
+      .add_option("--lower", lowering,
+                  "Send text that cannot be run through this command, which "
+                  "gets a path and prints IR")
+      ->type_name("COMMAND");
+}
+
+void addExecutionOptions(CLI::App &command, RunningOptions &options,
+                         double budget) {
   command
       .add_option("--seed", options.seed,
                   "The seed for generated input data (default: 0)")
@@ -50,9 +47,26 @@ static void addRunningOptions(CLI::App &command, RunningOptions &options,
                                : budgetRange.data());
       })
       ->type_name("SECONDS");
+  addLowering(command, options.lowering);
 }
 
-static void addComparingOptions(CLI::App &command, RunningOptions &options) {
+static void addRunningOptions(CLI::App &command, RunningOptions &options,
+                              double budget, const std::string &functionHelp) {
+  command.add_option("--function", options.function, functionHelp)
+      ->type_name("NAME");
+  command
+      .add_option("--arg", options.arguments,
+                  "The next argument: a number, an attribute, a type to fill, "
+                  "@FILE.npy, or =N for the buffer of argument N")
+      ->allow_extra_args(false)
+      ->type_name("VALUE");
+  addChoice<RunningOptions::Format>(command, "--format", options.format,
+                                    {"text", "json"},
+                                    "The answer's format (default: text)");
+  addExecutionOptions(command, options, budget);
+}
+
+void addComparingOptions(CLI::App &command, RunningOptions &options) {
   CLI::Option *exact =
       command.add_flag("--exact", options.isExact,
                        "Floats must have the same bits, any NaN aside");
@@ -140,6 +154,8 @@ CLI::App &addBlame(CLI::App &app, BlameOptions &options) {
                   "tool after --, or else mlir-opt)")
       ->type_name("FILE")
       ->needs(reproducer);
+  blame.add_flag("--no-pattern", options.skipsPatterns,
+                 "Do not run the tool again to find the guilty pattern");
   CLI::Option *stages =
       blame
           .add_flag("--stages", options.listsStages,

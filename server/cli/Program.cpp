@@ -76,6 +76,8 @@ static int runCommand(int argc, char **argv,
   CLI::App &test = addTest(app, testOptions);
   UpdateOptions updateOptions;
   CLI::App &update = addUpdateChecks(app, updateOptions);
+  AuditOptions auditOptions;
+  CLI::App &audit = addAudit(app, auditOptions);
   std::string ruleName;
   CLI::App &explain =
       *app.add_subcommand("explain", "Print a rule's page, or list the rules");
@@ -95,8 +97,8 @@ static int runCommand(int argc, char **argv,
       ->required();
   unsigned workers = 0;
   DialectOptions dialectOptions;
-  for (CLI::App *command :
-       {&check, &upgrade, &preview, &run, &compare, &blame, &reduce, &server})
+  for (CLI::App *command : {&check, &upgrade, &preview, &run, &compare, &blame,
+                            &reduce, &audit, &server})
     addEngineOptions(*command, workers, dialectOptions);
   addExamples(app);
   if (llvm::Error error = checkCommandName(app, {argv + 1, argv + argc})) {
@@ -147,11 +149,12 @@ static int runCommand(int argc, char **argv,
   for (const std::string &path : llvm::concat<std::string>(
            dialectOptions.plugins, dialectOptions.irdlFiles))
     inputs.add(path);
-  if (run || compare || blame || reduce) {
+  if (run || compare || blame || audit || reduce) {
     llvm::Expected<ExitStatus> status =
         run       ? runFile(runOptions, engine)
         : compare ? compareFiles(compareOptions, engine)
         : blame   ? blamePass(blameOptions, engine, inputs)
+        : audit   ? auditTests(auditOptions, engine, inputs)
                   : reduceFile(reduceOptions, engine, inputs);
     if (status)
       return *status;

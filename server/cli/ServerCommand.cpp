@@ -2,6 +2,7 @@
 
 #include "cli/CheckCommands.h"
 #include "cli/Choice.h"
+#include "cli/PipelineCommands.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -60,6 +61,7 @@ CLI::App &addServer(CLI::App &program, lsp::ServerOptions &options,
   addServerOptions(server, options);
   addChannelOptions(server, channel, options);
   addVerifierOptions(server, options.verifier);
+  addLowering(server, options.lowering);
   return server;
 }
 

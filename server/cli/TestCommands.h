@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commands/audit/AuditCommand.h"
 #include "commands/lit/UpdateCommand.h"
 
 #include <CLI/CLI.hpp>
@@ -8,5 +9,6 @@ namespace slicewise::cli {
 
 CLI::App &addTest(CLI::App &app, commands::TestOptions &options);
 CLI::App &addUpdateChecks(CLI::App &app, commands::UpdateOptions &options);
+CLI::App &addAudit(CLI::App &app, commands::AuditOptions &options);
 
 } // namespace slicewise::cli

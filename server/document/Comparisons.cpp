@@ -4,7 +4,6 @@
 #include "llvm/ADT/SetVector.h"
 
 #include <map>
-#include <numeric>
 #include <set>
 
 namespace slicewise::document {
@@ -35,20 +34,36 @@ struct Comparisons : std::enable_shared_from_this<Comparisons> {
 
   void start() {
     submit({}, [self = shared_from_this()](Outcome<CompareResult> listing) {
-      if (!listing || listing->functions.empty())
-        return self->finish(std::move(listing));
+      if (!listing)
+        return self->hooks.finish(std::move(listing));
       self->result = std::move(*listing);
-      std::vector<size_t> all(self->result.functions.size());
-      std::iota(all.begin(), all.end(), 0);
-      self->distribute(all);
+      std::vector<size_t> wanted;
+      for (auto [pair, function] : llvm::enumerate(self->result.functions))
+        if (self->isWanted(function))
+          wanted.push_back(pair);
+      self->total = wanted.size();
+      if (wanted.empty())
+        return self->conclude();
+      self->distribute(wanted);
     });
+  }
+
+  bool isWanted(const FunctionComparison &function) const {
+    return !hooks.isWanted || hooks.isWanted(function.replay.function);
+  }
+
+  void conclude() {
+    std::erase_if(result.functions, [&](const FunctionComparison &function) {
+      return !isWanted(function);
+    });
+    hooks.finish(error ? Outcome<CompareResult>(*error) : std::move(result));
   }
 
   /// Splits the functions into only a few batches per worker, since each batch
   /// has to parse both texts.
   void distribute(const std::vector<size_t> &all) {
     size_t batchCount = std::min(all.size(), 4 * engine.workerCount());
-    report(done, result.functions.size());
+    hooks.report(done, total);
     for (size_t batch = 0; batch < batchCount; ++batch) {
       std::vector<size_t> pairs;
       for (size_t index = batch; index < all.size(); index += batchCount)
@@ -78,8 +93,8 @@ struct Comparisons : std::enable_shared_from_this<Comparisons> {
       return compare({middle, pairs.end()});
     }
     done += pairs.size();
-    report(done, result.functions.size());
-    if (done < result.functions.size())
+    hooks.report(done, total);
+    if (done < total)
       return;
     if (std::vector<size_t> open = reliantOnFailures();
         !open.empty() && !error) {
@@ -87,7 +102,7 @@ struct Comparisons : std::enable_shared_from_this<Comparisons> {
       done -= open.size();
       return distribute(open);
     }
-    finish(error ? Outcome<CompareResult>(*error) : std::move(result));
+    conclude();
   }
 
   /// Returns the functions whose comparison relied, directly or indirectly, on
@@ -113,27 +128,29 @@ struct Comparisons : std::enable_shared_from_this<Comparisons> {
 
   Engine &engine;
   CompareRequest request;
-  Callback<CompareResult> finish;
-  std::function<void(size_t, size_t)> report;
+  ComparisonHooks hooks;
   Routing routing;
   CompareResult result;
   std::optional<RequestError> error;
   size_t done = 0;
+  size_t total = 0;
 };
 
 } // namespace
 
-void compareTexts(Engine &engine, CompareRequest request,
-                  Callback<CompareResult> finish,
-                  std::function<void(size_t, size_t)> report, Routing routing) {
-  auto comparisons = std::make_shared<Comparisons>(engine);
-  comparisons->request = std::move(request);
-  comparisons->request.mayRelyOnCallees =
-      comparisons->request.settings.function.empty();
-  comparisons->finish = std::move(finish);
-  comparisons->report = std::move(report);
-  comparisons->routing = std::move(routing);
-  comparisons->start();
+void compareTexts(Engine &engine, Lowering &lowering, CompareRequest request,
+                  const ComparisonHooks &hooks, const Routing &routing) {
+  request.mayRelyOnCallees = request.settings.function.empty();
+  auto submit = [&engine, hooks, routing](CompareRequest runnable,
+                                          Callback<CompareResult> finish) {
+    auto comparisons = std::make_shared<Comparisons>(engine);
+    comparisons->request = std::move(runnable);
+    comparisons->hooks = hooks;
+    comparisons->hooks.finish = std::move(finish);
+    comparisons->routing = routing;
+    comparisons->start();
+  };
+  lowering.around(std::move(request), submit, hooks.finish, routing);
 }
 
 } // namespace slicewise::document

@@ -1,15 +1,21 @@
 #pragma once
 
-#include "workers/Engine.h"
+#include "document/Lowering.h"
 
 namespace slicewise::document {
 
+struct ComparisonHooks {
+  api::Callback<api::CompareResult> finish;
+  /// This is told how many functions are done.
+  std::function<void(size_t done, size_t total)> report = [](size_t, size_t) {};
+  /// If this is set, only the functions that it accepts by name are compared.
+  std::function<bool(const std::string &)> isWanted;
+};
+
 /// Compares the functions of two texts, using all workers. A function that
-/// crashes its worker is undecided. `report` is told how many functions are
-/// done.
-void compareTexts(workers::Engine &engine, api::CompareRequest request,
-                  api::Callback<api::CompareResult> finish,
-                  std::function<void(size_t done, size_t total)> report,
-                  workers::Routing routing = {});
+/// crashes its worker is undecided.
+void compareTexts(workers::Engine &engine, Lowering &lowering,
+                  api::CompareRequest request, const ComparisonHooks &hooks,
+                  const workers::Routing &routing = {});
 
 } // namespace slicewise::document

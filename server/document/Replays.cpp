@@ -36,10 +36,19 @@ std::string replayCommand(const Replay &replay, std::string_view path,
     command += option("numbers", replay.numbers);
   if (replay.callCount > 1)
     command += option("calls", std::to_string(replay.callCount));
+  if (!replay.lowering.empty())
+    command += option("lower", replay.lowering);
   if (budget > defaultRunBudget)
     command +=
         option("budget", std::to_string(std::llround(std::ceil(budget))));
   return replay.isOpaque ? command + " --opaque" : command;
+}
+
+std::string describeInput(const Replay &input) {
+  return "(" + llvm::join(input.arguments, ", ") + "), seed " +
+         std::to_string(input.seed) +
+         (input.numbers.empty() ? "" : ", numbers " + input.numbers) +
+         (input.callCount > 1 ? ", called twice" : "");
 }
 
 } // namespace slicewise::document

@@ -11,4 +11,7 @@ std::string quotedForShell(llvm::StringRef word);
 std::string replayCommand(const api::Replay &replay, std::string_view path,
                           double budget);
 
+/// Describes an input, as in "(3 : index, tensor<4xf32>), seed 1".
+std::string describeInput(const api::Replay &input);
+
 } // namespace slicewise::document

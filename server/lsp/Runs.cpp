@@ -13,6 +13,8 @@ using namespace document;
 using namespace text;
 using namespace workers;
 
+static constexpr const char *loweringSetting = "the setting slicewise.lower";
+
 json::Value runLensesOf(OpenFile &file, const PlaceParams &) {
   const SyntaxTree &syntax = file.document().tree();
   const Statements &tree = syntax.statements();
@@ -79,18 +81,20 @@ static json::Object describe(const RunResult &result, const Snapshot &text) {
 }
 
 void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
-                   const Task &task) {
+                   Lowering &lowering, const Task &task) {
   auto text =
       std::make_shared<Snapshot>(file.document().text(), file.client.columns);
-  RunRequest request{{},
-                     settingsOf(params, defaultRunBudget),
+  RunRequest request{text->text, settingsOf(params, defaultRunBudget),
                      params.position ? file.offsetOf(params)
                                      : RunRequest::noCursor,
                      params.allowsOpaque};
   auto output = std::make_shared<std::string>();
   auto convert = [text, output, version = file.currentVersion(),
                   path = pathOf(file.uri).value_or("-"),
-                  budget = request.settings.budget](const RunResult &result) {
+                  budget = request.settings.budget,
+                  isLowering = lowering.isOn()](RunResult result) {
+    if (!isLowering && lacksLowering(result))
+      result.remarks.push_back(adviceToLower(loweringSetting));
     json::Object answer = describe(result, *text);
     answer["version"] = version;
     answer["output"] = abridged(*output + result.output);
@@ -103,20 +107,20 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
       *output += part.output;
     report(part.progress);
   };
-  engine.submit<RunRequest>(
-      [text, request] {
-        RunRequest whole = request;
-        whole.content = text->text;
-        return whole;
+  Routing routing{
+      .priority = Priority::Request, .owner = task.owner, .takePart = takePart};
+  lowering.around(
+      std::move(request),
+      [&engine, routing](RunRequest runnable, Callback<RunResult> finish) {
+        engine.submit<RunRequest>(
+            [runnable = std::move(runnable)] { return runnable; },
+            std::move(finish), routing);
       },
-      converting<RunResult>(task.answer, convert),
-      {.priority = Priority::Request,
-       .owner = task.owner,
-       .takePart = takePart});
+      converting<RunResult>(task.answer, convert), routing);
 }
 
 void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
-                        const Task &task) {
+                        Lowering &lowering, const Task &task) {
   if (!params.before)
     return task.answer(refusal("`before` must be the text to compare with"));
   auto before = std::make_shared<Snapshot>(*params.before, file.client.columns);
@@ -125,9 +129,12 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
   RunSettings settings = settingsOf(params, defaultCompareBudget);
   auto convert = [before, after, version = file.currentVersion(),
                   path = pathOf(file.uri).value_or("-"),
-                  budget = settings.budget](const CompareResult &result) {
+                  budget = settings.budget,
+                  isLowering = lowering.isOn()](CompareResult result) {
     json::Array functions;
-    for (const FunctionComparison &function : result.functions) {
+    for (FunctionComparison &function : result.functions) {
+      if (!isLowering && lacksLowering(function))
+        function.remarks.push_back(adviceToLower(loweringSetting));
       json::Object entry{
           {"name", validText(function.replay.function)},
           {"outcome", std::string(nameOf(function.agreement))},
@@ -159,11 +166,12 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
   };
   // A comparison occupies every worker, so it runs in the background to let
   // hovers and fixes go first.
-  compareTexts(engine, {before->text, after->text, settings},
-               converting<CompareResult>(task.answer, convert),
-               [report = task.report](size_t done, size_t total) {
-                 report(static_cast<double>(done) / static_cast<double>(total));
-               },
+  compareTexts(engine, lowering, {before->text, after->text, settings},
+               {converting<CompareResult>(task.answer, convert),
+                [report = task.report](size_t done, size_t total) {
+                  report(static_cast<double>(done) /
+                         static_cast<double>(total));
+                }},
                {Priority::Background, task.owner});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/Lowering.h"
 #include "lsp/PendingRequests.h"
 
 namespace slicewise::lsp {
@@ -7,9 +8,11 @@ namespace slicewise::lsp {
 /// Returns a "Run Function" code lens for each function that can be run.
 json::Value runLensesOf(OpenFile &file, const PlaceParams &params);
 void runFunctionOf(OpenFile &file, const RunParams &params,
-                   workers::Engine &engine, const Task &task);
+                   workers::Engine &engine, document::Lowering &lowering,
+                   const Task &task);
 /// Compares the functions of `params.before` with those of the document.
 void compareFunctionsOf(OpenFile &file, const RunParams &params,
-                        workers::Engine &engine, const Task &task);
+                        workers::Engine &engine, document::Lowering &lowering,
+                        const Task &task);
 
 } // namespace slicewise::lsp

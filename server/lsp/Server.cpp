@@ -41,6 +41,7 @@ class Server {
 public:
   Server(Engine &engine, const ServerOptions &options)
       : engine(engine), verifier(options.verifier, engine),
+        lowering(engine, options.lowering),
         isDelimited(options.inputStyle == ServerOptions::InputStyle::Delimited),
         connection(isDelimited, options.isPretty) {
     if (options.clientProcess)
@@ -194,7 +195,8 @@ private:
     llvm::Expected<OpenFile &> file = fileOf(params.textDocument);
     if (!file)
       return reply(file.takeError());
-    Start(*file, params, engine,
+    lowering.forget();
+    Start(*file, params, engine, lowering,
           pending.addTask(std::move(reply), params.workDoneToken));
   }
 
@@ -358,6 +360,7 @@ private:
 
   Engine &engine;
   Verifier verifier;
+  document::Lowering lowering;
   OpCatalog ops{engine};
   bool isDelimited;
   Connection connection;

@@ -16,6 +16,8 @@ struct ServerOptions {
   /// The id of a process whose end also ends the server.
   std::optional<int64_t> clientProcess;
   verifier::VerifierOptions verifier;
+  /// The command of `--lower`, or empty.
+  std::string lowering;
 };
 
 /// Speaks LSP on standard input and output until the client says `exit` or goes

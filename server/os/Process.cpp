@@ -44,7 +44,7 @@ std::string describeExit(int status) {
 }
 
 llvm::Expected<std::unique_ptr<Process>>
-Process::start(llvm::ArrayRef<std::string> command, int errors) {
+Process::start(llvm::ArrayRef<std::string> command, int errors, int output) {
   std::vector<std::string> words = command;
   std::vector<char *> arguments;
   arguments.reserve(words.size() + 1);
@@ -63,6 +63,8 @@ Process::start(llvm::ArrayRef<std::string> command, int errors) {
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   if (errors >= 0)
     posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  if (output >= 0)
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   // The child gets its own process group, so that a script can be killed
   // together with everything that it runs.
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);

@@ -19,10 +19,10 @@ public:
   /// The result of `wait` for a process that SIGKILL has ended.
   static constexpr int killedStatus = -9;
 
-  /// Starts a command. Its standard error goes to the descriptor `errors`
-  /// unless that is negative. All other output is discarded.
+  /// Starts a command. Its standard error and output go to the descriptors, and
+  /// are discarded if those are negative.
   static llvm::Expected<std::unique_ptr<Process>>
-  start(llvm::ArrayRef<std::string> command, int errors = -1);
+  start(llvm::ArrayRef<std::string> command, int errors = -1, int output = -1);
   explicit Process(int id);
   Process(const Process &) = delete;
   Process &operator=(const Process &) = delete;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "diagnostics/Agreement.h"
-#include "diagnostics/Finding.h"
+#include "api/RunRequests.h"
 #include "support/Lines.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -32,6 +31,14 @@ inline Json notesOf(const std::vector<Note> &notes, const LineIndex &lines) {
 
 inline Json textOrNull(const std::string &text) {
   return text.empty() ? Json() : Json(text);
+}
+
+inline Json inputAsJson(const api::Replay &input) {
+  return {{"arguments", input.arguments},
+          {"seed", input.seed},
+          {"numbers", input.numbers},
+          {"calls", input.callCount},
+          {"opaque", input.isOpaque}};
 }
 
 /// Adds the keys that say whether a function's agreement is proved.

@@ -4,6 +4,7 @@
 #include "os/Process.h"
 #include "verifier/ToolErrors.h"
 #include "workers/Limits.h"
+#include "workers/ProgramRun.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,6 +18,7 @@ using namespace api;
 using namespace document;
 using namespace os;
 using namespace text;
+using namespace workers;
 
 using llvm::StringRef;
 using namespace std::chrono_literals;
@@ -103,50 +105,19 @@ private:
     // LLVM's tools would take such a path for a flag or a response file.
     if (path.starts_with('-') || path.starts_with('@'))
       path.insert(0, "./");
-    llvm::ErrorOr<Pipe> pipe = Pipe::create();
-    if (!pipe)
-      return llvm::errorCodeToError(pipe.getError());
-    errors = std::move(pipe->readEnd);
-    errors.makeNonBlocking();
-    if (llvm::Error error = Process::start(commandFor(verifier.options.program,
-                                                      path, input.document),
-                                           pipe->writeEnd.number())
-                                .moveInto(process))
-      return error;
     ++verifier.runningCount;
-    timer.set(timeout());
-    deadline = Process::Clock::now() + timeout();
-    awaitNews();
-    return llvm::Error::success();
-  }
-
-  void awaitNews() {
-    verifier.engine.watch(
-        {timer.descriptor(), process->exitDescriptor(), errors.number()},
-        weak_from_this(), [this] {
-          std::optional<int> status = process->wait(/*deadline=*/{});
-          readErrors();
-          if (status)
-            finish(resultForExitStatus(*status));
-          else if (Process::Clock::now() >= deadline)
-            finish(hang());
-          else
-            awaitNews();
+    tool = startProgram(
+        verifier.engine,
+        {commandFor(verifier.options.program, path, input.document), timeout(),
+         /*keepsOutput=*/false},
+        [self = weak_from_this()](Outcome<ProgramResult> ended) {
+          // The callback of the run may destroy its job.
+          std::shared_ptr<Run> run = self.lock();
+          run->finish(!ended          ? ended.error()
+                      : ended->status ? run->resultOf(*ended, *ended->status)
+                                      : run->hang());
         });
-  }
-
-  /// Reads at most one pipe buffer of the tool's standard error, so that a tool
-  /// that prints without end cannot block the server.
-  void readErrors() {
-    char bytes[1 << 16];
-    std::optional<size_t> count =
-        errors.isOpen() ? readSome(errors.number(), bytes) : std::nullopt;
-    if (!count)
-      return;
-    if (*count == 0)
-      errors.close();
-    else if (printed.size() < limits::maxVerifierOutputBytes)
-      printed.append(bytes, *count);
+    return llvm::Error::success();
   }
 
   RequestError failure(const std::string &what) const {
@@ -160,22 +131,21 @@ private:
         verifier.options.timeoutSeconds));
   }
 
-  Outcome<VerifierResult> resultForExitStatus(int status) const {
+  Outcome<VerifierResult> resultOf(const ProgramResult &ended,
+                                   int status) const {
     if (status == 0)
       return VerifierResult{.isCurrent = true};
-    // A wrapper script reports a signal as an exit status above 128.
-    constexpr int firstOfSignals = 128;
-    if (status < 0 || status > firstOfSignals)
+    if (ended.hasCrashed())
       return failure(describeExit(status));
     VerifierResult verifierResult{
-        readToolErrors(printed, path, input.document.sourceText()),
+        readToolErrors(ended.errors, path, input.document.sourceText()),
         /*isCurrent=*/true};
     if (!verifierResult.errors.empty())
       return verifierResult;
-    std::string said = StringRef(printed)
+    std::string said = StringRef(ended.errors)
                            .ltrim()
                            .split('\n')
-                           .first.take_front(limits::maxVerifierQuoteBytes)
+                           .first.take_front(limits::maxProgramQuoteBytes)
                            .str();
     if (size_t at = said.find(path); at != std::string::npos)
       said.replace(at, path.size(), "FILE");
@@ -184,8 +154,8 @@ private:
   }
 
   void stop() {
-    verifier.runningCount -= process ? 1 : 0;
-    process.reset();
+    verifier.runningCount -= tool ? 1 : 0;
+    tool.reset();
   }
 
   void finish(Outcome<VerifierResult> outcome) {
@@ -201,11 +171,7 @@ private:
   ScratchFolder scratch;
   /// The path that is passed to the tool, which may be a temporary copy.
   std::string path;
-  std::unique_ptr<Process> process;
-  Process::Clock::time_point deadline;
-  /// The pipe from the tool's standard error, until the tool closes it.
-  Descriptor errors;
-  std::string printed;
+  ProgramJob tool;
 };
 
 bool Verifier::appliesTo(const Document &document) const {

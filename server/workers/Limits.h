@@ -53,15 +53,39 @@ inline constexpr size_t maxFunctionExits = 16;
 inline constexpr size_t maxEditedUnits = 16;
 
 //===----------------------------------------------------------------------===//
-// The external verifier
+// The programs of a project: its verifier, its tests' tools and `--lower`
 //===----------------------------------------------------------------------===//
 
-/// What the tool prints after about this many bytes is discarded.
-inline constexpr size_t maxVerifierOutputBytes = size_t{64} << 20;
+/// What a program prints on standard error after about this many bytes is
+/// discarded.
+inline constexpr size_t maxProgramErrorBytes = size_t{64} << 20;
 
-/// If the tool fails without a readable error, at most this many bytes of its
-/// first line are quoted.
-inline constexpr size_t maxVerifierQuoteBytes = 200;
+/// A program that prints more than this many bytes of IR is stopped.
+inline constexpr size_t maxProgramOutputBytes = size_t{2} << 30;
+
+/// The command of `--lower` is stopped after this long.
+inline constexpr auto loweringTimeout = std::chrono::seconds(600);
+
+/// Lowered texts are kept for later comparisons up to this many bytes.
+inline constexpr size_t maxLoweredBytes = size_t{256} << 20;
+
+/// A suite has thousands of functions, and some have the sizes of real models,
+/// so `audit` has a smaller budget and searches less than `compare`.
+inline constexpr double defaultAuditBudget = 2;
+inline constexpr std::int64_t auditSearchDivisor = 256;
+
+/// `audit` gives up on a RUN line once its tool has hung this many times.
+inline constexpr size_t maxHangsOfRunLine = 3;
+
+/// A difference between lowered stages must last through this many later
+/// changes to count against a pass.
+inline constexpr size_t changesToConfirmLowered = 4;
+
+/// `blame` looks for the guilty pattern of at most this many functions.
+inline constexpr size_t maxPatternSearches = 16;
+
+/// At most this many bytes of a line that a program has printed are quoted.
+inline constexpr size_t maxProgramQuoteBytes = 200;
 
 /// A line of the tool's output is cut off after this many bytes plus the length
 /// of the path.

@@ -92,7 +92,8 @@ FIELDS(FloatRule, kind, relative, absolute)
 FIELDS(RunSettings, function, arguments, seed, budget, searchDivisor,
        leastInputs, numbers, callCount, floats, allowsAliases, backend,
        wantsOnlyAgreement, proofDivisor)
-FIELDS(Replay, function, arguments, seed, isOpaque, numbers, callCount)
+FIELDS(Replay, function, arguments, seed, isOpaque, numbers, callCount,
+       lowering)
 FIELDS(RunFault, kind, message, span, notes)
 FIELDS(ShownValue, name, attribute, undefinedCount)
 FIELDS(RunTally, steps, droppedCount, isOverBudget, longestRun)
@@ -101,7 +102,7 @@ FIELDS(EmittedDiagnostic, kind, message, line)
 FIELDS(ProofStatus, isProved, assumptions, reason)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
        before, after, beforeNotes, afterNotes, remarks, tally, canRunBefore,
-       reliesOn, hasUnsupportedOp, proof)
+       reliesOn, hasUnsupportedOp, hasForeignOp, proof)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        detail, wantsSummary)
@@ -119,6 +120,8 @@ FIELDS(DiagnoseRequest, unit, allowsUnregisteredDialects)
 FIELDS(DisassembleRequest, content, form)
 FIELDS(AssembleRequest, content)
 FIELDS(ValueTypesRequest, content)
+FIELDS(NeedsLoweringRequest, content)
+FIELDS(NeedsLoweringRequest::Result, isNeeded)
 FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks,
        bytecode)
 FIELDS(CompareRequest, content, after, settings, pairs, first, typed, afterName,

@@ -34,6 +34,11 @@ class PagesTest(unittest.TestCase):
                     source = subprocess.check_output(source, shell=True, text=True, cwd=folder)
                 flags = ["--select", rule, *(f"--config={each}" for each in Path(folder).glob(".slicewise.json"))]
                 self.assertIn(f"[{rule}]", shown)
+                if "Only `slicewise audit` reports it" in page.read_text():
+                    Path(folder, "a.mlir").write_text(source)
+                    self.assertEqual(self.replay("$ slicewise audit --format=concise a.mlir 2>/dev/null", folder)
+                                     .split("\n", 1)[1], shown)
+                    continue
                 report = product.run("check", "--format=concise", "--stdin-filename=a.mlir", *flags, "-", text=source)
                 self.assertEqual(report, shown)
                 self.assertEqual(product.fix(source, "--unsafe-fixes", *flags), fixed[0][1] if fixed else source)

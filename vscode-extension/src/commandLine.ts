@@ -20,7 +20,7 @@ export function serverCommandLine(extensionPath: string, log: vscode.LogOutputCh
   return { program, args: ["server", `--log=${readText("slicewise.server.logLevel")}`, ...args] };
 }
 
-/** Returns the slicewise program and the flags that all of its commands take. */
+/** Returns the slicewise program and the flags that both `server` and `blame` take. */
 export function commonCommandLine(extensionPath: string, log: vscode.LogOutputChannel): CommandLine {
   const args = [];
   const jobs = readCount("slicewise.server.jobs");
@@ -33,6 +33,10 @@ export function commonCommandLine(extensionPath: string, log: vscode.LogOutputCh
   ] as const) {
     const files = readList(setting).flatMap((written) => resolvePath(written, setting, log) ?? []);
     args.push(...files.map((file) => `${flag}=${file}`));
+  }
+  const lowering = findLowering(log);
+  if (lowering) {
+    args.push(`--lower=${lowering}`);
   }
   return { program: findProgram(extensionPath, log), args };
 }
@@ -49,6 +53,19 @@ export function findProgram(extensionPath: string, log: vscode.LogOutputChannel)
     throw new SettingError(`The slicewise server was not found. Put slicewise on PATH, or set ${setting}.`, setting);
   }
   return found;
+}
+
+/** Returns the lowering's command line, with the path of its program made absolute. */
+function findLowering(log: vscode.LogOutputChannel): string | undefined {
+  const setting = "slicewise.lower";
+  // Any argument may name a script of the workspace.
+  const written = vscode.workspace.isTrusted ? readText(setting).trim() : "";
+  const program = /^[^\s'"\\]*\/[^\s'"\\]*(?=\s|$)/.exec(written)?.[0];
+  if (!program) {
+    return written;
+  }
+  const resolved = resolvePath(program, setting, log);
+  return resolved && resolved.replace(/[\s'"\\]/g, "\\$&") + written.slice(program.length);
 }
 
 /** Returns the verifier's path, which need not exist yet. The server reports that, and uses it once it is built. */

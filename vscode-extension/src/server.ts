@@ -83,7 +83,7 @@ export class Server implements vscode.Disposable {
 
   private async follow(change: vscode.ConfigurationChangeEvent): Promise<void> {
     const affects = (section: string) => change.affectsConfiguration(`slicewise.${section}`);
-    if (["server", "dialects", "verifier"].some(affects) || (affects("rules") && !this.session)) {
+    if (["server", "dialects", "verifier", "lower"].some(affects) || (affects("rules") && !this.session)) {
       this.restart();
       return;
     }

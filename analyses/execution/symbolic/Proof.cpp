@@ -1,5 +1,6 @@
 #include "execution/symbolic/Proof.h"
 
+#include "execution/runtime/Layout.h"
 #include "execution/smt/Limits.h"
 #include "execution/symbolic/Arguments.h"
 #include "execution/symbolic/Outputs.h"

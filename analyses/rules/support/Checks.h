@@ -40,11 +40,23 @@ struct FileFacts {
   std::span<const Finding> passedOver;
 };
 
+/// What one RUN line of a test does to a function.
+struct AuditFacts {
+  std::string name;
+  Span span;
+  Span runLine;
+  /// How the results differ, or empty if they were not seen to.
+  std::string difference;
+  std::vector<Note> notes;
+  bool passesUnchanged = false;
+};
+
 using CheckOfOp = void(mlir::Operation *op, const Facts &facts, Sink &sink);
 using CheckOfFlow = CheckOfOp;
 using CheckOfRewrite = CheckOfOp;
 using CheckOfUnit = void(const Facts &facts, Sink &sink);
 using CheckOfFile = void(const FileFacts &facts, std::vector<Finding> &sink);
+using CheckOfAudit = void(const AuditFacts &facts, std::vector<Finding> &sink);
 
 #define RULE(Id, name, level, Subject, traits) CheckOf##Subject check##Id;
 #include "diagnostics/Rules.def"

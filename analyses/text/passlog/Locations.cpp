@@ -1,12 +1,16 @@
 #include "text/passlog/Locations.h"
 
-#include "text/syntax/Aliases.h"
-
 namespace slicewise::text {
 
 std::string sourceLocationAt(std::string_view text, size_t offset) {
   SyntaxTree syntax(text);
+  return sourceLocationAt(syntax, Aliases(syntax), offset);
+}
+
+std::string sourceLocationAt(const SyntaxTree &syntax, const Aliases &aliases,
+                             size_t offset) {
   const Tokens &tokens = syntax.tokens;
+  std::string_view text = tokens.text();
   size_t node = syntax.statements().nodeAt(tokens.indexAt(offset));
   if (node == Statements::none)
     return {};
@@ -17,7 +21,7 @@ std::string sourceLocationAt(std::string_view text, size_t offset) {
   // A call-site or fused location has several positions, and any one of them
   // will do.
   std::vector<TokenRange> ranges =
-      Aliases(syntax).definitionsFor(tokens.span({at, statement.end}).of(text));
+      aliases.definitionsFor(tokens.span({at, statement.end}).of(text));
   ranges.insert(ranges.begin(), {at, statement.end});
   for (TokenRange range : ranges)
     for (size_t index = range.begin; index + 2 < range.end; ++index)

@@ -14,7 +14,7 @@ public:
   BisectionDriver(workers::Engine &engine, const BlameSettings &settings,
                   std::string name)
       : verdict(settings, std::move(name)), engine(engine), settings(settings),
-        runs(engine, settings.runs), checks(engine) {}
+        runs(engine, settings.runs, settings.lowering), checks(engine) {}
 
   void add(PassChange change);
   /// Starts the checks of all changes added so far, and lets `advance` judge

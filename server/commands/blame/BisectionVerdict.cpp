@@ -26,7 +26,7 @@ void BisectionVerdict::add(const Judgement &judgement, const PassChange &last) {
     verdict.stage = last.stage();
   std::visit(Overloaded{[](const Judgement::Baseline &) {},
                         [&](const Judgement::Agrees &agrees) {
-                          addAgreement(*agrees.comparison, last.stage(),
+                          addAgreement(agrees, last.stage(),
                                        judgement.changeCount);
                         },
                         [&](const Judgement::NotJudged &gap) {
@@ -52,8 +52,10 @@ void BisectionVerdict::add(const Judgement &judgement, const PassChange &last) {
              judgement.kind);
 }
 
-void BisectionVerdict::addAgreement(const FunctionComparison &comparison,
+void BisectionVerdict::addAgreement(const Judgement::Agrees &agrees,
                                     size_t stage, size_t changeCount) {
+  const FunctionComparison &comparison = *agrees.comparison;
+  size_t lastGood = verdict.stage;
   verdict.stage = stage;
   comparedCount += changeCount;
   provedCount += comparison.proof.isProved ? changeCount : 0;
@@ -66,9 +68,16 @@ void BisectionVerdict::addAgreement(const FunctionComparison &comparison,
   for (const std::string &remark : comparison.remarks)
     if (!llvm::is_contained(remarks, remark))
       remarks.push_back(remark);
-  if (changeCount > 1)
-    verdict.remarks = {"it is slow to run, so where two stages agree, the "
-                       "stages between them were not run"};
+  std::string skipped =
+      agrees.doubtsLowering
+          ? "a stage between " + std::to_string(lastGood) + " and " +
+                std::to_string(stage) +
+                " differs once it is lowered, but those two agree, so the "
+                "lowering seems to go wrong on it"
+          : "it is slow to run, so where two stages agree, the stages between "
+            "them were not run";
+  if (changeCount > 1 && !llvm::is_contained(verdict.remarks, skipped))
+    verdict.remarks.push_back(skipped);
 }
 
 /// Records a stage as not judged. It joins the last gap if the reasons are

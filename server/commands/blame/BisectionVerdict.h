@@ -29,7 +29,7 @@ public:
   std::vector<std::string> callees;
 
 private:
-  void addAgreement(const api::FunctionComparison &comparison, size_t stage,
+  void addAgreement(const Judgement::Agrees &agrees, size_t stage,
                     size_t changeCount);
   void addGap(size_t stage, const Judgement::NotJudged &gap);
   void addPrivateDifference(const api::FunctionComparison &comparison,

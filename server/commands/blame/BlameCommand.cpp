@@ -1,6 +1,7 @@
 #include "commands/blame/BlameCommand.h"
 
 #include "commands/blame/BlameReport.h"
+#include "commands/blame/PatternSearch.h"
 #include "commands/blame/Reproducer.h"
 #include "commands/blame/Tool.h"
 #include "os/Process.h"
@@ -11,6 +12,7 @@
 #include "support/Diff.h"
 #include "support/Plural.h"
 #include "text/passlog/Alignment.h"
+#include "workers/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -90,6 +92,7 @@ static llvm::Error checkReproducer(const BlameOptions &options, Inputs inputs) {
   inputs.add(options.log);
   inputs.addCommand(options.command);
   inputs.addCommand(options.tool);
+  inputs.addCommand(options.lowering);
   inputs.addCommand(options.arguments);
   if (llvm::Error error =
           inputs.checkOutput("--reproducer", options.reproducer))
@@ -118,9 +121,11 @@ class BlameRun {
 public:
   BlameRun(const BlameOptions &options, const RunSettings &runs, Engine &engine)
       : options(options), runs(runs), engine(engine),
-        blame(engine, {runs, !options.listsStages && !options.shownStage,
-                       !options.reproducer.empty(), options.log}),
-        toolCall(toolCallOf(options)) {
+        lowering(engine, options.lowering),
+        settings{runs, !options.listsStages && !options.shownStage,
+                 !options.reproducer.empty() || seeksPatterns(), options.log,
+                 lowering.isOn() ? &lowering : nullptr},
+        blame(engine, settings), toolCall(toolCallOf(options)) {
     blame.onProgress = [this] {
       progress.show(share, countOf(blame.stageCount(), "stage"));
     };
@@ -163,6 +168,8 @@ public:
                     " is followed as a part of the function that launches it; "
                     "name that one"
               : "no dump has a function @" + runs.function);
+    if (seeksPatterns())
+      namePatterns(result);
     (isJson()              ? writeBlameAsJson
      : options.listsStages ? writeStages
                            : writeBlameAsText)(result);
@@ -171,6 +178,25 @@ public:
 
 private:
   bool isJson() const { return options.format == RunningOptions::Format::Json; }
+
+  bool seeksPatterns() const {
+    return !options.command.empty() && !options.skipsPatterns;
+  }
+
+  void namePatterns(BlameResult &result) {
+    size_t count = 0;
+    for (FunctionVerdict &verdict : result.functions) {
+      if (verdict.outcome != BlameStatus::Broken || !verdict.lastGood)
+        continue;
+      if (++count > limits::maxPatternSearches)
+        verdict.whyNoPattern = "too many functions are broken; --function "
+                               "looks for the pattern of this one";
+      else
+        verdict.whyNoPattern = llvm::toString(
+            findGuiltyRewrite(verdict, toolCall, settings, engine)
+                .moveInto(verdict.rewrite));
+    }
+  }
 
   llvm::Error read() {
     auto take = [&](Dump dump, double readShare) {
@@ -205,8 +231,8 @@ private:
       if (!noise.trim().empty())
         writeLines(noise.ltrim("\r\n"), llvm::errs());
     };
-    llvm::Expected<int> status =
-        runWithDumps(options.command, blame, engine, take, passOn);
+    addInputOf(options.command, blame, engine);
+    llvm::Expected<int> status = runWithDumps(options.command, take, passOn);
     if (status && *status != 0)
       toolFailure = options.command[0] + " " + describeExit(*status);
     return status.takeError();
@@ -217,6 +243,12 @@ private:
       return std::ranges::count(result.functions, outcome,
                                 &FunctionVerdict::outcome) > 0;
     };
+    if (llvm::any_of(result.functions, [](const FunctionVerdict &verdict) {
+          return verdict.outcome == BlameStatus::Undecided &&
+                 llvm::any_of(verdict.gaps,
+                              std::mem_fn(&UnjudgedStages::hasUnsupportedOp));
+        }))
+      options.adviseToLower();
     if (!options.reproducer.empty()) {
       llvm::Expected<std::string> test = reproducerFor(result);
       if (!test)
@@ -241,12 +273,14 @@ private:
     if (!first)
       return llvm::createStringError(
           "no reproducer: no pass was seen to break a function");
-    return makeReproducer(*first, toolCall, runs, engine);
+    return makeReproducer(*first, toolCall, settings, engine);
   }
 
   const BlameOptions &options;
   const RunSettings &runs;
   Engine &engine;
+  document::Lowering lowering;
+  BlameSettings settings;
   Blame blame;
   ToolCall toolCall;
   ProgressLine progress;

@@ -14,6 +14,7 @@ struct BlameOptions : RunningOptions {
   /// The program that runs the reproducer. If this is empty, it is the tool of
   /// `command`, or else mlir-opt.
   std::string tool;
+  bool skipsPatterns = false;
   bool listsStages = false;
   /// If this is set, only the change that this stage makes is shown.
   std::optional<size_t> shownStage;

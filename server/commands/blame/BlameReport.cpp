@@ -1,5 +1,6 @@
 #include "commands/blame/BlameReport.h"
 
+#include "document/Replays.h"
 #include "report/Json.h"
 #include "report/Reports.h"
 #include "support/Plural.h"
@@ -45,15 +46,18 @@ static void writeFault(const BlameResult &result,
     writeLine("  last good: ", describeStage(result, *verdict.lastGood));
   writeLine("  first bad: ", describeStage(result, verdict.stage));
   if (verdict.fault == FunctionVerdict::Fault::Difference)
-    writeLine("  input: ",
-              llvm::formatv(
-                  "({0}), seed {1}{2}{3}",
-                  llvm::join(verdict.input.arguments, ", "), verdict.input.seed,
-                  verdict.input.numbers.empty()
-                      ? ""
-                      : ", numbers " + verdict.input.numbers,
-                  verdict.input.callCount > 1 ? ", called twice" : ""));
-  for (const DiffLine &line : verdict.diff)
+    writeLine("  input: ", document::describeInput(verdict.input));
+  if (const std::optional<GuiltyRewrite> &rewrite = verdict.rewrite) {
+    writeLine("  pattern: ",
+              rewrite->pattern + (rewrite->excludesFolds
+                                      ? ""
+                                      : ", with the folds that follow it"));
+    writeLine("  matched: ", rewrite->op);
+  } else if (!verdict.whyNoPattern.empty()) {
+    writeLine("  no pattern: ", verdict.whyNoPattern);
+  }
+  for (const DiffLine &line :
+       verdict.rewrite ? verdict.rewrite->diff : verdict.diff)
     writeLine("    ",
               line.mark == '.' ? "  ..." : line.mark + (" " + line.text),
               line.mark == '-'   ? Colors::RED
@@ -126,6 +130,13 @@ void writeStages(const BlameResult &result) {
                                 placeOf(stage.path, stage.line)));
 }
 
+static Json toJson(const std::vector<DiffLine> &diff) {
+  Json lines = Json::array();
+  for (const DiffLine &line : diff)
+    lines.push_back(line.mark == '.' ? "..." : line.mark + line.text);
+  return lines;
+}
+
 static Json toJson(const FunctionVerdict &verdict) {
   Json gaps = Json::array();
   for (const UnjudgedStages &gap : verdict.gaps)
@@ -140,22 +151,25 @@ static Json toJson(const FunctionVerdict &verdict) {
   json["pass"] =
       textOrNull(verdict.outcome == BlameStatus::Broken ? verdict.pass : "");
   json["lastGood"] = verdict.lastGood ? Json(*verdict.lastGood) : Json();
-  json["notes"] = json["diff"] = Json::array();
+  json["notes"] = Json::array();
   for (const Evidence &exhibit : verdict.evidence)
     json["notes"].push_back({{"side", exhibit.isAfter ? "after" : "before"},
                              {"message", exhibit.message},
                              {"file", textOrNull(exhibit.path)},
                              {"line", exhibit.line},
                              {"source", textOrNull(exhibit.source)}});
-  for (const DiffLine &line : verdict.diff)
-    json["diff"].push_back(line.mark == '.' ? "..." : line.mark + line.text);
-  if (verdict.fault == FunctionVerdict::Fault::Difference)
-    json["input"] = {{"arguments", verdict.input.arguments},
-                     {"seed", verdict.input.seed},
-                     {"numbers", verdict.input.numbers},
-                     {"calls", verdict.input.callCount},
-                     {"opaque", verdict.input.isOpaque},
-                     {"replays", verdict.replays}};
+  json["diff"] = toJson(verdict.diff);
+  json["pattern"] = verdict.rewrite ? Json(verdict.rewrite->pattern) : Json();
+  if (const std::optional<GuiltyRewrite> &rewrite = verdict.rewrite)
+    json["rewrite"] = {{"op", rewrite->op},
+                       {"diff", toJson(rewrite->diff)},
+                       {"excludesFolds", rewrite->excludesFolds}};
+  else if (!verdict.whyNoPattern.empty())
+    json["whyNoPattern"] = verdict.whyNoPattern;
+  if (verdict.fault == FunctionVerdict::Fault::Difference) {
+    json["input"] = inputAsJson(verdict.input);
+    json["input"]["replays"] = verdict.replays;
+  }
   return json;
 }
 

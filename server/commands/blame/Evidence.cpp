@@ -84,7 +84,9 @@ static std::optional<std::string> replayOf(const FunctionVersion &version,
   if (function.dump->path.empty() || settings.log.empty())
     return std::nullopt;
   input.function = function.definition->name;
-  bool isWhole = (function.definition->isInContainer || !version.layout) &&
+  // A lowering cannot read a log.
+  bool isWhole = input.lowering.empty() &&
+                 (function.definition->isInContainer || !version.layout) &&
                  llvm::all_of(version.parts, [&](const DumpedDefinition &part) {
                    return part.dump == function.dump;
                  });

@@ -138,7 +138,8 @@ private:
       next.pace = hasSlowRun(comparison, budget) ? Pace::Slow : Pace::Quick;
     if (comparison.agreement == Agreement::Undecided) {
       next.overrunCount += comparison.tally.isOverBudget ? 1 : 0;
-      return bridgeGap({comparison.message, comparison.hasUnsupportedOp});
+      return bridgeGap({comparison.message, comparison.hasUnsupportedOp ||
+                                                comparison.hasForeignOp});
     }
     if (comparison.agreement == Agreement::Agrees) {
       // The search goes on from this version, so nothing will span a gap that
@@ -157,10 +158,39 @@ private:
           change.after.function().definition->name + " is @" +
           change.before.function().definition->name + " under a new name"});
     }
+    if (std::optional<BisectionStep> step = excuseByLowering(comparison))
+      return *step;
     if (!change.mayBeSpecializedToCallers)
       return settle(Judgement::Differs{&comparison});
     next.hasLastingGap = true;
     return settle(Judgement::DiffersPrivately{&comparison});
+  }
+
+  /// A lowering is seldom tested on IR from the middle of its own pipeline, and
+  /// may go wrong there. A pass's fault would last, so a difference that is
+  /// gone a few changes later is taken to be the lowering's.
+  std::optional<BisectionStep>
+  excuseByLowering(const FunctionComparison &difference) {
+    if (difference.replay.lowering.empty())
+      return std::nullopt;
+    size_t reach =
+        std::min(pending.size(), 1 + limits::changesToConfirmLowered);
+    for (size_t count = 2; count <= reach; ++count) {
+      if (!lastOf(count).check)
+        return NeedsCheck{count - 1};
+      if (!lastOf(count).check->isClean())
+        break;
+      auto [versions, later] = lookUp(change.before, lastOf(count).change.after,
+                                      /*spansChanges=*/true);
+      if (!later)
+        return NeedsComparison{versions};
+      if (later->agreement == Agreement::Agrees) {
+        next.hasLastingGap |= state.beforeGap != nullptr;
+        next.beforeGap = nullptr;
+        return settle(Judgement::Agrees{later, /*doubtsLowering=*/true}, count);
+      }
+    }
+    return std::nullopt;
   }
 
   /// Judges a fault that the static check found and the runs did not.

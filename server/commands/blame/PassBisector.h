@@ -132,6 +132,8 @@ struct Judgement {
   struct Baseline {};
   struct Agrees {
     const api::FunctionComparison *comparison;
+    /// Whether the changes in between were run, and differ once lowered.
+    bool doubtsLowering = false;
   };
   struct NotJudged {
     std::string reason;
@@ -160,7 +162,7 @@ struct Judgement {
                             Differs, DiffersAcrossGap, HasFault>;
 
   Kind kind;
-  /// This is more than 1 only if bisection has skipped changes that agree.
+  /// This is more than 1 only if the ends of several changes agree.
   size_t changeCount = 1;
   /// The state for the changes that remain.
   BisectionState next;

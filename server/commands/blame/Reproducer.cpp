@@ -1,14 +1,10 @@
 #include "commands/blame/Reproducer.h"
 
-#include "commands/blame/PassOptions.h"
-#include "commands/blame/Tool.h"
 #include "commands/reduce/Reduce.h"
 #include "document/Replays.h"
 #include "os/Process.h"
 #include "report/ProgressLine.h"
 #include "report/Reports.h"
-#include "support/Lines.h"
-#include "support/Plural.h"
 #include "text/reduce/Reducer.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,24 +35,6 @@ static std::string patternOf(std::string_view line) {
   return llvm::StringRef(applyEdits(line, edits)).trim().str();
 }
 
-static bool hasGpuModule(llvm::StringRef text) {
-  return text.contains("gpu.module");
-}
-
-/// Returns the pipelines that run a pass on each kind of op that the text has.
-static std::vector<std::string> nestingsOf(const std::string &pass,
-                                           llvm::StringRef text) {
-  std::vector<std::string> nestings{pass, "func.func(" + pass + ")"};
-  if (text.contains("llvm.func"))
-    nestings.push_back("llvm.func(" + pass + ")");
-  if (!hasGpuModule(text))
-    return nestings;
-  for (const std::string &inner : std::vector(nestings))
-    nestings.push_back("gpu.module(" + inner + ")");
-  nestings.push_back("gpu.module(gpu.func(" + pass + "))");
-  return nestings;
-}
-
 /// Returns CHECK lines that the wrong output fails, and that the unchanged
 /// input would pass.
 static std::string checksFor(const FunctionVerdict &verdict) {
@@ -68,7 +46,7 @@ static std::string checksFor(const FunctionVerdict &verdict) {
       sides[1].insert(patternOf(line.text));
   // A kernel may come before the function that launches it.
   std::string checks =
-      hasGpuModule(verdict.givenText)
+      llvm::StringRef(verdict.givenText).contains("gpu.module")
           ? "// CHECK: module\n"
           : "// CHECK-LABEL: @" + printable(verdict.name) + "(\n";
   // Where the output is invalid, the tool itself fails.
@@ -91,34 +69,22 @@ namespace {
 class Reproduction {
 public:
   Reproduction(const FunctionVerdict &wanted, const ToolCall &toolCall,
-               const RunSettings &runs, Engine &engine)
-      : wanted(wanted), toolCall(toolCall),
-        settings{{.seed = runs.seed,
-                  .budget = runs.budget,
-                  .floats = runs.floats,
-                  .allowsAliases = runs.allowsAliases,
-                  .backend = runs.backend},
-                 true,
-                 true},
-        engine(engine) {
-    for (llvm::StringRef word : llvm::drop_begin(toolCall.command))
-      if (llvm::StringRef flag = word.ltrim('-');
-          flag.starts_with("load-") || flag.starts_with("irdl-file="))
-        flags.push_back(word.str());
-  }
+               const BlameSettings &settings, Engine &engine)
+      : wanted(wanted), toolCall(toolCall), engine(engine),
+        pass(wanted, toolCall, settings, engine) {}
 
   llvm::Expected<std::string> run() {
-    std::string text =
-        wanted.givenText.substr(startOfNextLine(wanted.givenText, 0));
-    if (!findFlags(text))
-      return llvm::createStringError(
-          !failure.empty()
-              ? failure
-              : "no reproducer: alone, " + wanted.pass + " of " +
-                    toolCall.command[0] + " does not break @" + wanted.name +
-                    "; if it lacks its options, let blame run the pipeline, "
-                    "and name "
-                    "your own tool with --tool");
+    std::string text;
+    auto startFrom = [&](const std::string &dump) {
+      text = bodyOf(dump);
+      return pass.findFlags(text, [&] { return reproduces(text); });
+    };
+    // From the text before the guilty rewrite, the pass may take another way.
+    if (!wanted.rewrite ||
+        llvm::errorToBool(startFrom(wanted.rewrite->textBefore)))
+      if (llvm::Error error = startFrom(wanted.givenText))
+        return llvm::createStringError("no reproducer: " +
+                                       llvm::toString(std::move(error)));
     ProgressLine progress;
     size_t size = text.size();
     auto find = [&](llvm::ArrayRef<std::string> candidates) {
@@ -138,91 +104,47 @@ public:
   }
 
 private:
-  bool findFlags(const std::string &text) {
-    std::vector<std::string> given = flags;
-    for (const std::string &pass :
-         spellingsOf(wanted.pass, toolCall.pipeline, toolCall.wasRun)) {
-      for (const std::string &nested : nestingsOf(pass, text)) {
-        for (bool isForeign : {false, true}) {
-          flags = given;
-          flags.insert(flags.end(), isForeign, "--allow-unregistered-dialect");
-          flags.push_back("--pass-pipeline=builtin.module(" + nested + ")");
-          if (reproduces(text))
-            return true;
-        }
-      }
-    }
-    return false;
-  }
-
   bool reproduces(const std::string &text) {
-    Blame blame(engine, settings);
-    std::vector<std::string> command{toolCall.command[0]};
-    llvm::Error error =
-        scratch.write(0, "input.mlir", text).moveInto(command.emplace_back());
-    llvm::append_range(command, flags);
-    auto take = [&](Dump dump, double) {
-      blame.add(std::move(dump));
-      return true;
-    };
-    if (!error)
-      error = runWithDumps(command, blame, engine, take, {}).takeError();
-    failure = llvm::toString(std::move(error));
-    for (FunctionVerdict &verdict : blame.finish().functions) {
-      if (verdict.outcome == BlameStatus::Broken && verdict.lastGood &&
-          verdict.fault == wanted.fault) {
-        latest = std::move(verdict);
-        return true;
-      }
-    }
-    return false;
+    std::optional<FunctionVerdict> verdict = pass.reproduce(text);
+    if (verdict)
+      latest = std::move(*verdict);
+    return verdict.has_value();
   }
 
   std::string asTest(const std::string &text) const {
     std::string test =
         "// RUN: " +
         quotedForShell(llvm::sys::path::filename(toolCall.command[0])) + " %s";
-    for (const std::string &flag : flags)
+    for (const std::string &flag : pass.flags())
       test += " " + printable(quotedForShell(flag));
     test += " --mlir-print-local-scope | FileCheck %s\n\n// " +
             printable(wanted.pass + " breaks @" + latest.name + ": " +
                       latest.message) +
             "\n";
     if (!latest.input.arguments.empty())
-      test +=
-          "// To see it: " +
-          printable(replayCommand(latest.input, "FILE", settings.runs.budget)) +
-          "\n";
+      test += "// To see it: " +
+              printable(replayCommand(latest.input, "FILE",
+                                      pass.settings.runs.budget)) +
+              "\n";
     return test + "\n" + checksFor(latest) + text;
   }
 
   const FunctionVerdict &wanted;
   const ToolCall &toolCall;
-  BlameSettings settings;
   Engine &engine;
-  ScratchFolder scratch;
-  std::vector<std::string> flags;
+  IsolatedPass pass;
   /// The verdict on the last candidate that reproduced the fault.
   FunctionVerdict latest;
-  std::string failure;
 };
 
 } // namespace
 
 llvm::Expected<std::string> makeReproducer(const FunctionVerdict &verdict,
                                            const ToolCall &toolCall,
-                                           const RunSettings &runs,
+                                           const BlameSettings &settings,
                                            Engine &engine) {
-  // The name comes from the log, which must not be able to inject options or
-  // other passes into the tool's command line.
-  if (verdict.pass.empty() || !llvm::all_of(verdict.pass, [](char c) {
-        return llvm::isAlnum(c) || c == '-' || c == '_';
-      }))
-    return llvm::createStringError(
-        "no reproducer: the log does not give the flag of the pass " +
-        verdict.pass);
   catchInterruptions();
-  return Reproduction(verdict, toolCall, runs, engine).run();
+  return Reproduction(verdict, toolCall, settings, engine).run();
 }
 
 } // namespace slicewise::commands

@@ -42,13 +42,16 @@ static llvm::Expected<int> runOnce(const std::vector<std::string> &command,
   return wantsMore ? (*process)->wait().value_or(Process::killedStatus) : 0;
 }
 
-llvm::Expected<int> runWithDumps(const std::vector<std::string> &command,
-                                 Blame &blame, Engine &engine, DumpSink take,
-                                 NoiseSink takeNoise) {
+void addInputOf(const std::vector<std::string> &command, Blame &blame,
+                Engine &engine) {
   if (auto input = inputOf(command); input != command.end())
     if (std::optional<ProgramSource> source = llvm::expectedToOptional(
             readProgram(*input, parse::Disassembly::Usual, engine)))
       blame.addInput(*input, std::move(source->text));
+}
+
+llvm::Expected<int> runWithDumps(const std::vector<std::string> &command,
+                                 DumpSink take, NoiseSink takeNoise) {
   // These flags are optional, since not every tool has them. Threading is
   // turned off because the order of the dumps would vary from run to run.
   std::vector<std::string> flags{"--mlir-print-ir-before-all",

@@ -10,11 +10,14 @@ namespace slicewise::commands {
 std::vector<std::string>::const_iterator
 inputOf(const std::vector<std::string> &command);
 
-/// Runs a tool with those of the dump flags that it accepts, and gives `blame`
-/// the tool's input. Returns the status from `Process::wait`, `killedStatus` if
-/// the tool did not end, or 0 if `take` wanted no more dumps.
+/// Gives `blame` the input of a tool, if that can be read.
+void addInputOf(const std::vector<std::string> &command, Blame &blame,
+                workers::Engine &engine);
+
+/// Runs a tool with those of the dump flags that it accepts. Returns the status
+/// from `Process::wait`, `killedStatus` if the tool did not end, or 0 if `take`
+/// wanted no more dumps.
 llvm::Expected<int> runWithDumps(const std::vector<std::string> &command,
-                                 Blame &blame, workers::Engine &engine,
                                  DumpSink take, NoiseSink takeNoise);
 
 } // namespace slicewise::commands

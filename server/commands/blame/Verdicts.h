@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/RunRequests.h"
+#include "document/Lowering.h"
 #include "text/passlog/FocusedDiff.h"
 #include "text/passlog/History.h"
 
@@ -15,6 +15,8 @@ struct BlameSettings {
   bool keepsGivenText = false;
   /// The file or folder that the dumps come from, for the commands of a replay.
   std::string log;
+  /// If this is set, the versions that cannot be run go through it.
+  document::Lowering *lowering = nullptr;
 };
 
 /// A statement of a dump that a verdict points at.
@@ -35,8 +37,20 @@ struct UnjudgedStages {
   size_t first = 0;
   size_t last = 0;
   std::string reason;
-  /// Whether the reason is an op that slicewise cannot run.
+  /// Whether the reason is an op that slicewise cannot run or does not know.
   bool hasUnsupportedOp = false;
+};
+
+/// The one application of a rewrite pattern that breaks a function.
+struct GuiltyRewrite {
+  std::string pattern;
+  /// The op that it matched, without its regions.
+  std::string op;
+  std::vector<text::DiffLine> diff;
+  /// Whether the folds that follow the pattern are known to be innocent.
+  bool excludesFolds = false;
+  /// The dump of the text just before it.
+  std::string textBefore;
 };
 
 enum class BlameStatus : std::uint8_t { Agrees, Broken, Undecided };
@@ -75,6 +89,9 @@ struct FunctionVerdict {
   /// The text that the pass was given. It is empty unless
   /// `BlameSettings::keepsGivenText` is set.
   std::string givenText;
+  /// At most one of these two is set, and only if `blame` has run the tool.
+  std::optional<GuiltyRewrite> rewrite;
+  std::string whyNoPattern;
 };
 
 struct Stage {

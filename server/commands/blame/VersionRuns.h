@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands/blame/PassBisector.h"
-#include "workers/Engine.h"
+#include "document/Lowering.h"
 #include "workers/JobCache.h"
 
 #include <variant>
@@ -11,8 +11,9 @@ namespace slicewise::commands {
 /// Has workers compare the versions of one function. Each pair is run once.
 class VersionRuns {
 public:
-  VersionRuns(workers::Engine &engine, api::RunSettings settings)
-      : engine(engine), settings(std::move(settings)) {}
+  VersionRuns(workers::Engine &engine, api::RunSettings settings,
+              document::Lowering *lowering)
+      : engine(engine), settings(std::move(settings)), lowering(lowering) {}
   VersionRuns(const VersionRuns &) = delete;
   VersionRuns &operator=(const VersionRuns &) = delete;
 
@@ -29,6 +30,7 @@ public:
 private:
   workers::Engine &engine;
   api::RunSettings settings;
+  document::Lowering *lowering;
   /// The results are apart from the jobs, since they outlive `stop`.
   workers::JobCache<ComparedVersions::Key, std::monostate> jobs;
   KnownComparisons known;

@@ -2,10 +2,10 @@
 
 #include "commands/check/Baselines.h"
 #include "commands/check/CheckOutputs.h"
+#include "commands/check/Delivery.h"
 #include "commands/check/FileRuns.h"
 #include "commands/check/Summary.h"
 #include "diagnostics/Rule.h"
-#include "os/Writing.h"
 #include "report/Condensing.h"
 #include "report/Statistics.h"
 #include "support/Plural.h"
@@ -13,7 +13,6 @@
 namespace slicewise::commands {
 
 using namespace config;
-using namespace os;
 using namespace report;
 using namespace verifier;
 using namespace workers;
@@ -135,7 +134,7 @@ private:
     // fail without a reason.
     if (!(options.diff || writesBaseline) || !options.output.empty() ||
         (options.upgrade && hasFindings))
-      note(deliverReport());
+      note(deliver());
     for (const std::string &warning : checked.warnings)
       llvm::errs() << "slicewise: warning: " << printable(warning) << "\n";
     if (options.statistics && options.format != ReportFormat::Json)
@@ -154,43 +153,13 @@ private:
                                                                : ExitClean;
   }
 
-  void writeReport(llvm::raw_ostream &out) const {
-    switch (options.format) {
-    case ReportFormat::Text:
-      return writeTextReport(checked, out);
-    case ReportFormat::Concise:
-      return writeConciseReport(checked.files, out);
-    case ReportFormat::Json:
-      return writeJsonReport(checked, options.statistics, out);
-    case ReportFormat::Sarif:
-      return writeSarifReport(checked, out);
-    case ReportFormat::GitHub:
-      return writeGitHubReport(checked, out);
-    case ReportFormat::GitLab:
-      return writeGitLabReport(checked.files, out);
-    case ReportFormat::JUnit:
-      return writeJUnitReport(checked.files, out);
-    }
-  }
-
-  llvm::Error deliverReport() const {
-    if (!options.output.empty()) {
-      std::string report;
-      llvm::raw_string_ostream out(report);
-      writeReport(out);
-      return writeFile(options.output, report);
-    }
+  llvm::Error deliver() const {
     bool outputIsTaken =
         options.diff || (options.fix && llvm::is_contained(options.search.paths,
                                                            standardInputPath));
-    llvm::raw_fd_ostream &out = outputIsTaken ? llvm::errs() : llvm::outs();
-    writeReport(out);
-    out.flush();
-    std::error_code error = out.error();
-    out.clear_error();
-    return error ? llvm::createStringError("cannot write the report: " +
-                                           error.message())
-                 : llvm::Error::success();
+    return deliverReport(
+        options.output, outputIsTaken ? llvm::errs() : llvm::outs(),
+        [&](llvm::raw_ostream &out) { writeReport(checked, options, out); });
   }
 
   const CheckOptions &options;

@@ -103,11 +103,7 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
     addProofStatus(function.agreement == Agreement::Agrees, function.proof,
                    entry);
     if (differs)
-      entry["input"] = {{"arguments", function.replay.arguments},
-                        {"seed", function.replay.seed},
-                        {"numbers", function.replay.numbers},
-                        {"calls", function.replay.callCount},
-                        {"opaque", function.replay.isOpaque}};
+      entry["input"] = inputAsJson(function.replay);
   }
   writeJson({{"version", 1},
              {"functions", std::move(functions)},
@@ -151,7 +147,7 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
   for (auto [file, bytecode] : {std::pair(&before, &request.beforeBytecode),
                                 std::pair(&after, &request.afterBytecode)}) {
     llvm::Expected<ProgramSource> source =
-        readProgram(file->path, parse::Disassembly::WithoutWeights, engine);
+        readProgram(file->path, options.disassembly(), engine);
     if (!source)
       return source.takeError();
     file->text = std::move(source->text);
@@ -164,12 +160,13 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
   Outcome<CompareResult> result = outdated();
   size_t done = 0;
   size_t total = 0;
+  Lowering lowering(engine, options.lowering);
   compareTexts(
-      engine, std::move(request),
-      [&](Outcome<CompareResult> outcome) { result = std::move(outcome); },
-      [&](size_t finished, size_t all) {
-        std::tie(done, total) = std::pair(finished, all);
-      });
+      engine, lowering, std::move(request),
+      {[&](Outcome<CompareResult> outcome) { result = std::move(outcome); },
+       [&](size_t finished, size_t all) {
+         std::tie(done, total) = std::pair(finished, all);
+       }});
   while (!engine.isIdle()) {
     engine.wait();
     if (total > 0)
@@ -181,6 +178,10 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
   (options.format == RunningOptions::Format::Json ? writeAsJson : writeText)(
       *result, before, after, options.budget);
   llvm::outs().flush();
+  if (llvm::any_of(result->functions, [](const FunctionComparison &function) {
+        return lacksLowering(function);
+      }))
+    options.adviseToLower();
   return statusOf(*result, options);
 }
 

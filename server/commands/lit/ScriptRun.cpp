@@ -39,7 +39,7 @@ std::string ScriptRun::withPaths(const std::string &command) const {
           return "%";
         StringRef value =
             llvm::StringSwitch<StringRef>(name)
-                .Cases({"%s", "%/s"}, testPath)
+                .Cases({"%s", "%/s"}, inputPath)
                 .Cases({"%S", "%/S", "%p", "%/p"}, path::parent_path(testPath))
                 .Cases({"%t", "%/t"}, temporary)
                 .Cases({"%T", "%/T"}, path::parent_path(temporary))
@@ -54,14 +54,43 @@ std::string ScriptRun::withPaths(const std::string &command) const {
       });
 }
 
-std::string ScriptRun::shellScriptOf(const Script &script) const {
+llvm::Error ScriptRun::makeFolder() {
+  std::string script;
+  if (llvm::Error error = scratch.write(0, "script", "").moveInto(script))
+    return error;
+  temporary =
+      (path::parent_path(script) + "/" + path::filename(testPath) + ".tmp")
+          .str();
+  return llvm::Error::success();
+}
+
+std::string ScriptRun::preamble() const {
   // Brace expansion is turned off: lit's own shell has none, and pass options
   // are written in braces.
-  std::string shell = "set +B -o pipefail\nexec >" +
-                      quoted(temporary + ".log") + " 2>&1\ncd " +
-                      quoted(path::parent_path(temporary)) + "\n";
+  std::string shell =
+      "set +B -o pipefail\ncd " + quoted(path::parent_path(temporary)) + "\n";
   for (const std::string &folder : llvm::reverse(toolFolders))
     shell += "PATH=" + quoted(absolutePath(folder)) + ":$PATH\n";
+  return shell;
+}
+
+llvm::Expected<std::vector<std::string>>
+ScriptRun::commandFor(const std::string &pipeline,
+                      std::optional<std::string_view> input) {
+  if (llvm::Error error = makeFolder())
+    return error;
+  inputPath = testPath;
+  if (input)
+    if (llvm::Error error = scratch.write(1, path::filename(testPath), *input)
+                                .moveInto(inputPath))
+      return error;
+  return std::vector<std::string>{
+      "bash", "-c", preamble() + withPaths(withParenthesesAsText(pipeline))};
+}
+
+std::string ScriptRun::shellScriptOf(const Script &script) const {
+  std::string shell =
+      "exec >" + quoted(temporary + ".log") + " 2>&1\n" + preamble();
   for (auto [index, line] : llvm::enumerate(script.lines))
     shell += "echo " + std::to_string(index) + " >" +
              quoted(temporary + ".reached") + "\n{ :\n" +
@@ -73,9 +102,9 @@ std::string ScriptRun::contentOf(const std::string &suffix) const {
   return llvm::expectedToOptional(readFile(temporary + suffix)).value_or("");
 }
 
-static std::string adviceOn(const RunLine &line, int status) {
+std::string adviceOn(const std::string &command, int status) {
   std::string unknown;
-  substituted(line.command, [&](std::string_view name) {
+  substituted(command, [&](std::string_view name) {
     if (unknown.empty() && !isBuiltIn(name))
       unknown = name;
     return std::nullopt;
@@ -97,12 +126,8 @@ ScriptRun::run(const Script &script, std::string_view text) {
     if (StringRef(line.command).contains("%if "))
       return llvm::createStringError(
           "only the project's lit knows the conditions of its %if");
-  std::string folder;
-  if (llvm::Error error = scratch.write(0, "script", "").moveInto(folder))
+  if (llvm::Error error = makeFolder())
     return error;
-  temporary =
-      (path::parent_path(folder) + "/" + path::filename(testPath) + ".tmp")
-          .str();
   std::vector<std::string> command = {"bash"};
   if (llvm::Error error = scratch.write(0, "script", shellScriptOf(script))
                               .moveInto(command.emplace_back()))
@@ -119,7 +144,7 @@ ScriptRun::run(const Script &script, std::string_view text) {
   llvm::to_integer(StringRef(contentOf(".reached")).trim(), index);
   const RunLine &line = script.lines[std::min(index, script.lines.size() - 1)];
   return Failure{LineIndex(text).lineOf(line.span.begin) + 1,
-                 describeExit(*status) + adviceOn(line, *status)};
+                 describeExit(*status) + adviceOn(line.command, *status)};
 }
 
 } // namespace slicewise::commands

@@ -25,6 +25,14 @@ public:
   llvm::Expected<std::optional<Failure>> run(const text::Script &script,
                                              std::string_view text);
 
+  /// Returns a command that runs one pipeline, and leaves its output alone.
+  /// With `input`, `%s` stands for a temporary file of that text.
+  llvm::Expected<std::vector<std::string>>
+  commandFor(const std::string &pipeline,
+             std::optional<std::string_view> input = std::nullopt);
+  /// Returns the path that `%s` stands for.
+  const std::string &input() const { return inputPath; }
+
   /// Returns what the commands have printed.
   std::string output() const { return contentOf(".log"); }
   /// Returns the content of the file `%t` followed by `suffix`, or an empty
@@ -32,14 +40,21 @@ public:
   std::string contentOf(const std::string &suffix) const;
 
 private:
+  llvm::Error makeFolder();
+  std::string preamble() const;
   std::string withPaths(const std::string &command) const;
   std::string shellScriptOf(const text::Script &script) const;
 
   std::string testPath;
+  std::string inputPath = testPath;
   std::vector<std::string> toolFolders;
   os::ScratchFolder scratch;
   /// The path that `%t` stands for.
   std::string temporary;
 };
+
+/// Returns what may have made a command end with this status, starting with
+/// "; ", or an empty string.
+std::string adviceOn(const std::string &command, int status);
 
 } // namespace slicewise::commands

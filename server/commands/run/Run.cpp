@@ -1,5 +1,6 @@
 #include "commands/run/Run.h"
 
+#include "document/Lowering.h"
 #include "document/Replays.h"
 #include "report/Json.h"
 #include "report/ProgressLine.h"
@@ -56,6 +57,8 @@ static void writeText(const RunResult &result, const RunOptions &options,
              " unwritten or poison, shown as 0");
   for (const std::string &message : result.remarks)
     remark(message);
+  if (lacksLowering(result))
+    options.adviseToLower();
   if (result.isGenerated)
     remark("with its generated arguments, this was: " +
            replayCommand(result.replay, options.path, options.budget));
@@ -98,7 +101,7 @@ llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine) {
   if (!settings)
     return settings.takeError();
   llvm::Expected<ProgramSource> source =
-      readProgram(options.path, parse::Disassembly::WithoutWeights, engine);
+      readProgram(options.path, options.disassembly(), engine);
   if (!source)
     return source.takeError();
 
@@ -116,19 +119,22 @@ llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine) {
     }
   };
   Outcome<RunResult> result = outdated();
-  engine.submit<RunRequest>(
-      [&] {
-        return RunRequest{source->text,         *settings,
-                          RunRequest::noCursor, options.allowsOpaque,
-                          options.findsLeaks,   source->bytecode};
+  auto takePart = [&](const Response &response) {
+    const auto &part = std::get<RunResult>(response);
+    take(part.output);
+    if (endsLine)
+      progress.show(part.progress, "of the budget");
+  };
+  Lowering lowering(engine, options.lowering);
+  lowering.around(
+      RunRequest{source->text, *settings, RunRequest::noCursor,
+                 options.allowsOpaque, options.findsLeaks, source->bytecode},
+      [&](RunRequest request, Callback<RunResult> finish) {
+        engine.submit<RunRequest>(
+            [request = std::move(request)] { return request; },
+            std::move(finish), {.takePart = takePart});
       },
-      [&](Outcome<RunResult> outcome) { result = std::move(outcome); },
-      {.takePart = [&](const Response &response) {
-        const auto &part = std::get<RunResult>(response);
-        take(part.output);
-        if (endsLine)
-          progress.show(part.progress, "of the budget");
-      }});
+      [&](Outcome<RunResult> outcome) { result = std::move(outcome); });
   engine.waitUntilIdle();
   progress.clear();
   if (!result)

@@ -2,6 +2,7 @@
 
 #include "commands/check/Files.h"
 #include "diagnostics/Encoding.h"
+#include "document/Lowering.h"
 #include "parse/Bytecode.h"
 #include "support/Lines.h"
 
@@ -35,6 +36,11 @@ llvm::Expected<RunSettings> RunningOptions::settings() const {
   return settings;
 }
 
+void RunningOptions::adviseToLower() const {
+  if (lowering.empty() && format == Format::Text)
+    llvm::errs() << "note: " << document::adviceToLower("--lower") << "\n";
+}
+
 llvm::Expected<ProgramSource> readProgram(const std::string &path,
                                           Disassembly form, Engine &engine) {
   llvm::Expected<std::string> content = readFile(path);
@@ -53,6 +59,8 @@ llvm::Expected<ProgramSource> readProgram(const std::string &path,
             error = text.error().message;
         });
     engine.waitUntilIdle();
+    if (form == Disassembly::Usual)
+      source.bytecode = {};
   } else if (std::optional<Finding> stray = checkEncoding(*content);
              stray && stray->isFault()) {
     error = stray->message;

@@ -4,13 +4,21 @@
 
 namespace slicewise::commands {
 
-/// The options that `run`, `compare` and `blame` share.
+/// The options that `run`, `compare`, `blame` and `audit` share.
 struct RunningOptions {
   enum class Format : std::uint8_t { Text, Json };
 
   /// Converts the options for a worker, and reads the files that the arguments
   /// name.
   llvm::Expected<api::RunSettings> settings() const;
+
+  /// The lowering gets text, so that must have the weights of bytecode.
+  parse::Disassembly disassembly() const {
+    return lowering.empty() ? parse::Disassembly::WithoutWeights
+                            : parse::Disassembly::Usual;
+  }
+  /// Points to `--lower` on standard error, unless that is given.
+  void adviseToLower() const;
 
   Format format = Format::Text;
   std::string function;
@@ -24,11 +32,13 @@ struct RunningOptions {
   std::optional<double> absoluteTolerance;
   bool allowsAliases = false;
   Backend backend = Backend::Automatic;
+  /// The command of `--lower`, or empty.
+  std::string lowering;
 };
 
 struct ProgramSource {
   std::string text;
-  /// The content of the file if it is bytecode, or else empty.
+  /// The content of the file if `text` leaves out its weights, or else empty.
   api::SharedBytes bytecode;
 };
 

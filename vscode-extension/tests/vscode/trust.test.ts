@@ -18,7 +18,11 @@ const test = sharedWindow(async (server) => {
     "slicewise.dialects.plugins": [plugin],
     "slicewise.verifier.path": verifier,
   });
-  server.setUserSettings({ "slicewise.server.path": "own-server", "slicewise.dialects.plugins": ["toy.so"] });
+  server.setUserSettings({
+    "slicewise.server.path": "own-server",
+    "slicewise.dialects.plugins": ["toy.so"],
+    "slicewise.lower": "sh lower.sh",
+  });
 
   const packed = path.join(server.home, "packed");
   fs.cpSync(slicewise, path.join(packed, "bin/slicewise"));
@@ -42,6 +46,7 @@ test("runs the packed server, without plugins, until the workspace is trusted", 
   await expect(ui.page.locator(".output-view")).toContainText("Ignoring own-server in slicewise.server.path");
   await expect(ui.page.locator(".output-view")).toContainText("Starting");
   await expect(ui.page.locator(".output-view")).not.toContainText("--verifier");
+  await expect(ui.page.locator(".output-view")).not.toContainText("--lower");
 
   await ui.run("Workspaces: Manage Workspace Trust");
   await ui.page

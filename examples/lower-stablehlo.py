@@ -13,7 +13,6 @@ from jaxlib.mlir.dialects import stablehlo
 PIPELINE = """builtin.module(
     func.func(chlo-legalize-to-stablehlo, stablehlo-legalize-composite-to-call),
     inline,
-    stablehlo-convert-to-signless,
     stablehlo-legalize-to-linalg,
     canonicalize,
     symbol-dce)"""

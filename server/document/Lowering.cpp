@@ -129,7 +129,7 @@ static void moveBack(const LoweredText &text, RunResult &result) {
   }
 }
 
-void Lowering::around(RunRequest request, Submit<RunRequest> submit,
+void Lowering::around(RunRequest request, const Submit<RunRequest> &submit,
                       Callback<RunResult> finish, const Routing &routing) {
   if (!isOn())
     return submit(std::move(request), std::move(finish));
@@ -139,7 +139,7 @@ void Lowering::around(RunRequest request, Submit<RunRequest> submit,
       return;
     if (!lowered)
       return finish(lowered.error());
-    Text text = *lowered;
+    const Text &text = *lowered;
     if (!text)
       return submit(std::move(*whole), finish);
     if (whole->cursor != RunRequest::noCursor)
@@ -156,7 +156,8 @@ void Lowering::around(RunRequest request, Submit<RunRequest> submit,
   });
 }
 
-void Lowering::around(CompareRequest request, Submit<CompareRequest> submit,
+void Lowering::around(CompareRequest request,
+                      const Submit<CompareRequest> &submit,
                       Callback<CompareResult> finish, const Routing &routing) {
   if (!isOn())
     return submit(std::move(request), std::move(finish));

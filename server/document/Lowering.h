@@ -25,10 +25,11 @@ public:
   /// Lowers the texts of the request, has `submit` answer it, and gives
   /// `finish` a result about the original texts. Nothing is called once the
   /// routing's owner is gone.
-  void around(api::RunRequest request, Submit<api::RunRequest> submit,
+  void around(api::RunRequest request, const Submit<api::RunRequest> &submit,
               api::Callback<api::RunResult> finish,
               const workers::Routing &routing = {});
-  void around(api::CompareRequest request, Submit<api::CompareRequest> submit,
+  void around(api::CompareRequest request,
+              const Submit<api::CompareRequest> &submit,
               api::Callback<api::CompareResult> finish,
               const workers::Routing &routing = {});
   /// Drops the texts that are lowered, since the command may have been rebuilt.

@@ -81,6 +81,10 @@ inline constexpr size_t maxHangsOfRunLine = 3;
 /// changes to count against a pass.
 inline constexpr size_t changesToConfirmLowered = 4;
 
+/// MLIR numbers the values of a whole function for each rewrite that it logs,
+/// so the log that names a pattern is given up after this long.
+inline constexpr auto actionLogTimeout = std::chrono::seconds(30);
+
 /// `blame` looks for the guilty pattern of at most this many functions.
 inline constexpr size_t maxPatternSearches = 16;
 

@@ -14,13 +14,14 @@ using namespace os;
 std::string ProgramResult::describeFailure(const std::string &path) const {
   if (!status)
     return "hangs";
-  // Warnings may come before the error, and Python names its exception last.
-  llvm::StringRef said = llvm::StringRef(errors).trim().split('\n').first;
-  for (llvm::StringRef line : llvm::split(errors, '\n'))
-    if (line.contains("error:") || line.contains("Error:")) {
-      said = line.trim();
-      break;
-    }
+  // Warnings or a traceback of Python may come before the error.
+  auto lines =
+      llvm::to_vector(llvm::split(llvm::StringRef(errors).trim(), '\n'));
+  llvm::StringRef said = lines.front();
+  for (llvm::StringRef mark : {"Error:", "error:"})
+    for (llvm::StringRef line : llvm::reverse(lines))
+      if (line.contains(mark))
+        said = line.trim();
   if (size_t at = said.find(path); !path.empty() && at != std::string::npos)
     said = said.substr(at + path.size()).ltrim("\":0123456789) ");
   return describeExit(*status) + (said.empty() ? "" : ": ") +

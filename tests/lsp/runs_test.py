@@ -78,6 +78,18 @@ class RunsTest(unittest.TestCase):
         # The only worker for requests is free again.
         self.assertEqual(self.answer("runFunction", function="pick")["outcome"], "not-run")
 
+    def test_a_lowering(self):
+        foreign = "func.func @f(%x: i32) -> i32 {\n  %r = npu.add %x, %x : i32\n  return %r : i32\n}\n"
+        for flags in (), ("--lower=sed s/npu.add/arith.addi/",):
+            self.editor = Editor(flags=flags)
+            self.addCleanup(self.editor.close)
+            self.editor.open("\n" + foreign)
+            run = self.answer("runFunction", position={"line": 2, "character": 4}, arguments=["4"])
+            [comparison] = self.answer("compareFunctions", before=foreign.replace("npu.add", "arith.muli"))["functions"]
+            self.assertEqual(([each["value"] for each in run["results"]], comparison["outcome"]),
+                             (["8 : i32"], "differs") if flags else ([], "undecided"))
+            self.assertIn("is trusted" if flags else "slicewise.lower", run["remarks"][-1])
+
     def test_shutdown_ends_a_run(self):
         self.start_endless_run()
         self.editor.send({"id": "end", "method": "shutdown"})

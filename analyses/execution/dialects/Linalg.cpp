@@ -212,22 +212,36 @@ private:
         return std::pair(view.byteOffsetOf(least),
                          view.byteOffsetOf(greatest) + view.elementBytes() - 1);
       };
+      auto isDense = [&](const Shaped &view) {
+        auto [first, last] = cellsOf(view);
+        return view.count() * view.elementBytes() == last - first + 1;
+      };
       bool isSafe = true;
+      bool surelyOverlaps = false;
       for (const Shaped &output : llvm::drop_begin(call.views, firstOutput)) {
         isSafe &= isOneToOne(output.sizes, output.strides, reduced);
-        for (auto [number, other] : llvm::enumerate(call.views))
-          isSafe &= &other == &output || other.storage != output.storage ||
-                    cellsOf(other).second < cellsOf(output).first ||
-                    cellsOf(output).second < cellsOf(other).first ||
-                    (number < firstOutput && reduced.none() &&
-                     cellsOf(other) == cellsOf(output) &&
-                     other.strides == output.strides);
+        for (auto [number, other] : llvm::enumerate(call.views)) {
+          if (&other == &output || other.storage != output.storage ||
+              cellsOf(other).second < cellsOf(output).first ||
+              cellsOf(output).second < cellsOf(other).first ||
+              (number < firstOutput && reduced.none() &&
+               cellsOf(other) == cellsOf(output) &&
+               other.strides == output.strides))
+            continue;
+          isSafe = false;
+          surelyOverlaps |= cellsOf(other).first == cellsOf(output).first ||
+                            (isDense(other) && isDense(output));
+        }
       }
-      call.results.push_back(Shaped::splat({}, 1, {isSafe}));
+      for (bool answer : {isSafe, surelyOverlaps})
+        call.results.push_back(Shaped::splat({}, 1, {answer}));
     };
-    View answer = callHost(in, buffers, {},
-                           IntegerType::get(op->getContext(), 1), decide)[0];
-    return loadAt(in, answer, answer.offset).bits;
+    Type flag = IntegerType::get(op->getContext(), 1);
+    Views answers = callHost(in, buffers, {}, {flag, flag}, decide);
+    // A pass may take the op's word that its loops are parallel.
+    in.emit.note(RunNote::WasLenient,
+                 loadAt(in, answers[1], answers[1].offset).bits);
+    return loadAt(in, answers[0], answers[0].offset).bits;
   }
 
   void emitReordered(const llvm::SmallBitVector &reduced) {

@@ -36,11 +36,15 @@ static rules::AuditFacts factsOf(const AuditedFunction &function) {
 
 std::vector<Finding> findingsOf(const AuditedTest &test) {
   std::vector<Finding> findings;
+  // Several RUN lines may show the same.
   std::set<Span> weak;
+  std::set<std::pair<Span, std::string>> differences;
   for (const AuditedFunction &function : test.functions) {
     rules::AuditFacts facts = factsOf(function);
     facts.passesUnchanged =
         facts.passesUnchanged && weak.insert(facts.span).second;
+    if (!differences.emplace(facts.span, facts.difference).second)
+      facts.difference.clear();
     for (const Rule &rule : allRules())
       if (auto *check = rules::checkOf<rules::CheckOfAudit>(rule.id))
         check(facts, findings);

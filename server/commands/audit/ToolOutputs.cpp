@@ -69,13 +69,13 @@ bool ToolOutputs::distribute(const std::string &output,
 
 void ToolOutputs::takeWhole(const ProgramResult &result) {
   bool hasEnded = result.status && !result.hasCrashed();
-  if (result.status != 0 &&
-      (hasEnded ? isBlank(result.output) : chunks.size() == 1))
+  bool hasNoIr =
+      llvm::all_of(llvm::split(result.output, outputMarker), isBlank);
+  if (result.status != 0 && (hasEnded ? hasNoIr : chunks.size() == 1))
     return done(refusal(describe(result)));
   hangCount += result.status ? 0 : 1;
   if (!hasEnded || !distribute(result.output, &ChunkOutput::changed))
     return runAlone(0);
-  // Only a run of its own tells which of the errors is a chunk's.
   if (result.status != 0)
     for (ChunkOutput &chunk : chunks)
       if (isBlank(chunk.changed))

@@ -92,15 +92,23 @@ std::vector<std::string> IsolatedPass::flags(const std::string &options) const {
   return all;
 }
 
+llvm::Expected<std::vector<std::string>>
+IsolatedPass::commandFor(const std::string &text,
+                         const std::vector<std::string> &flags) {
+  std::vector<std::string> command{toolCall.command[0]};
+  if (llvm::Error error =
+          scratch.write(0, "input.mlir", text).moveInto(command.emplace_back()))
+    return error;
+  llvm::append_range(command, flags);
+  return command;
+}
+
 void IsolatedPass::run(const std::string &text,
                        const std::vector<std::string> &flags, DumpSink take) {
-  std::vector<std::string> command{toolCall.command[0]};
-  llvm::Error error =
-      scratch.write(0, "input.mlir", text).moveInto(command.emplace_back());
-  llvm::append_range(command, flags);
-  if (!error)
-    error = runWithDumps(command, take, {}).takeError();
-  failure = llvm::toString(std::move(error));
+  llvm::Expected<std::vector<std::string>> command = commandFor(text, flags);
+  failure =
+      llvm::toString(command ? runWithDumps(*command, take, {}).takeError()
+                             : command.takeError());
 }
 
 std::optional<FunctionVerdict>

@@ -28,6 +28,10 @@ public:
                         llvm::function_ref<bool()> showsFault);
   /// Returns the flags that run the pass, with these options added to its own.
   std::vector<std::string> flags(const std::string &options = {}) const;
+  /// Writes the text to a temporary file, and returns the tool's command for
+  /// it.
+  llvm::Expected<std::vector<std::string>>
+  commandFor(const std::string &text, const std::vector<std::string> &flags);
   /// Runs the tool, and passes each of its dumps to `take`.
   void run(const std::string &text, const std::vector<std::string> &flags,
            DumpSink take);

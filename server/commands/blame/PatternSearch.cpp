@@ -3,6 +3,8 @@
 #include "commands/blame/ActionLog.h"
 #include "commands/check/Files.h"
 #include "report/ProgressLine.h"
+#include "workers/Limits.h"
+#include "workers/ProgramRun.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -96,26 +98,46 @@ private:
     return last;
   }
 
-  Dump outputAfter(size_t attempts) {
-    std::vector<std::string> flags = pass.flags();
+  Dump outputAfter(size_t attempts, const std::string &options = {}) {
+    std::vector<std::string> flags = pass.flags(options);
     flags.push_back(
         "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count=" +
         std::to_string(attempts));
     return outputWith(flags);
   }
 
-  /// Runs the pass, and leaves what it has tried in `log`.
-  Dump outputWithLog(const std::string &options = {}) {
-    log.clear();
-    std::optional<std::string> path =
-        llvm::expectedToOptional(scratch.write(0, "actions.log", ""));
+  /// Finds an attempt in the tool's log of actions, by its number from 1.
+  llvm::Expected<PatternAttempt> findAttempt(size_t number) {
+    llvm::Expected<std::string> path = scratch.write(0, "actions.log", "");
     if (!path)
-      return {};
-    std::vector<std::string> flags = pass.flags(options);
-    flags.push_back("--log-actions-to=" + *path);
-    Dump output = outputWith(flags);
-    log = llvm::expectedToOptional(readFile(*path)).value_or("");
-    return output;
+      return path.takeError();
+    std::vector<std::string> flags = pass.flags();
+    // The tool would verify the whole function for each op that it logs.
+    flags.insert(flags.end(),
+                 {"--log-actions-to=" + *path, "--mlir-disable-threading",
+                  "--mlir-print-assume-verified"});
+    llvm::Expected<std::vector<std::string>> command =
+        pass.commandFor(text, flags);
+    if (!command)
+      return command.takeError();
+    std::optional<bool> hasEnded;
+    ProgramJob job = startProgram(
+        engine, {*command, limits::actionLogTimeout, /*keepsOutput=*/false},
+        [&](Outcome<ProgramResult> result) {
+          hasEnded = !result || result->status;
+        });
+    while (!hasEnded.has_value())
+      engine.wait();
+    std::string log = llvm::expectedToOptional(readFile(*path)).value_or("");
+    // The last line of a tool that was stopped may be cut off.
+    ActionLog attempts(llvm::StringRef(log).rsplit('\n').first);
+    if (attempts.size() >= number)
+      return attempts[number - 1];
+    return createStringError(
+        tool + (*hasEnded
+                    ? " does not list the guilty rewrite with --log-actions-to"
+                    : " takes too long to list its rewrites of so long a "
+                      "function; blame the reproducer instead"));
   }
 
   /// Judges one change as `blame` does. Most attempts change nothing, so the
@@ -169,12 +191,9 @@ private:
     size_t count =
         bisect(enough, [&](size_t each) { return isWrong(outputAfter(each)); });
 
-    outputWithLog();
-    ActionLog attempts(log);
-    if (attempts.size() < count)
-      return createStringError(tool + " does not list the guilty rewrite with "
-                                      "--log-actions-to");
-    PatternAttempt attempt = attempts[count - 1];
+    PatternAttempt attempt;
+    if (llvm::Error error = findAttempt(count).moveInto(attempt))
+      return error;
     if (attempt.isInConversion)
       return createStringError(
           "a dialect conversion is guilty, and cannot be stopped half way");
@@ -200,20 +219,22 @@ private:
   /// pattern has only made possible. The canonicalizer has options that stop it
   /// right after a pattern.
   llvm::Error excludeFolds(Suspect &suspect) {
-    auto stopAfter = [&](size_t rewrites) {
-      return outputWithLog(
+    auto stopAfter = [&](size_t attempts, size_t rewrites) {
+      return outputAfter(
+          attempts,
           "max-iterations=1 region-simplify=disabled max-num-rewrites=" +
-          std::to_string(rewrites));
+              std::to_string(rewrites));
     };
+    // With fewer rewrites, the pass stops before the suspect.
     size_t rewrites = bisect(suspect.count, [&](size_t each) {
-      stopAfter(each);
-      return ActionLog(log).size() >= suspect.count;
+      return stopAfter(suspect.count, each).text !=
+             stopAfter(suspect.count - 1, each).text;
     });
-    Dump output = stopAfter(rewrites);
+    Dump output = stopAfter(suspect.count, rewrites);
     // The tool is too old for these options.
     if (output.text.empty())
       return llvm::Error::success();
-    if (ActionLog(log).size() != suspect.count || !isWrong(output))
+    if (!isWrong(output))
       return createStringError("the fault does not show right after a pattern, "
                                "so a fold is guilty");
     suspect.rewrite.excludesFolds = true;
@@ -233,7 +254,6 @@ private:
   std::string text;
   Dump input;
   Dump whole;
-  std::string log;
   std::map<std::tuple<const BlameSettings *, std::uint64_t, std::uint64_t>,
            FunctionVerdict>
       verdicts;

@@ -129,6 +129,17 @@ class Audit(unittest.TestCase):
         self.assertEqual((test["functions"], self.status), ([], 3))
         self.assertIn("absent-opt: command not found", test["reason"])
 
+    def test_a_tool_that_fails_on_every_chunk(self):
+        test = self.result_of(RUN.replace("--canonicalize", "--transform-interpreter") + chunks(WRONG, STABLE))
+        self.assertEqual((test["functions"], "__transform_main" in test["reason"]), ([], True))
+
+    def test_a_linalg_op_on_overlapping_buffers_may_become_parallel(self):
+        self.assertEqual(self.column("outcome", """// RUN: mlir-opt %s --convert-linalg-to-parallel-loops
+            func.func @f(%a: memref<4x4xi32>, %b: memref<4x4xi32>) {
+              linalg.matmul ins(%a, %b : memref<4x4xi32>, memref<4x4xi32>) outs(%b : memref<4x4xi32>)
+              return
+            }"""), [("f", "undecided")])
+
     def test_undecided_functions(self):
         text = "// RUN: mlir-opt %s --canonicalize --allow-unregistered-dialect\n" + folding("f").replace(
             "  return", '  "npu.launch"() ({ "npu.wait"() : () -> () }) : () -> ()\n  return')

@@ -125,7 +125,7 @@ class Patterns(unittest.TestCase):
 
     def test_the_reproducer_starts_just_before_the_rewrite(self):
         tool = self.folder / "noting-opt"
-        tool.write_text('#!/bin/sh\ncase "$*" in a.mlir*|*module-scope*) ;; *) cat "$1" >>inputs;; esac\n'
+        tool.write_text('#!/bin/sh\ncase "$*" in a.mlir*|*-scope*|*-actions*) ;; *) cat "$1" >>inputs;; esac\n'
                         'exec mlir-opt "$@"\n')
         tool.chmod(0o755)
         self.broken(REMAINDER.format(name="f"), "--canonicalize", tool=tool, flags=["--reproducer=bug.mlir"])

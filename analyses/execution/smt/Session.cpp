@@ -70,7 +70,7 @@ static int64_t gatesOf(Terms &terms, const Session::Query &query) {
     else if (llvm::is_contained({MulHighS, MulHighU, MulOverflowsS,
                                  MulOverflowsU, DivS, DivU, RemS, RemU},
                                 opcode))
-      gates += (width > 64 ? 16 : 4) * width * width;
+      gates += (width > 96 ? 16 : 4) * width * width;
   }
   return gates;
 }

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# END.
 """What `audit` executes, compares and reports."""
 
 import json

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# END.
 """`--lower`, with a script that lowers a made-up dialect, and with Flang."""
 
 import json

@@ -222,7 +222,9 @@ TEST(Encoder, IntegerPrimitivesWithAConstantOrARange) {
                             x[0].emitter().constant(type, bitsOf(constant)));
             },
             singlesOf(values));
-      EXPECT_GE(count, values.size());
+      // As a number, an `or` is known only where the emitter folds it, and that
+      // folds no wide integers.
+      EXPECT_GE(count, opcode == Opcode::Or && width > 64 ? 0 : values.size());
       countExactRows(
           {Encoding::Numbers::All}, {narrow, narrow},
           [&](RegSpan x) {

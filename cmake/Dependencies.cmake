@@ -21,6 +21,11 @@ find_path(Z3_INCLUDE_DIR z3++.h PATH_SUFFIXES z3 REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 add_library(Z3::Z3 UNKNOWN IMPORTED)
 set_target_properties(Z3::Z3 PROPERTIES IMPORTED_LOCATION ${Z3_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${Z3_INCLUDE_DIR})
+# Debian's CMake package of libzip fails without libzip's tools.
+find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
+add_library(Zip::Zip UNKNOWN IMPORTED)
+set_target_properties(Zip::Zip PROPERTIES IMPORTED_LOCATION ${ZIP_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${ZIP_INCLUDE_DIR})
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 find_program(CCACHE_PROGRAM ccache)

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
-  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev libz3-dev)
+  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev libz3-dev libzip-dev)
 # shellcheck disable=SC2034
 sanitizer_packages=(libclang-rt-22-dev libgtest-dev libgmock-dev python3)
 
@@ -41,7 +41,7 @@ require_packages() {
 explain_requirements() {
   cat >&2 <<EOF
 slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
-compiler, nlohmann_json, CLI11, dtl, pugixml, Boost.Context, Z3, and LLVM and MLIR 22 as shared libraries.
+compiler, nlohmann_json, CLI11, dtl, pugixml, Boost.Context, Z3, libzip, and LLVM and MLIR 22 as shared libraries.
 On Debian these are: ${build_packages[*]}
 To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
 EOF
@@ -63,7 +63,7 @@ configure() {
 build_targets() {
   local packages=("${build_packages[@]}")
   [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev
-    libboost-context-dev libz3-dev)
+    libboost-context-dev libz3-dev libzip-dev)
   require_packages "${packages[@]}" || return
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
     in_turn cmake configure || return

@@ -1,5 +1,6 @@
 #include "api/Comparing.h"
 
+#include "api/Explaining.h"
 #include "api/RunnableCalls.h"
 #include "api/Running.h"
 #include "api/SharedSignature.h"
@@ -302,12 +303,16 @@ private:
     // A program with opaque calls is made for this one comparison.
     if (old.calls == Program::Calls::Followed)
       effort.keptRuns = &kept.runs;
-    RunComparison comparison = compareByRunning(
-        {old, now, settings.floats, firstProgram, settings.wantsOnlyAgreement},
-        given, effort,
-        settings.allowsAliases ? InputRange::WholeWithAliases
-                               : InputRange::Whole);
+    VersionPair versions{old, now, settings.floats, firstProgram,
+                         settings.wantsOnlyAgreement};
+    RunComparison comparison =
+        compareByRunning(versions, given, effort,
+                         settings.allowsAliases ? InputRange::WholeWithAliases
+                                                : InputRange::Whole);
     FunctionComparison result = headingOf(earlier);
+    if (comparison.agreement == Agreement::Differs && settings.explains &&
+        old.calls == Program::Calls::Followed)
+      explainDifference(versions, effort, settings, comparison, result);
     result.agreement = comparison.agreement;
     result.message = comparison.message;
     result.inputCount = comparison.inputCount;

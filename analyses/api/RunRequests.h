@@ -6,6 +6,7 @@
 #include "api/SharedBytes.h"
 #include "diagnostics/Agreement.h"
 #include "diagnostics/Finding.h"
+#include "diagnostics/WrongValues.h"
 #include "support/Limits.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -18,6 +19,30 @@ struct GivenArgument {
   std::string text;
   /// For "@FILE", the content of that .npy file.
   SharedBytes npy;
+};
+
+/// An array of a .npz file.
+struct NamedArray {
+  /// An array of this name marks the undefined elements of another: 1 is
+  /// unwritten, and 2 is poison.
+  static std::string maskOf(const std::string &name) {
+    return name + ".undefined";
+  }
+
+  std::string name;
+  SharedBytes npy;
+};
+
+struct SavedArrays {
+  std::vector<NamedArray> arrays;
+  /// Says why some value could not be saved, or is empty.
+  std::string error;
+};
+
+/// The arrays of one `--expect`. That of a .npy file has no name.
+struct ExpectedFile {
+  std::string path;
+  std::vector<NamedArray> arrays;
 };
 
 struct RunSettings {
@@ -47,6 +72,12 @@ struct RunSettings {
   bool wantsOnlyAgreement = false;
   /// The proof of a comparison gets 1/`proofDivisor` of the budget.
   std::int64_t proofDivisor = 8;
+  /// Whether a difference gets its wrong elements and its first wrong value.
+  bool explains = false;
+  /// Whether to give the outputs of a run, or the values of a difference, as
+  /// arrays, and whether their narrow floats become float32.
+  bool saves = false;
+  bool widens = false;
 };
 
 inline constexpr double defaultRunBudget = 30;
@@ -83,6 +114,14 @@ struct ShownValue {
   std::string attribute;
   /// The number of unwritten or poison elements, which `attribute` shows as 0.
   std::int64_t undefinedCount = 0;
+  /// One short line, as a debugger shows it.
+  std::string summary;
+};
+
+/// An output that is not what `--expect` says.
+struct UnexpectedOutput {
+  std::string message;
+  WrongElements wrong;
 };
 
 struct RunResult {
@@ -101,6 +140,7 @@ struct RunResult {
   bool needsOpaque = false;
   /// The op that returned, or else the function.
   Span span;
+  Span header;
   /// What the function printed since the last partial result.
   std::string output;
   std::vector<ShownValue> results;
@@ -112,6 +152,13 @@ struct RunResult {
   std::vector<std::string> remarks;
   /// In a partial result, the share of the budget that is spent, from 0 to 1.
   double progress = 0;
+  /// Whether it was not run for an op that a lowering might remove.
+  bool hasUnsupportedOp = false;
+  SavedArrays outputs;
+  SavedArrays inputs;
+  /// How many outputs were held against an array, and those that differ.
+  size_t expectedCount = 0;
+  std::vector<UnexpectedOutput> unexpected;
 };
 
 /// Runs a function, and sends partial results meanwhile. The request is refused
@@ -128,6 +175,11 @@ struct RunRequest {
   bool findsLeaks = false;
   /// The bytecode that has the weights which `content` leaves out, if any.
   SharedBytes bytecode;
+  bool traces = false;
+  bool savesInput = false;
+  std::vector<ExpectedFile> expected;
+  /// A value with more elements is shown as elided.
+  std::int64_t mostShownElements = limits::maxShownElements;
 };
 
 struct FunctionComparison {
@@ -157,6 +209,11 @@ struct FunctionComparison {
   /// Whether seeded data stood in for an op of a foreign dialect.
   bool hasForeignOp = false;
   ProofStatus proof;
+  WrongElements wrong;
+  FirstWrongValue firstWrong;
+  /// The failing input, and the output that differs as "before", "after" and
+  /// "wrong".
+  SavedArrays saved;
 };
 
 struct CompareResult {

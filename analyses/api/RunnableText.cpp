@@ -24,6 +24,19 @@ using namespace execution;
 using namespace parse;
 using namespace text;
 
+/// A function that lacks a brace spills its statements into its module, where
+/// their names clash with those of other functions. None of them is needed to
+/// run one.
+static std::vector<Edit> removalsOfStrays(const Chunk &chunk,
+                                          std::string_view text) {
+  std::vector<Edit> removals;
+  for (const OutlineItem &item : chunk.items)
+    if (StringRef start = StringRef(item.span.of(text)).ltrim().take_front();
+        item.parent ? start.find_first_of("%#!") == 0 : start == "%")
+      removals.push_back({item.span, ""});
+  return removals;
+}
+
 RunnableText::RunnableText(MLIRContext &context, std::string_view text,
                            std::string_view bytecode)
     : lines(text) {
@@ -31,11 +44,19 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
   UnitPlan plan(file.tree());
   llvm::StringMap<unsigned> counts;
   for (const Chunk &source : plan.allChunks()) {
-    const ParsedChunk &chunk = parse(context, file.tree(), source);
-    if (const std::vector<Problem> &errors = chunk.parsed.syntaxErrors();
-        !syntaxError && !errors.empty())
-      syntaxError = {errors[0].message,
-                     chunk.placed.origins.toOrigin(errors[0].span)};
+    const ParsedChunk &whole = parse(context, file.tree(), source, {});
+    if (const std::vector<Problem> &errors = whole.parsed.syntaxErrors();
+        !errors.empty()) {
+      if (!syntaxError)
+        syntaxError = {errors[0].message,
+                       whole.placed.origins.toOrigin(errors[0].span)};
+      if (std::vector<Edit> removals = removalsOfStrays(source, text);
+          !removals.empty()) {
+        chunks.pop_back();
+        parse(context, file.tree(), source, removals);
+      }
+    }
+    const ParsedChunk &chunk = chunks.back();
     if (!chunk.parsed.module())
       continue;
     if (!bytecode.empty())
@@ -65,12 +86,20 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
 
 const RunnableText::ParsedChunk &RunnableText::parse(MLIRContext &context,
                                                      const SyntaxTree &syntax,
-                                                     const Chunk &source) {
+                                                     const Chunk &source,
+                                                     ArrayRef<Edit> removals) {
   ForeignFunctions foreign(syntax, source.span);
   for (;; chunks.pop_back()) {
     std::vector<Edit> edits = foreign.edits();
+    std::vector<Edit> all = removals;
+    llvm::copy_if(edits, std::back_inserter(all), [&](const Edit &edit) {
+      return llvm::none_of(removals, [&](const Edit &removal) {
+        return removal.span.overlaps(edit.span);
+      });
+    });
+    sortEdits(all);
     MappedText mapped;
-    mapped.copy(syntax.tokens.text(), source.span, edits);
+    mapped.copy(syntax.tokens.text(), source.span, all);
     PlacedUnit placed{Unit::whole(std::move(mapped.text)),
                       std::move(mapped.origins)};
     placed.unit.isExcerpt = !source.dump.empty();
@@ -106,8 +135,7 @@ void RunnableText::findUnrunnable(const SyntaxTree &syntax,
 }
 
 std::string RunnableText::describe(const Note &note) const {
-  return llvm::formatv("line {0}: {1}", lines.lineOf(note.span.begin) + 1,
-                       note.message);
+  return llvm::formatv("line {0}: {1}", lineOf(note.span.begin), note.message);
 }
 
 std::string RunnableText::describeMissing(StringRef name) const {
@@ -270,9 +298,8 @@ RunnableText::Function::translate(Backend backend, Typing typing,
       Spelling{
           [&map](Value value) { return map.nameOf(value); },
           [&map](Operation *standIn) { return spellStandIn(standIn, map); },
-          [text = chunk](Operation *user) {
-            return text->hashOfSymbols(user);
-          }},
+          [text = chunk](Operation *user) { return text->hashOfSymbols(user); },
+          [&map](Operation *any) { return map.isWritten(any); }},
       backend, calls, std::move(typing));
 }
 

@@ -73,6 +73,8 @@ public:
   }
   /// Explains why `find` fails for a name, and suggests a similar one.
   std::string describeMissing(llvm::StringRef name) const;
+  /// Counts from 1.
+  size_t lineOf(size_t offset) const { return lines.lineOf(offset) + 1; }
   /// Formats a note as "line 3: message".
   std::string describe(const Note &note) const;
 
@@ -95,7 +97,8 @@ public:
 private:
   const ParsedChunk &parse(mlir::MLIRContext &context,
                            const text::SyntaxTree &syntax,
-                           const text::Chunk &source);
+                           const text::Chunk &source,
+                           llvm::ArrayRef<Edit> removals);
   void findUnrunnable(const text::SyntaxTree &syntax,
                       const text::UnitPlan &plan);
 

@@ -88,21 +88,18 @@ std::string hoverOf(const SliceVerdict &slice, bool withImage) {
   text += "\n\n";
   if (!inImage.empty())
     text += imageOf(slice, inImage);
-  // Editors that show images do not pad table cells, so the header adds the
-  // padding.
-  text +=
-      withImage
-          ? "| Dimension&emsp; | Within&emsp;&emsp;&emsp; | Extent&emsp; | |\n"
-          : "| Dimension | Within | Extent | |\n";
+  // Editors that show images do not pad table cells.
+  const char *gap = withImage ? "&emsp;" : "";
+  text += llvm::formatv("| Dimension{0} | Within{0} | Extent{0} | |\n", gap);
   text += "|---|---|---|---|\n";
   for (auto [dim, range] : llvm::enumerate(slice.dimensions)) {
     bool hasBar = hasPicture && SliceStrip::canShow(range) &&
                   !llvm::is_contained(inImage, dim);
-    text += llvm::formatv("| {0}{1} | {2}{3} | {4} | {5} |\n", dim,
+    text += llvm::formatv("| {0}{1}{6} | {2}{3}{6} | {4}{6} | {5} |\n", dim,
                           range.isDropped ? " (dropped)" : "", spell(range),
                           range.step > 1 ? " step " + spell(range.step) : "",
                           spell(range.extent),
-                          hasBar ? "`" + barOf(range) + "`" : "");
+                          hasBar ? "`" + barOf(range) + "`" : "", gap);
   }
   return text;
 }

@@ -527,6 +527,52 @@ inline constexpr int64_t maxKeptRunBytes = 256 << 20;
 /// A worker keeps this many stages of a pipeline parsed and translated.
 inline constexpr size_t maxKeptStages = 8;
 
+/// An observed call keeps tensors that it no longer uses, up to this many
+/// bytes.
+inline constexpr int64_t maxKeptTensorBytes = int64_t{1} << 30;
+
+/// Between two stops, an observed run copies up to this many bytes, so that an
+/// update does not overwrite a kept tensor.
+inline constexpr int64_t maxKeptCopyBytes = 128 << 20;
+
+/// The summary of a value shows about this many elements.
+inline constexpr int64_t maxSummaryElements = 16;
+
+/// A list of variables counts the undefined elements of values up to this size.
+inline constexpr int64_t maxQuicklyScannedElements = 1 << 16;
+
+/// The least, the greatest and the mean element are found for values up to this
+/// size.
+inline constexpr int64_t maxScannedElements = 1 << 28;
+
+/// The debugger lists this many of the latest values, and puts the others into
+/// a scope of their own.
+inline constexpr size_t maxListedVariables = 200;
+
+/// The debugger gives at most this many children of a variable at once.
+inline constexpr int64_t maxVariablesPerPage = 10'000;
+
+/// The debugger looks for arguments for about this many seconds.
+inline constexpr int64_t debugSearchSeconds = 2;
+
+/// The search for the first wrong value records this many values inside one
+/// statement of a function, and this many in all.
+inline constexpr int64_t maxRecordedPerStatement = 100'000;
+inline constexpr int64_t maxRecordedValues = 500'000;
+
+/// It records up to this many bytes for each version.
+inline constexpr int64_t maxRecordedBytes = 256 << 20;
+
+/// It is left out if a run takes more than 1/N of the budget.
+inline constexpr int64_t firstWrongValueDivisor = 8;
+
+/// The picture of the wrong elements has at most this many rows and columns.
+inline constexpr int64_t maxPictureRows = 8;
+inline constexpr int64_t maxPictureColumns = 64;
+
+/// A NumPy array may have this many bytes.
+inline constexpr int64_t maxArrayBytes = int64_t{2} << 30;
+
 /// A run shows a value with more elements than this as elided.
 inline constexpr int64_t maxShownElements = 1 << 22;
 

@@ -27,6 +27,7 @@ constexpr Example examples[] = {
     {"upgrade", "--diff test", "Show what would change under test/"},
     {"preview", "a.mlir:12", "Canonicalize the statement on line 12"},
     {"run", "a.mlir --arg '3 : index'", "Run with this first argument", true},
+    {"run", "a.mlir --arg @in.npz --trace", "Show each value, on NumPy's arrays"},
     {"compare", "before.mlir after.mlir", "Run both on the same inputs"},
     {"blame", "-- my-opt a.mlir --cse --sccp", "Name the pass that breaks it", true},
     {"blame", "dumps.log", "Read a log of --mlir-print-ir-after-all"},
@@ -37,6 +38,7 @@ constexpr Example examples[] = {
     {"explain", "slice-out-of-bounds", "Print a rule's page"},
     {"explain", "adopting", "Read how to set up a project", true},
     {"server", "--verifier build/bin/my-opt", "Take the errors from your own tool"},
+    {"debug-adapter", "", "Let an editor step through a function"},
     {"generate", "bash", "Print the completions for bash"},
 };
 // clang-format on

@@ -55,9 +55,10 @@ static void addRunningOptions(CLI::App &command, RunningOptions &options,
   command.add_option("--function", options.function, functionHelp)
       ->type_name("NAME");
   command
-      .add_option("--arg", options.arguments,
-                  "The next argument: a number, an attribute, a type to fill, "
-                  "@FILE.npy, or =N for the buffer of argument N")
+      .add_option(
+          "--arg", options.arguments,
+          "The next argument: a number, an attribute, a type to fill, "
+          "@FILE.npy, or =N for the buffer of argument N; @FILE.npz gives all")
       ->allow_extra_args(false)
       ->type_name("VALUE");
   addChoice<RunningOptions::Format>(command, "--format", options.format,
@@ -66,28 +67,42 @@ static void addRunningOptions(CLI::App &command, RunningOptions &options,
   addExecutionOptions(command, options, budget);
 }
 
+static void addTolerances(CLI::App &command, RunningOptions &options,
+                          const char *help,
+                          llvm::function_ref<void(CLI::Option &)> restrict) {
+  auto addTolerance = [&](const char *flag, std::optional<double> &value,
+                          const char *name, const char *meaning) {
+    restrict(*command.add_option(flag, value, meaning)
+                  ->check([](const std::string &text) {
+                    double number = 0;
+                    return std::string(
+                        llvm::to_float(text, number) && number >= 0 &&
+                                std::isfinite(number)
+                            ? ""
+                            : "expected a number that is not negative");
+                  })
+                  ->type_name(name));
+  };
+  addTolerance("--rtol", options.relativeTolerance, "R", help);
+  addTolerance("--atol", options.absoluteTolerance, "A",
+               "The absolute tolerance A in the formula of --rtol; if only one "
+               "is given, the other is 0");
+}
+
+static void addSaving(CLI::App &command, RunningOptions &options,
+                      const char *help) {
+  command.add_option("--save", options.savePath, help)->type_name("FILE.npz");
+  command.add_flag("--widen", options.widens,
+                   "Save f16, bf16 and f8 as float32");
+}
+
 void addComparingOptions(CLI::App &command, RunningOptions &options) {
   CLI::Option *exact =
       command.add_flag("--exact", options.isExact,
                        "Floats must have the same bits, any NaN aside");
-  auto addTolerance = [&](const char *flag, std::optional<double> &value,
-                          const char *name, const char *help) {
-    command.add_option(flag, value, help)
-        ->check([](const std::string &text) {
-          double number = 0;
-          return std::string(llvm::to_float(text, number) && number >= 0 &&
-                                     std::isfinite(number)
-                                 ? ""
-                                 : "expected a number that is not negative");
-        })
-        ->type_name(name)
-        ->excludes(exact);
-  };
-  addTolerance("--rtol", options.relativeTolerance, "R",
-               "Floats are the same if |after - before| <= A + R * |before|");
-  addTolerance("--atol", options.absoluteTolerance, "A",
-               "The absolute tolerance A in the formula of --rtol; if only one "
-               "is given, the other is 0");
+  addTolerances(command, options,
+                "Floats are the same if |after - before| <= A + R * |before|",
+                [&](CLI::Option &tolerance) { tolerance.excludes(exact); });
   command.add_flag("--alias", options.allowsAliases,
                    "Buffer arguments of one type may be the same buffer");
 }
@@ -110,6 +125,22 @@ CLI::App &addRun(CLI::App &app, RunOptions &options) {
       ->type_name("N");
   run.add_flag("--leaks", options.findsLeaks,
                "Report the buffers that are neither freed nor returned");
+  run.add_flag("--trace", options.traces,
+               "Print the values of each statement as it runs");
+  addSaving(run, options,
+            "Write the results and the written buffers for NumPy");
+  run.add_option("--save-input", options.inputSavePath,
+                 "Write the arguments for NumPy")
+      ->type_name("FILE.npz");
+  CLI::Option *expect = run.add_option("--expect", options.expected,
+                                       "Hold the next result against a .npy "
+                                       "file, or all against a .npz file")
+                            ->allow_extra_args(false)
+                            ->type_name("@FILE");
+  addTolerances(
+      run, options,
+      "Floats are as expected if |result - expected| <= A + R * |expected|",
+      [&](CLI::Option &tolerance) { tolerance.needs(expect); });
   return run;
 }
 
@@ -129,6 +160,8 @@ CLI::App &addCompare(CLI::App &app, CompareOptions &options) {
   addRunningOptions(compare, options, defaultCompareBudget,
                     "The function to compare (default: all)");
   addComparingOptions(compare, options);
+  addSaving(compare, options,
+            "Write the failing input and the output that differs for NumPy");
   return compare;
 }
 
@@ -143,6 +176,8 @@ CLI::App &addBlame(CLI::App &app, BlameOptions &options) {
   addRunningOptions(blame, options, defaultCompareBudget,
                     "The function to follow (default: all)");
   addComparingOptions(blame, options);
+  addSaving(blame, options,
+            "Write the failing input and the output that differs for NumPy");
   CLI::Option *reproducer =
       blame
           .add_option("--reproducer", options.reproducer,
@@ -150,10 +185,9 @@ CLI::App &addBlame(CLI::App &app, BlameOptions &options) {
           ->type_name("FILE");
   blame
       .add_option("--tool", options.tool,
-                  "The tool that runs the pass for --reproducer (default: the "
-                  "tool after --, or else mlir-opt)")
-      ->type_name("FILE")
-      ->needs(reproducer);
+                  "The tool that runs the guilty pass again, to name its "
+                  "pattern and for --reproducer (default: the tool after --)")
+      ->type_name("FILE");
   blame.add_flag("--no-pattern", options.skipsPatterns,
                  "Do not run the tool again to find the guilty pattern");
   CLI::Option *stages =

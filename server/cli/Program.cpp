@@ -10,6 +10,7 @@
 #include "cli/ServerCommand.h"
 #include "cli/TestCommands.h"
 #include "commands/check/Preview.h"
+#include "dap/Adapter.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -88,6 +89,11 @@ static int runCommand(int argc, char **argv,
   lsp::ServerOptions serverOptions;
   Channel channel;
   CLI::App &server = addServer(app, serverOptions, channel);
+  std::string debugLowering;
+  CLI::App &adapter = *app.add_subcommand(
+      "debug-adapter",
+      "Speak the Debug Adapter Protocol on standard input and output");
+  addLowering(adapter, debugLowering);
   Artifact artifact{};
   CLI::App &generate = *app.add_subcommand(
       "generate", "Print the schema of .slicewise.json, the manual page, or a "
@@ -98,7 +104,7 @@ static int runCommand(int argc, char **argv,
   unsigned workers = 0;
   DialectOptions dialectOptions;
   for (CLI::App *command : {&check, &upgrade, &preview, &run, &compare, &blame,
-                            &reduce, &audit, &server})
+                            &reduce, &audit, &server, &adapter})
     addEngineOptions(*command, workers, dialectOptions);
   addExamples(app);
   if (llvm::Error error = checkCommandName(app, {argv + 1, argv + argc})) {
@@ -151,8 +157,8 @@ static int runCommand(int argc, char **argv,
     inputs.add(path);
   if (run || compare || blame || audit || reduce) {
     llvm::Expected<ExitStatus> status =
-        run       ? runFile(runOptions, engine)
-        : compare ? compareFiles(compareOptions, engine)
+        run       ? runFile(runOptions, engine, inputs)
+        : compare ? compareFiles(compareOptions, engine, inputs)
         : blame   ? blamePass(blameOptions, engine, inputs)
         : audit   ? auditTests(auditOptions, engine, inputs)
                   : reduceFile(reduceOptions, engine, inputs);
@@ -161,6 +167,8 @@ static int runCommand(int argc, char **argv,
     printError(status.takeError());
     return ExitFailure;
   }
+  if (adapter)
+    return dap::runAdapter({dialects, workers, debugLowering, inputs});
   if (preview)
     return runPreview(previewOptions, engine);
   if (upgrade)

@@ -15,10 +15,12 @@ struct LoweredText::Index {
   Index(const std::string &original, const std::string &lowered)
       : lines(original), syntax(lowered), aliases(syntax) {
     SourceText file{original};
+    llvm::StringMap<unsigned> counts;
     for (const auto &definition :
          definitionsIn(file.tree(), UnitPlan(file.tree())))
-      if (definition->hasBody)
-        functions.try_emplace(definition->name, definition->span);
+      if (unsigned count = definition->hasBody ? ++counts[definition->name] : 0)
+        functions[definition->name + (count > 1 ? "#" + std::to_string(count)
+                                                : "")] = definition->span;
   }
 
   LineIndex lines;
@@ -41,7 +43,7 @@ std::string LoweredText::functionAt(size_t offset) const {
 }
 
 Span LoweredText::headerOf(llvm::StringRef function) const {
-  Span span = index().functions.lookup(function.split('#').first);
+  Span span = index().functions.lookup(function);
   return {span.begin, std::min(span.end, endOfLine(original, span.begin))};
 }
 

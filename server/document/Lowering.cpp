@@ -121,7 +121,7 @@ static bool isAbandoned(const Routing &routing) {
 
 static void moveBack(const LoweredText &text, RunResult &result) {
   const std::string &function = result.replay.function;
-  result.span = text.headerOf(function);
+  result.span = result.header = text.headerOf(function);
   for (RunFault &fault : result.faults) {
     Note place = text.moveBack({fault.message, fault.span}, function);
     std::tie(fault.message, fault.span) = std::pair(place.message, place.span);
@@ -129,8 +129,44 @@ static void moveBack(const LoweredText &text, RunResult &result) {
   }
 }
 
-void Lowering::around(RunRequest request, const Submit<RunRequest> &submit,
-                      Callback<RunResult> finish, const Routing &routing) {
+template <typename Request>
+static auto submitting(Engine &engine, const Routing &routing) {
+  return [&engine, routing](Request request,
+                            Callback<typename Request::Result> finish) {
+    engine.submit<Request>([request = std::move(request)] { return request; },
+                           std::move(finish), routing);
+  };
+}
+
+static void replaceText(RunRequest &request, const LoweredText &text) {
+  if (request.cursor != RunRequest::noCursor)
+    request.settings.function =
+        text.functionAt(std::exchange(request.cursor, RunRequest::noCursor));
+  request.content = text.lowered;
+}
+
+llvm::Error Lowering::lowerInPlace(RunRequest &request) {
+  Outcome<Text> lowered = Text();
+  if (isOn())
+    lower(request.content,
+          [&](Outcome<Text> outcome) { lowered = std::move(outcome); });
+  engine.waitUntilIdle();
+  if (!lowered)
+    return llvm::createStringError(lowered.error().message);
+  if (*lowered)
+    replaceText(request, **lowered);
+  return llvm::Error::success();
+}
+
+void Lowering::submit(CompareRequest request, Callback<CompareResult> finish,
+                      const Routing &routing) {
+  around(std::move(request), submitting<CompareRequest>(engine, routing),
+         std::move(finish), routing);
+}
+
+void Lowering::submit(RunRequest request, Callback<RunResult> finish,
+                      const Routing &routing) {
+  auto submit = submitting<RunRequest>(engine, routing);
   if (!isOn())
     return submit(std::move(request), std::move(finish));
   auto whole = std::make_shared<RunRequest>(std::move(request));
@@ -142,10 +178,7 @@ void Lowering::around(RunRequest request, const Submit<RunRequest> &submit,
     const Text &text = *lowered;
     if (!text)
       return submit(std::move(*whole), finish);
-    if (whole->cursor != RunRequest::noCursor)
-      whole->settings.function =
-          text->functionAt(std::exchange(whole->cursor, RunRequest::noCursor));
-    whole->content = text->lowered;
+    replaceText(*whole, *text);
     submit(std::move(*whole),
            converting<RunResult>(finish, [this, text](RunResult result) {
              moveBack(*text, result);
@@ -156,8 +189,7 @@ void Lowering::around(RunRequest request, const Submit<RunRequest> &submit,
   });
 }
 
-void Lowering::around(CompareRequest request,
-                      const Submit<CompareRequest> &submit,
+void Lowering::around(CompareRequest request, const Submit &submit,
                       Callback<CompareResult> finish, const Routing &routing) {
   if (!isOn())
     return submit(std::move(request), std::move(finish));

@@ -13,9 +13,8 @@ class LoweredText;
 /// for each text. Without a command, it passes every request on as it is.
 class Lowering {
 public:
-  template <typename Request>
-  using Submit =
-      std::function<void(Request, api::Callback<typename Request::Result>)>;
+  using Submit = std::function<void(api::CompareRequest,
+                                    api::Callback<api::CompareResult>)>;
 
   Lowering(workers::Engine &engine, std::string command);
   Lowering(const Lowering &) = delete;
@@ -25,13 +24,18 @@ public:
   /// Lowers the texts of the request, has `submit` answer it, and gives
   /// `finish` a result about the original texts. Nothing is called once the
   /// routing's owner is gone.
-  void around(api::RunRequest request, const Submit<api::RunRequest> &submit,
-              api::Callback<api::RunResult> finish,
-              const workers::Routing &routing = {});
-  void around(api::CompareRequest request,
-              const Submit<api::CompareRequest> &submit,
+  void around(api::CompareRequest request, const Submit &submit,
               api::Callback<api::CompareResult> finish,
               const workers::Routing &routing = {});
+  /// The same for a request that one worker answers.
+  void submit(api::CompareRequest request,
+              api::Callback<api::CompareResult> finish,
+              const workers::Routing &routing);
+  void submit(api::RunRequest request, api::Callback<api::RunResult> finish,
+              const workers::Routing &routing);
+  /// Makes a request run the lowered text, if its own cannot be run. It waits
+  /// for the command.
+  llvm::Error lowerInPlace(api::RunRequest &request);
   /// Drops the texts that are lowered, since the command may have been rebuilt.
   void forget() { trim(0); }
 
@@ -63,14 +67,6 @@ private:
 inline bool lacksLowering(const api::FunctionComparison &comparison) {
   return comparison.agreement == Agreement::Undecided &&
          (comparison.hasUnsupportedOp || comparison.hasForeignOp);
-}
-
-/// Returns whether a function was not run for an op that a lowering might
-/// remove.
-inline bool lacksLowering(const api::RunResult &result) {
-  return llvm::any_of(result.faults, [](const api::RunFault &fault) {
-    return fault.kind == "unsupported" && !fault.message.starts_with('@');
-  });
 }
 
 /// The advice for a user who has met an op that cannot be run. `option` is how

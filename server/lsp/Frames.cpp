@@ -32,7 +32,7 @@ static std::optional<std::string> outsideOfDeep(std::string_view body) {
   return isTooDeep ? std::optional(outside) : std::nullopt;
 }
 
-static Frame frameOf(std::string_view body) {
+static Frame frameOf(std::string_view body, bool isJsonRpc) {
   std::optional<std::string> outside = outsideOfDeep(body);
   llvm::Expected<json::Value> value = json::parse(outside ? *outside : body);
   if (!value)
@@ -42,6 +42,8 @@ static Frame frameOf(std::string_view body) {
   json::Object *message = value->getAsObject();
   const json::Value *id = message ? message->get("id") : nullptr;
   bool hasValidId = id && (id->getAsInteger() || id->getAsString());
+  if (!outside && message && !isJsonRpc)
+    return std::move(*message);
   if (!outside && message && message->getString("jsonrpc") == "2.0" &&
       (message->get("method")
            ? message->getString("method") && (!id || hasValidId)
@@ -50,7 +52,8 @@ static Frame frameOf(std::string_view body) {
   return BadFrame{ErrorCode::InvalidRequest,
                   outside ? "the message is nested deeper than the limit of " +
                                 std::to_string(FrameReader::maxNesting)
-                          : "the message is no JSON-RPC 2.0 request",
+                  : isJsonRpc ? "the message is no JSON-RPC 2.0 request"
+                              : "the message is no JSON object",
                   hasValidId ? *id : nullptr};
 }
 
@@ -79,7 +82,7 @@ std::optional<std::string> FrameReader::nextLine() {
 std::optional<Frame> FrameReader::nextDelimited() {
   while (std::optional<std::string> line = nextLine()) {
     if (*line == "// -----" && !delimitedBody.empty())
-      return frameOf(std::exchange(delimitedBody, {}));
+      return frameOf(std::exchange(delimitedBody, {}), isJsonRpc);
     if (!line->starts_with("//"))
       delimitedBody += *line;
   }
@@ -123,7 +126,8 @@ std::optional<Frame> FrameReader::next() {
     return bad;
   if (!bodySize || received.size() - taken < *bodySize)
     return std::nullopt;
-  Frame frame = frameOf(std::string_view(received).substr(taken, *bodySize));
+  Frame frame =
+      frameOf(std::string_view(received).substr(taken, *bodySize), isJsonRpc);
   taken += *bodySize;
   // Release the buffer's memory after a large message.
   if (*bodySize > maxHeaderSize)

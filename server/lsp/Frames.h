@@ -29,8 +29,9 @@ public:
   static constexpr size_t maxNesting = 200;
 
   /// Delimited messages end at a line `// -----`, and other comment lines are
-  /// skipped.
-  explicit FrameReader(bool isDelimited) : isDelimited(isDelimited) {}
+  /// skipped. Without `isJsonRpc`, any JSON object is a message.
+  explicit FrameReader(bool isDelimited, bool isJsonRpc = true)
+      : isDelimited(isDelimited), isJsonRpc(isJsonRpc) {}
 
   void receive(std::string_view bytes);
   /// Completes a last message that lacks its delimiter.
@@ -44,6 +45,7 @@ private:
   std::optional<BadFrame> readHeader();
 
   bool isDelimited;
+  bool isJsonRpc;
   std::string received;
   /// The number of bytes of `received` that have been consumed.
   size_t taken = 0;

@@ -25,12 +25,15 @@ json::Value runLensesOf(OpenFile &file, const PlaceParams &) {
         !runsAsFunction(syntax.opName(statement)))
       continue;
     Span name = syntax.tokens.span(statement.name);
-    lenses.push_back(json::Object{
-        {"range", file.rangeOf(name)},
-        {"command",
-         json::Object{{"title", "Run Function"},
-                      {"command", "slicewise.runFunction"},
-                      {"arguments", json::Array{file.locationOf(name)}}}}});
+    for (auto [title, command] :
+         {std::pair("Run Function", "slicewise.runFunction"),
+          std::pair("Debug", "slicewise.debugFunction")})
+      lenses.push_back(json::Object{
+          {"range", file.rangeOf(name)},
+          {"command",
+           json::Object{{"title", title},
+                        {"command", command},
+                        {"arguments", json::Array{file.locationOf(name)}}}}});
   }
   return lenses;
 }
@@ -61,6 +64,14 @@ static json::Array valuesOf(const std::vector<ShownValue> &values) {
   return list;
 }
 
+static json::Object inputOf(const Replay &input) {
+  return json::Object{{"arguments", textsOf(input.arguments)},
+                      {"seed", input.seed},
+                      {"numbers", input.numbers},
+                      {"calls", input.callCount},
+                      {"opaque", input.isOpaque}};
+}
+
 static json::Object describe(const RunResult &result, const Snapshot &text) {
   json::Array findings;
   for (const RunFault &fault : result.faults)
@@ -72,15 +83,17 @@ static json::Object describe(const RunResult &result, const Snapshot &text) {
                       {"outcome", std::string(result.outcomeName())},
                       {"needsOpaque", result.needsOpaque},
                       {"range", text.rangeOf(result.span)},
+                      {"header", text.rangeOf(result.header)},
                       {"arguments", textsOf(result.replay.arguments)},
                       {"seed", result.replay.seed},
+                      {"input", inputOf(result.replay)},
                       {"results", valuesOf(result.results)},
                       {"buffers", valuesOf(result.buffers)},
                       {"findings", std::move(findings)},
                       {"remarks", textsOf(result.remarks)}};
 }
 
-void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
+void runFunctionOf(OpenFile &file, const RunParams &params, Engine & /*engine*/,
                    Lowering &lowering, const Task &task) {
   auto text =
       std::make_shared<Snapshot>(file.document().text(), file.client.columns);
@@ -93,7 +106,7 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
                   path = pathOf(file.uri).value_or("-"),
                   budget = request.settings.budget,
                   isLowering = lowering.isOn()](RunResult result) {
-    if (!isLowering && lacksLowering(result))
+    if (!isLowering && result.hasUnsupportedOp)
       result.remarks.push_back(adviceToLower(loweringSetting));
     json::Object answer = describe(result, *text);
     answer["version"] = version;
@@ -109,14 +122,8 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine &engine,
   };
   Routing routing{
       .priority = Priority::Request, .owner = task.owner, .takePart = takePart};
-  lowering.around(
-      std::move(request),
-      [&engine, routing](RunRequest runnable, Callback<RunResult> finish) {
-        engine.submit<RunRequest>(
-            [runnable = std::move(runnable)] { return runnable; },
-            std::move(finish), routing);
-      },
-      converting<RunResult>(task.answer, convert), routing);
+  lowering.submit(std::move(request),
+                  converting<RunResult>(task.answer, convert), routing);
 }
 
 void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
@@ -127,6 +134,7 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
   auto after =
       std::make_shared<Snapshot>(file.document().text(), file.client.columns);
   RunSettings settings = settingsOf(params, defaultCompareBudget);
+  settings.explains = true;
   auto convert = [before, after, version = file.currentVersion(),
                   path = pathOf(file.uri).value_or("-"),
                   budget = settings.budget,
@@ -152,9 +160,14 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
         entry["assumptions"] = textsOf(function.proof.assumptions);
       else if (function.agreement == Agreement::Agrees)
         entry["whyNotProved"] = validText(function.proof.reason);
-      if (function.agreement == Agreement::Differs)
+      if (function.agreement == Agreement::Differs) {
         entry["replay"] =
             validText(replayCommand(function.replay, path, budget));
+        entry["input"] = inputOf(function.replay);
+        entry["wrongElements"] = textsOf(function.wrong.lines());
+      }
+      if (!function.afterName.empty())
+        entry["afterName"] = validText(function.afterName);
       functions.push_back(std::move(entry));
     }
     return json::Object{{"version", version},

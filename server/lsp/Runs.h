@@ -5,7 +5,8 @@
 
 namespace slicewise::lsp {
 
-/// Returns a "Run Function" code lens for each function that can be run.
+/// Returns the code lenses "Run Function" and "Debug" for each function that
+/// can be run.
 json::Value runLensesOf(OpenFile &file, const PlaceParams &params);
 void runFunctionOf(OpenFile &file, const RunParams &params,
                    workers::Engine &engine, document::Lowering &lowering,

@@ -339,7 +339,7 @@ private:
     auto content = llvm::MemoryBuffer::getFile(*path);
     if (!content)
       return reply(
-          failure(ErrorCode::RequestFailed, "cannot read " + params.uri + ": " +
+          failure(ErrorCode::RequestFailed, "cannot read " + *path + ": " +
                                                 content.getError().message()));
     convert(
         DisassembleRequest{SharedBytes::owning((*content)->getBuffer().str()),

@@ -50,6 +50,21 @@ inline void addProofStatus(bool agrees, const ProofStatus &proof, Json &entry) {
     entry["whyNotProved"] = proof.reason;
 }
 
+/// Adds the keys that say which values of a difference are wrong.
+inline void addWrongValues(const WrongElements &wrong,
+                           const FirstWrongValue &first, Json &entry) {
+  if (wrong.count > 0)
+    entry["wrongElements"] = {{"count", wrong.count},
+                              {"shape", wrong.shape},
+                              {"lines", wrong.lines()}};
+  if (!first.name.empty())
+    entry["firstWrongValue"] = {{"name", first.name},
+                                {"counterpart", first.counterpart},
+                                {"index", first.index},
+                                {"before", first.before},
+                                {"after", first.after}};
+}
+
 inline void writeJson(const Json &value, llvm::raw_ostream &out) {
   out << value.dump(2, ' ', /*ensure_ascii=*/false,
                     Json::error_handler_t::replace)

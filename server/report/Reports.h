@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnostics/Finding.h"
+#include "diagnostics/WrongValues.h"
 #include "support/Lines.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -102,6 +103,7 @@ void writeTextDiagnostic(const CheckedFile &file, Severity severity,
                          llvm::raw_ostream &out);
 void writeTextNotes(const CheckedFile &file, std::string_view label,
                     llvm::ArrayRef<Note> notes, llvm::raw_ostream &out);
+void writeWrongElements(const WrongElements &wrong, llvm::raw_ostream &out);
 /// Writes one line for each finding.
 void writeConciseReport(Files files, llvm::raw_ostream &out);
 void writeJsonReport(const CheckedRun &run, bool withStatistics,

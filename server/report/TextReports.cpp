@@ -151,6 +151,13 @@ void writeTextNotes(const CheckedFile &file, std::string_view label,
     TextWriter(file, out).writeNotes(notes, label);
 }
 
+void writeWrongElements(const WrongElements &wrong, llvm::raw_ostream &out) {
+  if (wrong.count > 0)
+    out << "  wrong: " << wrong.summary << "\n";
+  for (const std::string &line : wrong.picture)
+    out << "    " << line << "\n";
+}
+
 void writeConciseReport(Files files, llvm::raw_ostream &out) {
   for (const CheckedFile &file : files) {
     TextWriter writer(file, out);

@@ -194,4 +194,11 @@ inline constexpr size_t maxSarifResults = 25000;
 /// of it.
 inline constexpr size_t excerptReachBytes = 120;
 
+/// With `--save` or `--expect`, `run` elides a value of more elements than
+/// this.
+inline constexpr std::int64_t maxElementsBesideFiles = 1024;
+
+/// The arrays of a .npz file may have this many bytes in all.
+inline constexpr std::uint64_t maxArchiveBytes = std::uint64_t{8} << 30;
+
 } // namespace slicewise::limits

@@ -88,21 +88,28 @@ FIELDS(CalleeSummary, header, encoded)
 FIELDS(PreviewStep, pattern, summary, outcome, span, diff, inputCount)
 FIELDS(Unit, text, owned, isExcerpt, isAbridged)
 FIELDS(GivenArgument, text, npy)
+FIELDS(NamedArray, name, npy)
+FIELDS(SavedArrays, arrays, error)
+FIELDS(ExpectedFile, path, arrays)
+FIELDS(WrongElements, count, shape, summary, picture)
+FIELDS(FirstWrongValue, name, counterpart, index, before, after)
+FIELDS(UnexpectedOutput, message, wrong)
 FIELDS(FloatRule, kind, relative, absolute)
 FIELDS(RunSettings, function, arguments, seed, budget, searchDivisor,
        leastInputs, numbers, callCount, floats, allowsAliases, backend,
-       wantsOnlyAgreement, proofDivisor)
+       wantsOnlyAgreement, proofDivisor, explains, saves, widens)
 FIELDS(Replay, function, arguments, seed, isOpaque, numbers, callCount,
        lowering)
 FIELDS(RunFault, kind, message, span, notes)
-FIELDS(ShownValue, name, attribute, undefinedCount)
+FIELDS(ShownValue, name, attribute, undefinedCount, summary)
 FIELDS(RunTally, steps, droppedCount, isOverBudget, longestRun)
 FIELDS(ValueType, definition, number, type)
 FIELDS(EmittedDiagnostic, kind, message, line)
 FIELDS(ProofStatus, isProved, assumptions, reason)
 FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
        before, after, beforeNotes, afterNotes, remarks, tally, canRunBefore,
-       reliesOn, hasUnsupportedOp, hasForeignOp, proof)
+       reliesOn, hasUnsupportedOp, hasForeignOp, proof, wrong, firstWrong,
+       saved)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        detail, wantsSummary)
@@ -123,7 +130,7 @@ FIELDS(ValueTypesRequest, content)
 FIELDS(NeedsLoweringRequest, content)
 FIELDS(NeedsLoweringRequest::Result, isNeeded)
 FIELDS(RunRequest, content, settings, cursor, allowsOpaque, findsLeaks,
-       bytecode)
+       bytecode, traces, savesInput, expected, mostShownElements)
 FIELDS(CompareRequest, content, after, settings, pairs, first, typed, afterName,
        firstName, typedName, mayRelyOnCallees, beforeBytecode, afterBytecode,
        keepsStages, crashSites)
@@ -134,8 +141,9 @@ FIELDS(CheckResult, findings, crashSites, isUnread, verdicts, exits, unverified,
 FIELDS(FixAllResult, findings, crashSites, isUnread, edits, fixCount)
 FIELDS(PreviewResult, findings, crashSites, isUnread, steps, edits)
 FIELDS(Diagnosis, isCertain, diagnostics)
-FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, output,
-       results, buffers, faults, remarks, progress)
+FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, header,
+       output, results, buffers, faults, remarks, progress, hasUnsupportedOp,
+       outputs, inputs, expectedCount, unexpected)
 FIELDS(CompareResult, functions, onlyBefore, onlyAfter, beforeError, afterError)
 
 namespace slicewise::workers {
@@ -178,6 +186,24 @@ static std::string *sourceTextOf(Request &any) {
       any);
 }
 
+static void addBytesOf(std::vector<NamedArray> &arrays,
+                       std::vector<SharedBytes *> &all) {
+  for (NamedArray &array : arrays)
+    all.push_back(&array.npy);
+}
+
+static std::vector<SharedBytes *> sharedBytesOf(Response &any) {
+  std::vector<SharedBytes *> all;
+  if (auto *run = std::get_if<RunResult>(&any)) {
+    addBytesOf(run->outputs.arrays, all);
+    addBytesOf(run->inputs.arrays, all);
+  } else if (auto *comparison = std::get_if<CompareResult>(&any)) {
+    for (FunctionComparison &function : comparison->functions)
+      addBytesOf(function.saved.arrays, all);
+  }
+  return all;
+}
+
 static std::vector<SharedBytes *> sharedBytesOf(Request &any) {
   std::vector<SharedBytes *> all;
   RunSettings *settings = nullptr;
@@ -186,6 +212,8 @@ static std::vector<SharedBytes *> sharedBytesOf(Request &any) {
   } else if (auto *run = std::get_if<RunRequest>(&any)) {
     all = {&run->bytecode};
     settings = &run->settings;
+    for (ExpectedFile &file : run->expected)
+      addBytesOf(file.arrays, all);
   } else if (auto *comparison = std::get_if<CompareRequest>(&any)) {
     all = {&comparison->beforeBytecode, &comparison->afterBytecode};
     settings = &comparison->settings;
@@ -196,9 +224,9 @@ static std::vector<SharedBytes *> sharedBytesOf(Request &any) {
   return all;
 }
 
-// A request is a row of sections, each after its size: the fields, the source
-// text, and the shared bytes. Only the first goes through the JSON library,
-// which processes strings byte by byte.
+// A message is a row of sections, each after its size: the fields, a request's
+// source text, and the shared bytes. Only the first goes through the JSON
+// library, which processes strings byte by byte.
 
 /// Each section is as aligned as the message, so that numbers in it can be read
 /// in place.
@@ -206,12 +234,9 @@ static size_t startOfSectionAfter(size_t offset) {
   return llvm::alignTo(offset + sizeof(size_t), alignof(std::max_align_t));
 }
 
-std::string encode(Request request) {
-  std::string *source = sourceTextOf(request);
-  std::string text = source ? std::exchange(*source, {}) : "";
-  std::string fields = pack(request);
-  std::vector<std::string_view> sections{fields, text};
-  for (const SharedBytes *bytes : sharedBytesOf(request))
+static std::string joinSections(std::vector<std::string_view> sections,
+                                llvm::ArrayRef<SharedBytes *> shared) {
+  for (const SharedBytes *bytes : shared)
     sections.push_back(bytes->view);
   size_t total = 0;
   for (std::string_view section : sections)
@@ -228,14 +253,25 @@ std::string encode(Request request) {
   return message;
 }
 
-Request decodeRequest(std::string_view message) {
-  auto nextSection = [message, offset = size_t{0}]() mutable {
+/// Gives a function that returns one section after another.
+static auto sectionsOf(std::string_view message) {
+  return [message, offset = size_t{0}]() mutable {
     size_t size = 0;
     message.copy(reinterpret_cast<char *>(&size), sizeof size, offset);
     size_t start = startOfSectionAfter(offset);
     offset = start + size;
     return message.substr(start, size);
   };
+}
+
+std::string encode(Request request) {
+  std::string *source = sourceTextOf(request);
+  std::string text = source ? std::exchange(*source, {}) : "";
+  return joinSections({pack(request), text}, sharedBytesOf(request));
+}
+
+Request decodeRequest(std::string_view message) {
+  auto nextSection = sectionsOf(message);
   auto request = unpack<Request>(nextSection());
   std::string_view text = nextSection();
   if (std::string *source = sourceTextOf(request))
@@ -245,10 +281,16 @@ Request decodeRequest(std::string_view message) {
   return request;
 }
 
-std::string encode(const Response &response) { return pack(response); }
+std::string encode(Response response) {
+  return joinSections({pack(response)}, sharedBytesOf(response));
+}
 
 Response decodeResponse(std::string_view message) {
-  return unpack<Response>(message);
+  auto nextSection = sectionsOf(message);
+  auto response = unpack<Response>(nextSection());
+  for (SharedBytes *bytes : sharedBytesOf(response))
+    *bytes = SharedBytes::owning(std::string(nextSection()));
+  return response;
 }
 
 } // namespace slicewise::workers

@@ -8,7 +8,7 @@ namespace slicewise::workers {
 // carries text as bytes, so it need not be UTF-8.
 
 std::string encode(api::Request request);
-std::string encode(const api::Response &response);
+std::string encode(api::Response response);
 /// The request's `SharedBytes` point into the message.
 api::Request decodeRequest(std::string_view message);
 api::Response decodeResponse(std::string_view message);

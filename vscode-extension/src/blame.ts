@@ -1,7 +1,10 @@
-import { stat } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { CommandLine } from "./commandLine";
 import { runProgram } from "./programs";
+import type { RunInput } from "./runInputs";
 
 export interface Stage {
   pass: string | null;
@@ -21,6 +24,13 @@ export interface Verdict {
   /** The last stage without the fault. It is absent if there is no fault, and null if the first dump has it. */
   lastGood?: number | null;
   notJudged: { first: number; last: number }[];
+  /** Only a difference has the next three. */
+  input?: RunInput;
+  wrongElements?: { lines: string[] };
+  firstWrongValue?: object;
+  notes?: { side: "before" | "after"; message: string }[];
+  pattern?: string | null;
+  whyNoPattern?: string;
 }
 
 export interface Blame {
@@ -43,27 +53,37 @@ export async function revisionOf(log: vscode.Uri): Promise<string> {
   if (unsaved) {
     return `version ${unsaved.version}`;
   }
-  const file = await stat(log.fsPath, { bigint: true }).catch(() => undefined);
-  return file ? `${file.ino} ${file.size} ${file.mtimeNs}` : "missing";
+  const names = await readdir(log.fsPath, { recursive: true }).catch(() => []);
+  const files = await Promise.all(
+    ["", ...names].map((name) => stat(join(log.fsPath, name), { bigint: true }).catch(() => undefined)),
+  );
+  const revisions = files.map((file) => (file ? `${file.ino} ${file.size} ${file.mtimeNs}` : "missing"));
+  return createHash("sha256").update(revisions.join()).digest("hex");
+}
+
+/** Returns the log as a command takes it. */
+export function operandOf(log: vscode.Uri): string | { text: string } {
+  const unsaved = unsavedDocumentOf(log);
+  return unsaved ? { text: unsaved.getText() } : log.fsPath;
 }
 
 /**
  * Runs `slicewise blame` in its own process, which streams a log of any size and ends at once when cancelled.
- * Returns undefined if it is cancelled.
+ * Returns what it prints, or undefined if it is cancelled.
  */
-export async function runBlame<Result>(
+export async function runBlame(
   { program, args }: CommandLine,
   log: vscode.Uri,
   flags: string[],
   progress: vscode.ProgressOptions,
-): Promise<Result | undefined> {
-  const unsaved = unsavedDocumentOf(log);
-  const words = ["blame", "--format=json", ...args, ...flags, unsaved ? "-" : log.fsPath];
+): Promise<string | undefined> {
+  const operand = operandOf(log);
+  const [file, input] = typeof operand === "string" ? [operand] : ["-", operand.text];
   const ending = await vscode.window.withProgress(progress, (_progress, cancellation) =>
-    runProgram({ program, args: words }, cancellation, { input: unsaved?.getText() }),
+    runProgram({ program, args: ["blame", "--format=json", ...args, ...flags, file] }, cancellation, { input }),
   );
-  if (ending && !ending.stdout.endsWith("}\n")) {
+  if (ending?.failure && !ending.stdout.endsWith("}\n")) {
     throw new Error(ending.stderr.trim() || ending.failure);
   }
-  return ending && (JSON.parse(ending.stdout) as Result);
+  return ending?.stdout;
 }

@@ -1,4 +1,5 @@
 import type { Blame, Stage, Verdict } from "./blame";
+import { inEditorTerms } from "./messages";
 
 /** Returns a stage's label. The dump of the input and dumps from `--print-ir` name no pass. */
 export function passOf({ pass, title }: Stage): string {
@@ -10,7 +11,7 @@ export function descriptionOf(stage: Stage): string {
   return stage.pass && stage.title.startsWith("Before ") ? `${stage.pass}, dumped ${stage.title}` : stage.title;
 }
 
-function brokenAt({ functions }: Blame, number: number): Verdict[] {
+export function brokenAt({ functions }: Blame, number: number): Verdict[] {
   return functions.filter(({ outcome, stage }) => outcome === "broken" && stage === number);
 }
 
@@ -64,5 +65,5 @@ export function summaryOf(blame: Blame): string[] {
     lines.push(isComplete ? "No pass was seen to break a function." : "No pass is blamed, but not all was judged.");
   }
   lines.push(...listed(undecided, "undecided", ({ name, message }) => `@${name} is undecided: ${message}.`));
-  return [...lines, ...remarksOf(blame)];
+  return [...lines, ...remarksOf(blame)].map(inEditorTerms);
 }

@@ -46,8 +46,10 @@ export async function writeCheckLines(
   }
   if (ending.failure) {
     const [reason = "", advice] = (ending.stderr.trim() || ending.failure).split("; --replace ");
-    const buttons = advice ? ["Replace the Hand-Written Checks"] : [];
-    if (await vscode.window.showErrorMessage(withoutLinks(reason), ...buttons)) {
+    if (!advice) {
+      throw new Error(reason);
+    }
+    if (await vscode.window.showErrorMessage(withoutLinks(reason), "Replace the Hand-Written Checks")) {
       await writeCheckLines(tools, document, line, ["--replace"]);
     }
     return;

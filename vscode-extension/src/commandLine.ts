@@ -68,6 +68,11 @@ function findLowering(log: vscode.LogOutputChannel): string | undefined {
   return resolved && resolved.replace(/[\s'"\\]/g, "\\$&") + written.slice(program.length);
 }
 
+/** Returns the tool that may be run on the stages of a log, to find a guilty pattern. */
+export function findPassTool(log: vscode.LogOutputChannel): string | undefined {
+  return vscode.workspace.isTrusted ? programOfSetting("slicewise.passes.tool", log) : undefined;
+}
+
 /** Returns the verifier's path, which need not exist yet. The server reports that, and uses it once it is built. */
 function findVerifier(log: vscode.LogOutputChannel): string | undefined {
   const setting = "slicewise.verifier.path";

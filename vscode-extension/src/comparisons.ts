@@ -3,9 +3,12 @@ import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
+import { debugFunction } from "./debugging";
 import type { FrozenTexts } from "./frozenTexts";
-import { inform } from "./messages";
-import { rangeOf, relatedTo, type Note, type RunMarks } from "./runMarks";
+import type { HeatMaps } from "./heatMaps";
+import { inEditorTerms, inform, offerSetting, settingIn } from "./messages";
+import type { RunInput } from "./runInputs";
+import { rangeOf, relatedTo, type Action, type Note, type RunMarks } from "./runMarks";
 import type { Server } from "./server";
 import { readBudget } from "./settings";
 import { runTask } from "./tasks";
@@ -20,7 +23,10 @@ interface FunctionComparison {
   whyNotProved?: string;
   before: { range: lsp.Range; notes: Note[] };
   after: { range: lsp.Range; notes: Note[] };
+  afterName?: string;
   replay?: string;
+  input?: RunInput;
+  wrongElements?: string[];
 }
 
 interface Comparison {
@@ -44,6 +50,7 @@ export class Comparisons {
     private readonly marks: RunMarks,
     private readonly channel: vscode.OutputChannel,
     private readonly texts: FrozenTexts,
+    private readonly heatMaps: HeatMaps,
   ) {}
 
   async compare(document: vscode.TextDocument): Promise<void> {
@@ -85,15 +92,46 @@ export class Comparisons {
     }));
     const summary = summaryOf(comparison, before.name);
     this.channel.replace([...functions.flatMap(detailsOf), summary, ""].join("\n"));
-    if (!this.marks.show(document, version, captions, differences)) {
+    const actions = functions.flatMap((compared) => this.actionsOf(compared, before, beforeUri, document));
+    const marks = { captions, faults: differences, actions, resources: this.texts.hold(beforeUri) };
+    if (!this.marks.show(document, version, marks)) {
       this.channel.show(true);
     }
     inform(summary);
+    offerSetting(functions.flatMap((compared) => [verdictOf(compared), ...compared.remarks]).find(settingIn) ?? "");
+  }
+
+  private actionsOf(
+    { name, afterName = name, input, wrongElements = [], before, after }: FunctionComparison,
+    reference: Version,
+    beforeUri: vscode.Uri,
+    document: vscode.TextDocument,
+  ): Action[] {
+    if (!input) {
+      return [];
+    }
+    // The first note of a side is at the first wrong value, or else at what has written the wrong output.
+    const targetOf = (own: string, [first]: Note[]) => ({
+      function: own,
+      input,
+      stopAtLine: first && first.range.start.line + 1,
+    });
+    const line = after.range.start.line;
+    const operands = [reference, { text: document.getText() }];
+    const draw = () =>
+      this.heatMaps.showSavedBy(`@${name} before and after`, "compare", operands, [`--function=${name}`]);
+    const debugBefore = async () =>
+      debugFunction(await vscode.workspace.openTextDocument(beforeUri), targetOf(name, before.notes));
+    return [
+      { line, title: "Debug the Difference", run: () => debugFunction(document, targetOf(afterName, after.notes)) },
+      { line, title: "Debug the Version Before", run: debugBefore },
+      ...(wrongElements.length > 0 ? [{ line, title: "Heat Map", run: draw }] : []),
+    ];
   }
 }
 
 function verdictOf({ outcome, message }: FunctionComparison): string {
-  return outcome === "undecided" ? `undecided: ${message}` : message;
+  return inEditorTerms(outcome === "undecided" ? `undecided: ${message}` : message);
 }
 
 function detailsOf(compared: FunctionComparison): string[] {
@@ -101,17 +139,29 @@ function detailsOf(compared: FunctionComparison): string[] {
   const proof = compared.whyNotProved
     ? [`It is not proved: ${compared.whyNotProved}.`]
     : (compared.assumptions ?? []).map((assumption) => `The proof assumes that ${assumption}.`);
-  return [`@${compared.name}: ${verdictOf(compared)}`, ...proof, ...compared.remarks, ...replay];
+  const picture = compared.wrongElements?.length ? [`Wrong: ${compared.wrongElements.join("\n")}`] : [];
+  return [
+    `@${compared.name}: ${verdictOf(compared)}`,
+    ...picture,
+    ...proof,
+    ...compared.remarks.map(inEditorTerms),
+    ...replay,
+  ];
+}
+
+function listOf(names: string[]): string {
+  const listed = names.slice(0, 10).map((name) => `@${name}`);
+  return listed.join(", ") + (names.length > listed.length ? ` and ${names.length - listed.length} more` : "");
 }
 
 function summaryOf({ functions, onlyBefore, onlyAfter, beforeError, afterError }: Comparison, name: string): string {
   const count = (wanted: string) => functions.filter(({ outcome }) => outcome === wanted).length;
   const provedCount = functions.filter(({ proved }) => proved).length;
-  const alone = onlyBefore.length + onlyAfter.length;
   return [
     `Compared with ${name}: ${count("agrees")} agree, ${count("differs")} differ, ${count("undecided")} undecided.`,
     provedCount > 0 && `Proved for all inputs: ${provedCount}.`,
-    alone > 0 && `Functions that only one side has: ${alone}.`,
+    onlyBefore.length > 0 && `Only in ${name}: ${listOf(onlyBefore)}.`,
+    onlyAfter.length > 0 && `Only in this file: ${listOf(onlyAfter)}.`,
     beforeError && `Not all of ${name} can be read: ${beforeError}.`,
     afterError && `Not all of this file can be read: ${afterError}.`,
   ]

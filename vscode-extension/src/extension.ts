@@ -3,13 +3,16 @@ import type * as lsp from "vscode-languageclient/node";
 import { registerBytecodeEditor } from "./bytecode";
 import type { Stage } from "./blame";
 import { writeCheckLines } from "./checkLines";
-import { commonCommandLine } from "./commandLine";
+import { commonCommandLine, findPassTool } from "./commandLine";
 import { Comparisons } from "./comparisons";
+import { debugFunction, registerDebugger, saveVariable, showVariable, type ChosenVariable } from "./debugging";
 import { FrozenTexts } from "./frozenTexts";
+import { HeatMaps } from "./heatMaps";
 import { registerLitTests } from "./litTests";
 import { LitTools } from "./litTools";
 import { reportFailure } from "./messages";
 import { PassDump } from "./passDump";
+import type { Fact, Row } from "./passRows";
 import { Previews } from "./preview";
 import { RunMarks } from "./runMarks";
 import { Runs } from "./runs";
@@ -25,9 +28,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const marks = new RunMarks();
   const runOutput = vscode.window.createOutputChannel("slicewise run");
   const previews = new Previews(server, texts);
-  const runs = new Runs(server, marks, runOutput);
-  const comparisons = new Comparisons(server, marks, runOutput, texts);
-  const passes = new PassDump(() => commonCommandLine(context.extensionPath, log), texts);
+  const commandLine = () => commonCommandLine(context.extensionPath, log);
+  const heatMaps = new HeatMaps(context.extensionUri, commandLine);
+  const runs = new Runs(server, marks, runOutput, heatMaps);
+  const comparisons = new Comparisons(server, marks, runOutput, texts, heatMaps);
+  const tool = () => findPassTool(log);
+  const passes = new PassDump({ commandLine, tool, texts, heatMaps, memory: context.workspaceState });
   const litTools = new LitTools(context.extensionPath, log);
 
   context.subscriptions.push(
@@ -37,6 +43,8 @@ export function activate(context: vscode.ExtensionContext): void {
     marks,
     runOutput,
     passes,
+    previews,
+    registerDebugger(commandLine),
     registerBytecodeEditor(server),
     registerLitTests(litTools),
     vscode.commands.registerCommand("slicewise.restartServer", () => {
@@ -54,11 +62,20 @@ export function activate(context: vscode.ExtensionContext): void {
     editorCommand("slicewise.runFunction", ({ document, selection }, lens) =>
       runs.run(document, lens?.range?.start ?? selection.active),
     ),
+    editorCommand("slicewise.debugFunction", ({ document, selection }, lens) =>
+      debugFunction(document, { line: (lens?.range?.start ?? selection.active).line + 1 }),
+    ),
+    command("slicewise.showHeatMap", (chosen) => showVariable(heatMaps, chosen as ChosenVariable | undefined)),
+    command("slicewise.saveValue", (chosen) => saveVariable(chosen as ChosenVariable | undefined)),
+    command("slicewise.act", (action) => (action as () => Promise<void>)()),
     editorCommand("slicewise.compareWith", ({ document }) => comparisons.compare(document)),
     editorCommand("slicewise.writeCheckLines", ({ document, selection }) =>
       writeCheckLines(litTools, document, selection.active.line),
     ),
     command("slicewise.openPassDump", (origin) => passes.open(uriOf(origin))),
+    command("slicewise.openPassDumpFolder", () => passes.openFolder()),
+    command("slicewise.debugStage", (row) => passes.debug(row as Row)),
+    command("slicewise.drawStage", (fact) => passes.draw(fact as Fact)),
     command("slicewise.findGuiltyPass", (origin) => passes.findGuiltyPass(uriOf(origin))),
     command("slicewise.judgeListedLog", () => passes.judgeListedLog()),
     command("slicewise.showStageChange", (stage) => passes.showChange(stage as Stage)),

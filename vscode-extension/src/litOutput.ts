@@ -43,7 +43,10 @@ export function readResult(output: string, testPath: string): Result {
     }
     const failure: Failure = { line: Number(chunk) + Number(line) - 2, message };
     // The error is followed by the directive, a caret, and a note that says where the search began.
-    const start = /:(\d+):\d+: note: (?:scanning from|found|'next' match was) here$/.exec(lines[index + 3] ?? "");
+    // For a CHECK-NEXT, the third note points at the first line that came between.
+    const start =
+      /:(\d+):\d+: note: non-matching line after previous match is here$/.exec(lines[index + 9] ?? "") ??
+      /:(\d+):\d+: note: (?:scanning from|found|'next' match was) here$/.exec(lines[index + 3] ?? "");
     if (start) {
       const actual = dumpedLines(lines.slice(index), Number(start[1])) || (lines[index + 4] ?? "");
       failure.mismatch = { expected: lines[index + 1]?.trim() ?? "", actual };

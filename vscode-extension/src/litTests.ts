@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { readResult, type Failure } from "./litOutput";
 import type { LitTools } from "./litTools";
 import { LitTree } from "./litTree";
-import { messageOf } from "./messages";
+import { inEditorTerms, messageOf, offerSetting, settingIn } from "./messages";
 import { runProgram } from "./programs";
 
 function testsIn(item: vscode.TestItem, excluded: readonly vscode.TestItem[]): vscode.TestItem[] {
@@ -32,10 +32,11 @@ export function registerLitTests(tools: LitTools): vscode.Disposable {
     for (const test of queue) {
       run.enqueued(test);
     }
+    let advice = "";
     const work = async () => {
       for (let test; !cancellation.isCancellationRequested && (test = queue.shift());) {
         try {
-          await runTest(tools, test, run);
+          await runTest(tools, test, run, (message) => (advice = settingIn(message) ? message : advice));
         } catch (error) {
           run.errored(test, new vscode.TestMessage(messageOf(error)));
         }
@@ -43,6 +44,7 @@ export function registerLitTests(tools: LitTools): vscode.Disposable {
     };
     await Promise.all(Array.from({ length: availableParallelism() }, work));
     run.end();
+    offerSetting(advice);
   });
   return vscode.Disposable.from(controller, new LitTree(controller));
 }
@@ -69,7 +71,12 @@ async function saved(test: vscode.TestItem): Promise<void> {
   }
 }
 
-async function runTest(tools: LitTools, test: vscode.TestItem, run: vscode.TestRun): Promise<void> {
+async function runTest(
+  tools: LitTools,
+  test: vscode.TestItem,
+  run: vscode.TestRun,
+  advise: (message: string) => void,
+): Promise<void> {
   const uri = vscode.Uri.parse(test.id);
   const commandLine = tools.toTest(uri.fsPath);
   await saved(test);
@@ -81,7 +88,12 @@ async function runTest(tools: LitTools, test: vscode.TestItem, run: vscode.TestR
     return;
   }
   const duration = Date.now() - begin;
-  const output = ending.stdout + ending.stderr;
+  // Only slicewise's own errors are reworded, and not what the test prints.
+  const output = (ending.stdout + ending.stderr).replace(/^.*: error: this RUN line .*$/gm, (line) => {
+    const reworded = inEditorTerms(line);
+    advise(reworded);
+    return reworded;
+  });
   run.appendOutput(output.replace(/\r?\n/g, "\r\n"), undefined, test);
   const { code, failures } = readResult(output, uri.fsPath);
   const whole = new vscode.TestMessage(output.trim() || ending.failure);

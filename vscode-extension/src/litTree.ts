@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import * as path from "node:path";
 import { text } from "node:stream/consumers";
 import * as vscode from "vscode";
@@ -9,12 +10,27 @@ const pattern = "**/*.mlir";
  */
 const searchedBytes = 1 << 16;
 
+/** Returns the files of the items, or only of those in a folder. */
+function testsIn(items: vscode.TestItemCollection, folder?: vscode.Uri): vscode.Uri[] {
+  const isIn = (inner: vscode.Uri, outer: vscode.Uri) => `${inner.path}/`.startsWith(`${outer.path}/`);
+  return [...items].flatMap(([, { uri, children }]) => {
+    if (!uri || (folder && !isIn(uri, folder) && !isIn(folder, uri))) {
+      return [];
+    }
+    return children.size > 0 ? testsIn(children, folder) : uri;
+  });
+}
+
 /** Keeps an item for each lit test, under items for its folders. It only reads files. */
 export class LitTree implements vscode.Disposable {
   private watcher: vscode.FileSystemWatcher | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(({ uri }) => void this.update(uri)),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => void this.update(uri)),
+    vscode.workspace.onDidRenameFiles(
+      ({ files }) => void this.follow(files.flatMap(({ oldUri, newUri }) => [oldUri, newUri])),
+    ),
+    vscode.workspace.onDidDeleteFiles(({ files }) => void this.follow(files)),
   );
 
   constructor(private readonly controller: vscode.TestController) {
@@ -32,13 +48,27 @@ export class LitTree implements vscode.Disposable {
 
   private async discover(): Promise<void> {
     if (!this.watcher) {
-      this.watcher = vscode.workspace.createFileSystemWatcher(pattern);
-      for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
-        event((uri) => this.update(uri));
+      // A folder that is renamed or deleted gets one event, and its files get none.
+      this.watcher = vscode.workspace.createFileSystemWatcher("**");
+      this.watcher.onDidChange((uri) => this.update(uri));
+      for (const event of [this.watcher.onDidCreate, this.watcher.onDidDelete]) {
+        event((uri) => this.follow([uri]));
       }
     }
-    for (const uri of await vscode.workspace.findFiles(pattern)) {
+    for (const uri of [...testsIn(this.controller.items), ...(await vscode.workspace.findFiles(pattern))]) {
       await this.update(uri);
+    }
+  }
+
+  /** Updates the tests that are or were at these paths, or below them. */
+  private async follow(places: readonly vscode.Uri[]): Promise<void> {
+    for (const place of places) {
+      const isFolder = (await stat(place.fsPath).catch(() => undefined))?.isDirectory();
+      const known = place.path.endsWith(".mlir") ? [] : testsIn(this.controller.items, place);
+      const found = isFolder ? await vscode.workspace.findFiles(new vscode.RelativePattern(place, pattern)) : [];
+      for (const uri of [place, ...known, ...found]) {
+        await this.update(uri);
+      }
     }
   }
 

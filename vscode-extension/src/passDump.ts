@@ -1,22 +1,32 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { revisionOf, runBlame, type Blame, type Stage } from "./blame";
-import { descriptionOf, functionsOf, passOf, reasonsOf, remarksOf, summaryOf } from "./blameSummary";
+import { operandOf, revisionOf, runBlame, type Blame, type Stage } from "./blame";
+import { descriptionOf, functionsOf, remarksOf, summaryOf } from "./blameSummary";
 import type { CommandLine } from "./commandLine";
+import { debugFunction } from "./debugging";
 import { frozenScheme, type FrozenTexts } from "./frozenTexts";
+import type { HeatMaps } from "./heatMaps";
 import { inform, messageOf } from "./messages";
-import { readBudget } from "./settings";
+import { factsOf, isFact, itemOf, type Fact, type Row } from "./passRows";
+import { budgetFlags } from "./settings";
 import { watchFile } from "./watchFile";
 
-const marks: Record<Stage["state"], { label: string; icon: vscode.ThemeIcon }> = {
-  unchanged: { label: "unchanged", icon: new vscode.ThemeIcon("circle-small") },
-  changed: { label: "changed", icon: new vscode.ThemeIcon("diff-modified") },
-  "not-judged": { label: "not judged", icon: colouredIcon("question", "list.warningForeground") },
-  guilty: { label: "guilty", icon: colouredIcon("error", "list.errorForeground") },
-};
+/** What the view shows, as it is kept across a reload of the window. */
+interface Shown {
+  log: string;
+  revision: string;
+  blame: Blame;
+  lines: string[];
+}
 
-function colouredIcon(name: string, colour: string): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
+/** What the view needs from the rest of the extension. */
+export interface Services {
+  commandLine: () => CommandLine;
+  /** Returns the `*-opt` tool that finds a guilty pattern, if one is set. */
+  tool: () => string | undefined;
+  texts: FrozenTexts;
+  heatMaps: HeatMaps;
+  memory: vscode.Memento;
 }
 
 const viewId = "slicewise.passes";
@@ -44,7 +54,7 @@ async function chooseLog(): Promise<vscode.Uri | undefined> {
 }
 
 /** Implements the "Passes" view, which lists the stages of one log. It drops its results when the log changes. */
-export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposable {
+export class PassDump implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private log: vscode.Uri | undefined;
   private revision = "";
   private blame = noAnswer;
@@ -61,10 +71,23 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     }
   });
 
-  constructor(
-    private readonly commandLine: () => CommandLine,
-    private readonly texts: FrozenTexts,
-  ) {}
+  constructor(private readonly services: Services) {
+    const shown = services.memory.get<Shown>(viewId);
+    if (shown) {
+      this.follow(vscode.Uri.parse(shown.log));
+      this.revision = shown.revision;
+      this.list(shown.blame, shown.lines);
+      void this.dropIfOutdated();
+    }
+  }
+
+  async openFolder(): Promise<void> {
+    const [folder] =
+      (await vscode.window.showOpenDialog({ canSelectFolders: true, openLabel: "Open as Pass Dump" })) ?? [];
+    if (folder) {
+      await this.open(folder);
+    }
+  }
 
   async open(chosen: vscode.Uri | undefined): Promise<void> {
     await this.show(chosen ?? (await chooseLog()), ["--stages"], "Reading the log", remarksOf);
@@ -82,16 +105,36 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
 
   async showChange(stage: Stage): Promise<void> {
     const number = this.blame.stages.indexOf(stage);
-    const sides =
-      this.log &&
-      (await this.isCurrent(stage)) &&
-      (await runBlame<{ before: string; after: string }>(this.commandLine(), this.log, [`--diff=${number}`], {
-        location: { viewId },
-      }));
-    if (sides && (await this.isCurrent(stage))) {
-      const name = `stage ${number}`;
-      const [before, after] = [this.texts.add(name, sides.before), this.texts.add(name, sides.after)];
+    const answer = await this.ask(stage, []);
+    if (answer) {
+      const sides = JSON.parse(answer) as { before: string; after: string };
+      const [before, after] = [sides.before, sides.after].map((text) =>
+        this.services.texts.add(`stage ${number}`, text),
+      );
       await vscode.commands.executeCommand("vscode.diff", before, after, `${number} ↔ ${descriptionOf(stage)}`);
+    }
+  }
+
+  /** Debugs a function as it is after a stage. One that the stage breaks gets its failing input. */
+  async debug(row: Row): Promise<void> {
+    const stage = isFact(row) ? row.stage : row;
+    const number = this.blame.stages.indexOf(stage);
+    const changed = isFact(row) ? [row.verdict.name] : functionsOf(this.blame, stage);
+    const names = changed.length > 0 ? changed : [...new Set(this.blame.stages.flatMap(({ changes }) => changes))];
+    const name =
+      names.length === 1 ? names[0] : await vscode.window.showQuickPick(names, { title: "The function to debug" });
+    const text = name && (await this.ask(stage, [`--function=${name}`, "--side=after"]));
+    if (text) {
+      const document = await vscode.workspace.openTextDocument(this.services.texts.add(`stage ${number}`, text));
+      const { input } = this.blame.functions.find((verdict) => verdict.name === name && verdict.stage === number) ?? {};
+      await debugFunction(document, { function: name.split("::").at(-1), input });
+    }
+  }
+
+  async draw({ stage, verdict: { name } }: Fact): Promise<void> {
+    if (this.log && (await this.isCurrent(stage))) {
+      const title = `@${name} at stage ${this.blame.stages.indexOf(stage)}`;
+      await this.services.heatMaps.showSavedBy(title, "blame", [operandOf(this.log)], [`--function=${name}`]);
     }
   }
 
@@ -103,22 +146,16 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     }
   }
 
-  getChildren(stage?: Stage): Stage[] {
-    return stage ? [] : this.blame.stages;
+  getChildren(row?: Row): Row[] {
+    return !row ? this.blame.stages : isFact(row) ? [] : factsOf(this.blame, row);
   }
 
-  getParent(): undefined {
-    return undefined;
+  getParent(row: Row): Stage | undefined {
+    return isFact(row) ? row.stage : undefined;
   }
 
-  getTreeItem(stage: Stage): vscode.TreeItem {
-    const { label, icon } = marks[stage.state];
-    const item = new vscode.TreeItem(`${this.blame.stages.indexOf(stage)} ${passOf(stage)}`);
-    item.description = [label, ...functionsOf(this.blame, stage).map((name) => `@${name}`)].join(" ");
-    item.iconPath = icon;
-    item.tooltip = [descriptionOf(stage), ...reasonsOf(this.blame, stage)].join("\n");
-    item.command = { title: "Show the Change", command: "slicewise.showStageChange", arguments: [stage] };
-    return item;
+  getTreeItem(row: Row): vscode.TreeItem {
+    return isFact(row) ? row.item : itemOf(this.blame, row);
   }
 
   dispose(): void {
@@ -129,9 +166,19 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     this.changes.dispose();
   }
 
+  /** Returns what `blame --diff` prints for a stage, unless the log has changed. */
+  private async ask(stage: Stage, flags: string[]): Promise<string | undefined> {
+    const diff = `--diff=${this.blame.stages.indexOf(stage)}`;
+    const answer =
+      this.log &&
+      (await this.isCurrent(stage)) &&
+      (await runBlame(this.services.commandLine(), this.log, [diff, ...flags], { location: { viewId } }));
+    return answer && (await this.isCurrent(stage)) ? answer : undefined;
+  }
+
   private async judge(log: vscode.Uri | undefined): Promise<void> {
-    const budget = readBudget();
-    const flags = budget ? [`--budget=${budget}`] : [];
+    const tool = this.services.tool();
+    const flags = [...budgetFlags(), ...(tool ? [`--tool=${tool}`] : [])];
     const blame = await this.show(log, flags, "Looking for the pass that broke it", summaryOf);
     const guilty = blame?.stages.find(({ state }) => state === "guilty");
     if (guilty && blame === this.blame) {
@@ -154,7 +201,6 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       if (document) {
         await vscode.languages.setTextDocumentLanguage(document, "mlir");
       }
-      await vscode.commands.executeCommand("setContext", "slicewise.hasPassDump", true);
       await vscode.commands.executeCommand(`${viewId}.focus`);
     }
     return blame;
@@ -168,17 +214,15 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   ): Promise<Blame | undefined> {
     const request = ++this.requestCount;
     clearTimeout(this.timer);
-    this.watcher?.dispose();
-    this.watcher = log.scheme === "file" ? watchFile(log, () => void this.dropIfOutdated()) : undefined;
-    this.log = log;
+    this.follow(log);
     this.revision = "";
-    this.view.description = posix.basename(log.path);
     this.list(noAnswer, []);
     const revision = await revisionOf(log);
     let blame: Blame | undefined;
     let lines = ["The reading of this log was cancelled."];
     try {
-      blame = await runBlame<Blame>(this.commandLine(), log, flags, progress);
+      const answer = await runBlame(this.services.commandLine(), log, flags, progress);
+      blame = answer === undefined ? undefined : (JSON.parse(answer) as Blame);
       lines = blame ? describe(blame) : lines;
     } catch (error) {
       lines = [messageOf(error)];
@@ -187,16 +231,25 @@ export class PassDump implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       if (request === this.requestCount) {
         this.revision = revision;
         this.list(blame ?? noAnswer, lines);
+        const shown = blame && log.scheme === "file" ? { log: log.toString(), revision, blame, lines } : undefined;
+        await this.services.memory.update(viewId, shown satisfies Shown | undefined);
         await this.dropIfOutdated();
       }
     }
     return blame === this.blame ? blame : undefined;
   }
 
+  private follow(log: vscode.Uri): void {
+    this.watcher?.dispose();
+    this.watcher = log.scheme === "file" ? watchFile(log, () => void this.dropIfOutdated()) : undefined;
+    this.log = log;
+    this.view.title = `Passes of ${posix.basename(log.path)}`;
+  }
+
   private list(blame: Blame, lines: string[]): void {
     this.blame = blame;
-    // The message repeats the description, which VS Code shows only if there are other views beside this one.
-    this.view.message = [`${this.view.description ?? ""}:`, ...lines].join(" ");
+    // The message repeats the name, since a narrow view cuts its title off.
+    this.view.message = [`${posix.basename(this.log?.path ?? "")}:`, ...lines].join(" ");
     this.changes.fire();
   }
 

@@ -13,7 +13,28 @@ const previewRequest = new lsp.RequestType<
 >("slicewise/previewCanonicalization");
 
 /** Shows canonicalization as a diff of two read-only texts, so that later edits do not affect it. */
-export class Previews {
+export class Previews implements vscode.Disposable {
+  /** The lines of the steps in each preview, by its URI. */
+  private readonly stepLines = new Map<string, number[]>();
+  // The colour of comments is hard to read on the background of inserted lines.
+  private readonly style = vscode.window.createTextEditorDecorationType({
+    color: new vscode.ThemeColor("editor.foreground"),
+    fontStyle: "italic",
+  });
+  private readonly subscriptions = vscode.Disposable.from(
+    this.style,
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.stepLines.delete(uri.toString())),
+    vscode.window.onDidChangeVisibleTextEditors((editors) => {
+      for (const editor of editors) {
+        const lines = this.stepLines.get(editor.document.uri.toString()) ?? [];
+        editor.setDecorations(
+          this.style,
+          lines.map((line) => editor.document.lineAt(line).range),
+        );
+      }
+    }),
+  );
+
   constructor(
     private readonly server: Server,
     private readonly texts: FrozenTexts,
@@ -32,14 +53,20 @@ export class Previews {
       return;
     }
     const name = posix.basename(document.uri.path);
-    const { text, lineOfFirstStep } = annotated(preview);
+    const { text, lineOfFirstStep, commentLines } = annotated(preview);
+    const after = this.texts.add(name, text);
+    this.stepLines.set(after.toString(), commentLines);
     await vscode.commands.executeCommand(
       "vscode.diff",
       this.texts.add(name, before),
-      this.texts.add(name, text),
+      after,
       `${name} ↔ canonicalized`,
       { selection: new vscode.Range(lineOfFirstStep, 0, lineOfFirstStep, 0) },
     );
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
   }
 }
 

@@ -44,7 +44,7 @@ export function gapsOf({ notAnalyzed, leftOut = [] }: Preview): Gap[] {
 }
 
 /** Returns the canonicalized text with a comment above each step and gap. The preview must have a step. */
-export function annotated(preview: Preview): { text: string; lineOfFirstStep: number } {
+export function annotated(preview: Preview): { text: string; lineOfFirstStep: number; commentLines: number[] } {
   const lines = preview.text.split(/(?<=\n|\r(?!\n))/);
   const above = new Map<number, string>();
   const add = ({ lineAfter = 0 }: Placed, paragraphs: string[]) => {
@@ -59,15 +59,17 @@ export function annotated(preview: Preview): { text: string; lineOfFirstStep: nu
   for (const gap of gapsOf(preview)) {
     add(gap, [`Line ${gap.range.start.line + 1}: ${gap.message}`]);
   }
-  const commented = lines.map((line, index) => (above.get(index) ?? "") + line);
-  return {
-    text: commented.join(""),
-    lineOfFirstStep:
-      commented
-        .slice(0, firstStep)
-        .join("")
-        .split(/\r\n?|\n/).length - 1,
-  };
+  const commentLines: number[] = [];
+  let lineOfFirstStep = 0;
+  const commented = lines.map((line, index) => {
+    const comment = above.get(index) ?? "";
+    lineOfFirstStep = index === firstStep ? index + commentLines.length : lineOfFirstStep;
+    for (let count = comment.split("\n").length - 1; count > 0; count--) {
+      commentLines.push(index + commentLines.length);
+    }
+    return comment + line;
+  });
+  return { text: commented.join(""), lineOfFirstStep, commentLines };
 }
 
 function commentOf(paragraphs: string[]): string {

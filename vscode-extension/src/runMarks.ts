@@ -13,6 +13,21 @@ export interface Caption {
   details: string[];
 }
 
+/** A code lens that goes on from a result. */
+export interface Action {
+  line: number;
+  title: string;
+  run: () => Promise<void>;
+}
+
+export interface Marks {
+  captions: Caption[];
+  faults: vscode.Diagnostic[];
+  actions: Action[];
+  /** It is disposed with the marks. */
+  resources?: vscode.Disposable;
+}
+
 export function rangeOf({ start, end }: lsp.Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }
@@ -28,9 +43,16 @@ function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
+/** A detail of several lines is a picture, whose columns must line up. */
+function hoverOf(detail: string): vscode.MarkdownString {
+  const hover = new vscode.MarkdownString();
+  return detail.includes("\n") ? hover.appendCodeblock(detail, "text") : hover.appendText(detail);
+}
+
 /** Shows the results of each document's last run or comparison in the editor. An edit clears them. */
 export class RunMarks implements vscode.Disposable {
-  private readonly captions = new Map<vscode.TextDocument, Caption[]>();
+  private readonly marks = new Map<vscode.TextDocument, Marks>();
+  private readonly lensChanges = new vscode.EventEmitter<void>();
   private readonly diagnostics = vscode.languages.createDiagnosticCollection("slicewise run");
   private readonly style = vscode.window.createTextEditorDecorationType({
     after: { color: new vscode.ThemeColor("editorCodeLens.foreground"), margin: "0 0 0 2em" },
@@ -38,6 +60,19 @@ export class RunMarks implements vscode.Disposable {
   private readonly subscriptions = vscode.Disposable.from(
     this.diagnostics,
     this.style,
+    this.lensChanges,
+    vscode.languages.registerCodeLensProvider("mlir", {
+      onDidChangeCodeLenses: this.lensChanges.event,
+      provideCodeLenses: (document) =>
+        this.marks.get(document)?.actions.map(
+          ({ line, title, run }) =>
+            new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {
+              title,
+              command: "slicewise.act",
+              arguments: [run],
+            }),
+        ),
+    }),
     vscode.window.onDidChangeVisibleTextEditors(() => {
       this.draw();
     }),
@@ -52,15 +87,17 @@ export class RunMarks implements vscode.Disposable {
   );
 
   /** Shows the results. Returns false without showing them if the document is closed or has another version. */
-  show(document: vscode.TextDocument, version: number, captions: Caption[], faults: vscode.Diagnostic[]): boolean {
+  show(document: vscode.TextDocument, version: number, marks: Marks): boolean {
     if (document.isClosed || document.version !== version) {
+      marks.resources?.dispose();
       return false;
     }
-    for (const fault of faults) {
+    this.clear(document);
+    for (const fault of marks.faults) {
       fault.source = "slicewise run";
     }
-    this.diagnostics.set(document.uri, faults);
-    this.captions.set(document, captions);
+    this.diagnostics.set(document.uri, marks.faults);
+    this.marks.set(document, marks);
     this.draw();
     return true;
   }
@@ -70,20 +107,22 @@ export class RunMarks implements vscode.Disposable {
   }
 
   private clear(document: vscode.TextDocument): void {
-    if (this.captions.delete(document)) {
+    this.marks.get(document)?.resources?.dispose();
+    if (this.marks.delete(document)) {
       this.diagnostics.delete(document.uri);
       this.draw();
     }
   }
 
   private draw(): void {
+    this.lensChanges.fire();
     for (const editor of vscode.window.visibleTextEditors) {
-      const decorations = this.captions.get(editor.document)?.map(({ line, text, details }) => {
+      const decorations = this.marks.get(editor.document)?.captions.map(({ line, text, details }) => {
         const { end } = editor.document.lineAt(line).range;
         return {
           range: new vscode.Range(end, end),
           renderOptions: { after: { contentText: cut(text, 160) } },
-          hoverMessage: details.map((detail) => new vscode.MarkdownString().appendText(cut(detail, 4000))),
+          hoverMessage: details.map((detail) => hoverOf(cut(detail, 4000))),
         };
       });
       editor.setDecorations(this.style, decorations ?? []);

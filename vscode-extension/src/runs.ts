@@ -1,7 +1,10 @@
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import { inform } from "./messages";
-import { rangeOf, relatedTo, type Note, type RunMarks } from "./runMarks";
+import { debugFunction } from "./debugging";
+import type { HeatMaps } from "./heatMaps";
+import { inEditorTerms, inform, offerSetting, settingIn } from "./messages";
+import { describeInput, flagsOf, type RunInput } from "./runInputs";
+import { rangeOf, relatedTo, type Action, type Note, type RunMarks } from "./runMarks";
 import type { Server } from "./server";
 import { readBudget } from "./settings";
 import { runTask } from "./tasks";
@@ -18,6 +21,8 @@ interface Run {
   outcome: "done" | "fault" | "not-run";
   needsOpaque: boolean;
   range: lsp.Range;
+  header: lsp.Range;
+  input: RunInput;
   output: string;
   results: Value[];
   buffers: Value[];
@@ -32,6 +37,7 @@ export class Runs {
     private readonly server: Server,
     private readonly marks: RunMarks,
     private readonly channel: vscode.OutputChannel,
+    private readonly heatMaps: HeatMaps,
   ) {}
 
   async run(document: vscode.TextDocument, position: lsp.Position, opaque = false): Promise<void> {
@@ -45,13 +51,24 @@ export class Runs {
     if (!run) {
       return;
     }
+    for (const finding of run.findings) {
+      finding.message = inEditorTerms(finding.message);
+    }
     const details = detailsOf(run);
     this.channel.replace([run.output, ...details, ""].join("\n").trimStart());
+    const header = run.header.start.line;
+    const given = run.outcome === "not-run" ? "" : `${describeInput(run.input)} `;
     const captions = [
-      { line: run.range.start.line, text: summaryOf(run), details },
+      { line: header, text: given + summaryOf(run), details },
+      ...(run.range.start.line === header ? [] : [{ line: run.range.start.line, text: summaryOf(run), details }]),
       ...run.findings.map(({ range, message }) => ({ line: range.start.line, text: message, details: [] })),
     ];
-    const isInPlace = this.marks.show(document, run.version, captions, faultsOf(run, document.uri));
+    const faults = faultsOf(run, document.uri);
+    const isInPlace = this.marks.show(document, run.version, {
+      captions,
+      faults,
+      actions: this.actionsOf(run, document),
+    });
     if (run.output || !isInPlace) {
       this.channel.show(true);
     }
@@ -65,7 +82,29 @@ export class Runs {
       ) {
         await this.run(document, position, true);
       }
+    } else {
+      offerSetting([...run.findings.map(({ message }) => message), ...run.remarks].find(settingIn) ?? "");
     }
+  }
+
+  private actionsOf(
+    { function: name, input, outcome, header, results, buffers }: Run,
+    document: vscode.TextDocument,
+  ): Action[] {
+    const line = header.start.line;
+    if (outcome === "fault") {
+      return [
+        {
+          line,
+          title: "Debug the Fault",
+          run: () => debugFunction(document, { function: name, input, stopAtFault: true }),
+        },
+      ];
+    }
+    const run = () =>
+      this.heatMaps.showSavedBy(`@${name}`, "run", [{ text: document.getText() }], flagsOf(name, input));
+    const hasElements = [...results, ...buffers].some(({ value }) => value.startsWith("dense"));
+    return hasElements ? [{ line, title: "Heat Map", run }] : [];
   }
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { servedDocuments, type Client } from "./client";
 import { serverCommandLine } from "./commandLine";
-import { messageOf, reportFailure, SettingError } from "./messages";
+import { messageOf, reportFailure, reportLastingFailure, SettingError } from "./messages";
 import { Session } from "./session";
 import { readRules, readStartTimeout } from "./settings";
 import { StatusItem } from "./statusItem";
@@ -12,6 +12,7 @@ const restart = { title: "Restart", command: "slicewise.restartServer" };
 /** Runs the language server, restarts it when its settings change, and tells the user when it fails. */
 export class Server implements vscode.Disposable {
   private session: Session | undefined;
+  private failure: vscode.Disposable | undefined;
   private readonly status = new StatusItem();
   private readonly subscriptions = vscode.Disposable.from(
     this.status,
@@ -46,10 +47,12 @@ export class Server implements vscode.Disposable {
 
   restart(): void {
     void this.stop();
+    this.failure?.dispose();
     this.run().catch((error: unknown) => {
       this.log.error(messageOf(error));
       this.status.showFailed(messageOf(error));
-      reportFailure(error, [restart, showLog]);
+      this.failure?.dispose();
+      this.failure = reportLastingFailure(error, [restart, showLog]);
     });
   }
 

@@ -42,6 +42,11 @@ export function readRules(): Rules {
 export const readBudget = () =>
   read("slicewise.run.budget", "a number of seconds or null", (value) => value === null || typeof value === "number");
 
+export function budgetFlags(): string[] {
+  const budget = readBudget();
+  return budget ? [`--budget=${budget}`] : [];
+}
+
 export const readStartTimeout = () =>
   read(
     "slicewise.server.startTimeout",

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-/** Calls `listener` when the file is written, made or deleted, also outside the workspace. */
+/** Calls `listener` when the file or folder is written, made or deleted, also outside the workspace. */
 export function watchFile(file: vscode.Uri, listener: (type: vscode.FileChangeType) => void): vscode.Disposable {
   // The whole folder is watched, since the file's name may contain glob characters.
   const watcher = vscode.workspace.createFileSystemWatcher(

@@ -52,6 +52,12 @@ async function stageExtension(stage: string): Promise<void> {
     external: ["vscode"],
     metafile: true,
   });
+  await build({
+    absWorkingDir: source,
+    entryPoints: ["webview/heatMap.ts", "webview/heatMap.css"],
+    outdir: stage,
+    bundle: true,
+  });
   for (const name of ["language", "slicewise.schema.json", "README.md", "../LICENSE"]) {
     await fs.cp(path.join(source, name), path.join(stage, path.basename(name)), { recursive: true });
   }

@@ -2,6 +2,7 @@
 
 #include "execution/backends/AccessCode.h"
 #include "execution/backends/PrimitiveCode.h"
+#include "execution/backends/ProbeCode.h"
 #include "execution/core/Cleanup.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -20,10 +21,10 @@ class CodeGenerator {
 public:
   CodeGenerator(const Function &function, const CoreLoop &range,
                 llvm::function_ref<bool(RegId)> isOne, bool hasFloatExtensions,
-                llvm::Module &module)
+                Observer *observer, llvm::Module &module)
       : function(function), range(range), isOne(isOne),
-        hasFloatExtensions(hasFloatExtensions), context(module.getContext()),
-        builder(context), prologue(context) {
+        hasFloatExtensions(hasFloatExtensions), observer(observer),
+        context(module.getContext()), builder(context), prologue(context) {
     llvm::Type *pointer = builder.getPtrTy();
     kernel = llvm::Function::Create(
         llvm::FunctionType::get(builder.getInt32Ty(),
@@ -40,8 +41,18 @@ public:
 
   KernelInterface generate() {
     beginKernel();
-    for (current = range.begin; current < range.end; ++current)
-      generate(function.instructions[current]);
+    if (observer)
+      probeExits.emplace(
+          function, range, builder,
+          [this](ArrayRef<RegId> regs) { handBack(regs); }, normalExit);
+    for (current = range.begin; current < range.end; ++current) {
+      const Instruction &instruction = function.instructions[current];
+      if (probeExits)
+        probeExits->before(instruction);
+      generate(instruction);
+      if (probeExits)
+        probeExits->after(instruction);
+    }
     endKernel();
     return std::move(interface);
   }
@@ -265,7 +276,16 @@ private:
   }
 
   void leaveAtFault() {
-    leave(current, faultExitOf(function.instructions[current].iteration));
+    uint32_t iteration = function.instructions[current].iteration;
+    if (!probeExits)
+      return leave(current, faultExitOf(iteration));
+    if (iteration != noIndex)
+      handBack(function.iterations[iteration].values);
+    leave(current, probeExits->exit());
+  }
+
+  BasicBlock *exitWithoutFault() {
+    return probeExits ? probeExits->exit() : normalExit;
   }
 
   //===--------------------------------------------------------------------===//
@@ -397,17 +417,34 @@ private:
     Value *left =
         builder.CreateSub(loadWord(fuel), builder.getInt64(block.steps));
     builder.CreateStore(left, fuel);
+    awaitsInterruptTest |= block.checksBudget;
     if (block.checksBudget)
       unless(builder.CreateIsNotNeg(left), [&] {
         callBack({}, {}, MemoryEffects::none(), /*mayFail=*/true);
       });
   }
 
+  void generateProbe(const Instruction &probe) {
+    auto leaveIf = [&](Value *condition) {
+      unless(builder.CreateNot(condition),
+             [&] { leave(current, exitWithoutFault()); });
+    };
+    // One test for each cycle is enough.
+    if (std::exchange(awaitsInterruptTest, false))
+      leaveIf(generateInterruptTest(*observer, builder));
+    if (std::optional<Guard> guard =
+            observer->guardOf(probe.details[0], function)) {
+      interface.hasGuards = true;
+      leaveIf(generateGuard(
+          *guard, [&](RegId reg) { return valueOf(reg); }, builder));
+    }
+  }
+
   void generateJump(const Instruction &jump) {
     BasicBlock *target = blocks.lookup(jump.details[0]);
     if (!target) {
       handBack(jump.operands);
-      return leave(current, normalExit);
+      return leave(current, exitWithoutFault());
     }
     for (auto [phi, argument] : llvm::zip(target->phis(), operandsOf(jump)))
       phi.addIncoming(argument, builder.GetInsertBlock());
@@ -419,7 +456,7 @@ private:
       return inside;
     llvm::IRBuilder<>::InsertPointGuard guard(builder);
     builder.SetInsertPoint(newBlock());
-    leave(function.blocks[block].label, normalExit);
+    leave(function.blocks[block].label, exitWithoutFault());
     return builder.GetInsertBlock();
   }
 
@@ -458,6 +495,8 @@ private:
                    hasEffect ? MemoryEffects::unknown() : MemoryEffects::none(),
                    hasEffect));
     }
+    case Opcode::Probe:
+      return generateProbe(instruction);
     case Opcode::Label:
       return generateLabel(instruction);
     case Opcode::Jump:
@@ -470,7 +509,7 @@ private:
     }
     case Opcode::Return:
       handBack(instruction.operands);
-      return leave(current, normalExit);
+      return leave(current, exitWithoutFault());
     default:
       return generateComputation(instruction);
     }
@@ -480,6 +519,7 @@ private:
   const CoreLoop &range;
   llvm::function_ref<bool(RegId)> isOne;
   bool hasFloatExtensions;
+  Observer *observer;
   llvm::LLVMContext &context;
   llvm::IRBuilder<> builder;
   /// It appends to the entry block.
@@ -495,6 +535,8 @@ private:
   llvm::DenseMap<uint32_t, BasicBlock *> blocks;
   BasicBlock *normalExit = nullptr;
   llvm::DenseMap<uint64_t, BasicBlock *> faultExits;
+  std::optional<ProbeExits> probeExits;
+  bool awaitsInterruptTest = false;
   Value *fuel = nullptr;
   Value *notes = nullptr;
   Value *exitOffset = nullptr;
@@ -507,8 +549,10 @@ private:
 
 KernelInterface generateKernel(const Function &function, const CoreLoop &range,
                                llvm::function_ref<bool(RegId)> isOne,
-                               bool hasFloatExtensions, llvm::Module &module) {
-  return CodeGenerator(function, range, isOne, hasFloatExtensions, module)
+                               bool hasFloatExtensions, Observer *observer,
+                               llvm::Module &module) {
+  return CodeGenerator(function, range, isOne, hasFloatExtensions, observer,
+                       module)
       .generate();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "execution/core/Core.h"
+#include "execution/backends/Observer.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -34,12 +34,15 @@ struct KernelInterface {
   llvm::SmallVector<RegId> unitStrides;
   /// It changes nothing but the elements that it stores.
   bool isThreadSafe = true;
+  bool hasGuards = false;
 };
 
 /// Adds a `KernelEntry` for the range to an empty module. `isOne` says which
-/// strides it may assume to be 1.
+/// strides it may assume to be 1. The observer is null unless the range has
+/// probes.
 KernelInterface generateKernel(const Function &function, const CoreLoop &range,
                                llvm::function_ref<bool(RegId)> isOne,
-                               bool hasFloatExtensions, llvm::Module &module);
+                               bool hasFloatExtensions, Observer *observer,
+                               llvm::Module &module);
 
 } // namespace slicewise::execution

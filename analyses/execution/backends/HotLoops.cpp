@@ -29,11 +29,24 @@ static double stepsPerPointOf(const CoreLoop &range, const Function &function) {
   return static_cast<double>(busiest.second) / busiest.first;
 }
 
+static auto probesIn(const CoreLoop &range, const Function &function) {
+  return llvm::make_filter_range(
+      llvm::ArrayRef(function.instructions).slice(range.begin, sizeOf(range)),
+      [](const Instruction &any) { return any.opcode == Opcode::Probe; });
+}
+
 HotLoops::HotLoops(const Function &function) : function(function) {
-  auto candidateOf = [](const CoreLoop &range) {
-    return Candidate{.range = range,
-                     .isCompilable =
-                         sizeOf(range) <= limits::maxCompiledInstructions};
+  auto candidateOf = [&](const CoreLoop &range) {
+    Candidate loop{.range = range,
+                   .isCompilable =
+                       sizeOf(range) <= limits::maxCompiledInstructions};
+    if (loop.isCompilable)
+      for (const Instruction &probe : probesIn(range, function))
+        loop.probeLevel =
+            std::min(loop.probeLevel.value_or(noIndex), probe.details[1]);
+    // No observer lets a probe of level 0 be compiled.
+    loop.isCompilable &= loop.probeLevel != 0U;
+    return loop;
   };
   whole = candidateOf({0, static_cast<uint32_t>(function.instructions.size())});
   for (const CoreLoop &range : function.loops) {
@@ -72,10 +85,30 @@ HotLoops::Plan HotLoops::planIndependent(const Candidate &loop,
   return isTooCoarse ? Plan::Compile : Plan::UseThreads;
 }
 
+/// Returns whether the observer lets the loop run as compiled code, and drops
+/// code whose guards are outdated.
+bool HotLoops::prepareForObserver(Candidate &loop, const CallState &state) {
+  Observer &observer = *state.frame.machine.observer;
+  if (loop.probeLevel <= observer.steppedLevel(state))
+    return false;
+  observer.interrupts = false;
+  if (std::exchange(loop.guardRevision, observer.guardRevision) !=
+          observer.guardRevision &&
+      loop.kernel &&
+      (loop.kernel->hasGuards() ||
+       llvm::any_of(probesIn(loop.range, function),
+                    [&](const Instruction &probe) {
+                      return observer.guardOf(probe.details[0], function);
+                    })))
+    replacedKernels.push_back(std::move(loop.kernel));
+  return true;
+}
+
 void HotLoops::compile(Candidate &loop, const CallState &state) {
   // Strides that were 1 and then were not are no longer assumed.
   llvm::Expected<std::unique_ptr<Kernel>> kernel =
-      Kernel::compile(function, loop.range, loop.kernel ? nullptr : &state);
+      Kernel::compile(function, loop.range, loop.kernel ? nullptr : &state,
+                      loop.probeLevel ? state.frame.machine.observer : nullptr);
   if (loop.kernel)
     replacedKernels.push_back(std::move(loop.kernel));
   if (kernel) {
@@ -94,14 +127,15 @@ void HotLoops::compile(Candidate &loop, const CallState &state) {
     loops[outer].heat -= heat;
 }
 
-bool HotLoops::runCompiled(uint32_t number, bool isBackEdge, CallState &state,
-                           uint32_t &current) {
+bool HotLoops::runCompiled(uint32_t number, bool isBackEdge, CallState &state) {
   const Machine &machine = state.frame.machine;
   Candidate &loop = number == noIndex ? whole : loops[number];
   if (machine.backend == Backend::Stepped || !loop.isCompilable)
     return false;
   if (number != noIndex)
     addHeat(number, isBackEdge, state);
+  if (loop.probeLevel && !prepareForObserver(loop, state))
+    return false;
   Plan plan = loop.range.isIndependent() ? planIndependent(loop, state)
                                          : Plan::AsAnyLoop;
   if (plan == Plan::StepInto)
@@ -116,11 +150,10 @@ bool HotLoops::runCompiled(uint32_t number, bool isBackEdge, CallState &state,
   if (plan == Plan::UseThreads && loop.kernel->isThreadSafe() &&
       !machine.memory.races.isActive())
     loop.kernel->runOnThreads(
-        state, current,
-        static_cast<double>(state.wordOf(loop.range.points)) *
-            loop.stepsPerPoint);
+        state, static_cast<double>(state.wordOf(loop.range.points)) *
+                   loop.stepsPerPoint);
   else
-    loop.kernel->run(state, current);
+    loop.kernel->run(state);
   return true;
 }
 

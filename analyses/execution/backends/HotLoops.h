@@ -16,10 +16,9 @@ public:
   explicit HotLoops(const Function &function);
 
   /// Is called at the header of a loop, or with `noIndex` at the start of the
-  /// function. If it runs compiled code, it returns true and sets `current` to
-  /// the instruction at which that stopped, even if it throws.
-  bool runCompiled(std::uint32_t loop, bool isBackEdge, CallState &state,
-                   std::uint32_t &current);
+  /// function. If it runs compiled code, it returns true and leaves the state
+  /// at the instruction at which that stopped, even if it throws.
+  bool runCompiled(std::uint32_t loop, bool isBackEdge, CallState &state);
   void finishCall(const CallState &state) { whole.heat += state.heat; }
 
 private:
@@ -31,11 +30,16 @@ private:
     bool hasIndependentChild = false;
     /// For an independent loop, this is the cost of one element.
     double stepsPerPoint = 0;
+    /// The lowest level of its probes, and the revision of the guards that
+    /// `kernel` has.
+    std::optional<std::uint32_t> probeLevel;
+    std::uint64_t guardRevision = 0;
   };
   enum class Plan : std::uint8_t { StepInto, Compile, UseThreads, AsAnyLoop };
 
   void addHeat(std::uint32_t loop, bool isBackEdge, CallState &state);
   Plan planIndependent(const Candidate &loop, const CallState &state) const;
+  bool prepareForObserver(Candidate &loop, const CallState &state);
   void compile(Candidate &loop, const CallState &state);
 
   const Function &function;

@@ -112,12 +112,12 @@ struct Kernel::Launch {
 
 llvm::Expected<std::unique_ptr<Kernel>>
 Kernel::compile(const Function &function, const CoreLoop &range,
-                const CallState *state) {
+                const CallState *state, Observer *observer) {
   std::unique_ptr<Kernel> kernel(new Kernel(function, range));
   auto isOne = [&](RegId reg) { return state && state->wordOf(reg) == 1; };
   auto generate = [&](llvm::Module &module, bool hasFloatExtensions) {
-    kernel->interface =
-        generateKernel(function, range, isOne, hasFloatExtensions, module);
+    kernel->interface = generateKernel(function, range, isOne,
+                                       hasFloatExtensions, observer, module);
   };
   if (llvm::Error error = compileModule(generate).moveInto(kernel->code))
     return error;
@@ -139,26 +139,24 @@ Kernel::Launch Kernel::prepare(CallState &state) const {
   return launch;
 }
 
-void Kernel::finish(const Launch &launch, CallState &state,
-                    uint32_t &current) const {
+void Kernel::finish(const Launch &launch, CallState &state) const {
   for (auto [reg, port] : interface.ports)
     std::copy_n(&launch.ports[port], function.registers[reg].type.lanes,
                 &state.wordOf(reg));
   state.frame.machine.notes |= launch.ports[KernelInterface::notesPort];
-  current = launch.exit;
+  state.current = launch.exit;
   if (launch.failure)
     std::rethrow_exception(launch.failure);
 }
 
-void Kernel::run(CallState &state, uint32_t &current) const {
+void Kernel::run(CallState &state) const {
   Launch launch = prepare(state);
   launch.start();
   Budget::fuel = launch.failure ? launch.fuelAtFailure : launch.fuel();
-  finish(launch, state, current);
+  finish(launch, state);
 }
 
-void Kernel::runOnThreads(CallState &state, uint32_t &current,
-                          double steps) const {
+void Kernel::runOnThreads(CallState &state, double steps) const {
   constexpr int64_t ampleFuel = INT64_MAX / 2;
   const Instruction &header = function.instructions[range.begin];
   uint64_t &next = state.wordOf(header.results[0]);
@@ -188,13 +186,13 @@ void Kernel::runOnThreads(CallState &state, uint32_t &current,
       Budget::fuel -=
           ampleFuel - (task.failure ? task.fuelAtFailure : task.fuel());
       if (task.exit != range.end)
-        return finish(task, state, current);
+        return finish(task, state);
       Budget::fuel += function.blocks[header.details[0]].steps;
       state.frame.machine.notes |= task.ports[KernelInterface::notesPort];
     }
     Budget::spend(0);
   }
-  run(state, current);
+  run(state);
 }
 
 } // namespace slicewise::execution

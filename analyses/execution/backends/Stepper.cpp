@@ -5,6 +5,7 @@
 #include "support/Limits.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace slicewise::execution {
 namespace {
@@ -15,19 +16,26 @@ public:
   Stepper(Executable &code, Machine &machine, uint64_t *slots)
       : code(code), function(code.function), frame{machine}, slots(slots),
         scratch(slots + code.slotCount),
-        state{frame, code.slotOf, slots, scratch + code.scratchCount} {
+        state{function,    frame, machine.call,
+              code.slotOf, slots, scratch + code.scratchCount} {
     frame.holders.resize(function.holderCount);
     llvm::copy(code.constants, slots);
   }
 
   void run(const uint64_t *arguments, uint64_t *results) {
     scatter(code.steps[0], arguments);
+    Machine &machine = frame.machine;
+    llvm::SaveAndRestore<const CallState *> innermost(machine.call, &state);
     try {
       gather(stepToReturn(), results);
     } catch (Fault &fault) {
       locate(fault);
+      if (machine.observer)
+        machine.observer->fail(fault, state);
       throw;
     }
+    if (machine.observer)
+      machine.observer->leave(state);
     code.hotLoops.finishCall(state);
   }
 
@@ -37,13 +45,13 @@ private:
   const Step &stepToReturn() {
     const Step *steps = code.steps.data();
     for (bool isBackEdge = false;;) {
-      const Step *next = steps + current;
+      const Step *next = steps + state.current;
       for (; next->primitive; ++next) {
         // Only a wide integer can throw, when it exhausts the budget.
-        current = next - steps;
+        state.current = next - steps;
         next->primitive(next->slots, slots);
       }
-      current = next - steps;
+      state.current = next - steps;
       const Step &step = *next;
       switch (step.opcode) {
       case Opcode::Label:
@@ -52,32 +60,32 @@ private:
       case Opcode::Jump:
         gather(step, scratch);
         scatter(step, scratch);
-        isBackEdge = step.targets[0] < current;
-        current = step.targets[0];
+        isBackEdge = step.targets[0] < state.current;
+        state.current = step.targets[0];
         break;
       case Opcode::Branch:
-        current = step.targets[slots[code.slotLists[step.first]] ? 0 : 1];
+        state.current = step.targets[slots[code.slotLists[step.first]] ? 0 : 1];
         break;
       case Opcode::Return:
         return step;
       default:
-        perform(step, function.instructions[current]);
-        ++current;
+        perform(step, function.instructions[state.current]);
+        ++state.current;
       }
     }
   }
 
   void enter(const Step &label, bool isBackEdge) {
     const CoreBlock &block =
-        function.blocks[function.instructions[current].details[0]];
-    if ((block.loop != noIndex || current == 0) &&
-        code.hotLoops.runCompiled(block.loop, isBackEdge, state, current))
+        function.blocks[function.instructions[state.current].details[0]];
+    if ((block.loop != noIndex || state.current == 0) &&
+        code.hotLoops.runCompiled(block.loop, isBackEdge, state))
       return;
     state.heat += label.heat;
     Budget::fuel -= block.steps;
     if (block.checksBudget)
       Budget::spend(0);
-    ++current;
+    ++state.current;
   }
 
   void perform(const Step &step, const Instruction &instruction) {
@@ -105,6 +113,8 @@ private:
       for (size_t lane = 0; lane < step.operandCount; ++lane)
         frame.machine.notes |= operandAt(0)[lane] << instruction.details[0];
       return;
+    case Opcode::Probe:
+      return frame.machine.observer->reach(instruction.details[0], state);
     default:
       uint64_t *results = scratch + step.operandCount;
       gather(step, scratch);
@@ -134,20 +144,12 @@ private:
   }
 
   void locate(Fault &fault) {
-    const Instruction &instruction = function.instructions[current];
+    const Instruction &instruction = function.instructions[state.current];
     if (fault.op && instruction.opcode == Opcode::Call)
       fault.notes.push_back({instruction.op, "in this call"});
     if (!fault.op)
       fault.op = instruction.op;
-    for (uint32_t index = instruction.iteration; index != noIndex;) {
-      const IterationNote &iteration = function.iterations[index];
-      Indices values;
-      for (RegId reg : iteration.values)
-        values.push_back(*wordsOf(reg));
-      if (!values.empty())
-        fault.notes.push_back(iteration.describe(frame.machine, values));
-      index = iteration.parent;
-    }
+    llvm::append_range(fault.notes, state.iterations());
   }
 
   uint64_t *wordsOf(RegId reg) const { return slots + code.slotOf[reg]; }
@@ -170,7 +172,6 @@ private:
   uint64_t *slots;
   uint64_t *scratch;
   CallState state;
-  uint32_t current = 0;
 };
 
 } // namespace

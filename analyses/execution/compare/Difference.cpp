@@ -1,5 +1,6 @@
 #include "execution/compare/Difference.h"
 
+#include "execution/compare/Closeness.h"
 #include "execution/runtime/Data.h"
 #include "execution/runtime/Layout.h"
 #include "execution/translate/Global.h"
@@ -46,24 +47,6 @@ Shaped Output::valueIn(const Execution &run, bool isAfter) const {
 
 static bool isLive(const Shaped &value) {
   return value.storage && !value.storage->isFreed;
-}
-
-static bool isAllowed(Cell before, Cell after, Element element,
-                      const FloatRule &rule) {
-  if (!before.isDefined() || !after.isDefined())
-    return !before.isDefined();
-  if (before.bits == after.bits || !element.isFloat())
-    return before.bits == after.bits;
-  double old = element.toDouble(before.bits);
-  double now = element.toDouble(after.bits);
-  if (std::isnan(old) || std::isnan(now))
-    return std::isnan(old) && std::isnan(now);
-  if (rule.kind == FloatRule::Kind::Exact)
-    return false;
-  return old == now ||
-         (rule.kind == FloatRule::Kind::Tolerance && std::isfinite(old) &&
-          std::isfinite(now) &&
-          std::abs(now - old) <= rule.absolute + rule.relative * std::abs(old));
 }
 
 namespace {
@@ -397,6 +380,7 @@ private:
       return;
     }
     output.sizes = old.sizes;
+    output.values = {old, now};
     Element element = output.element;
     found.outputs.push_back(std::move(output));
     auto number = static_cast<uint32_t>(found.outputs.size() - 1);
@@ -508,8 +492,10 @@ Difference Mismatches::describe(const UnequalElement &element,
   std::string now = spell(element.after, after);
   if (old != now)
     message += ": " + old + " before, " + now + " after";
-  return {message, notesOf(element.before, before, output.ops[0]),
-          notesOf(element.after, after, output.ops[1])};
+  return {.message = message,
+          .before = notesOf(element.before, before, output.ops[0]),
+          .after = notesOf(element.after, after, output.ops[1]),
+          .output = std::make_shared<const Output>(output)};
 }
 
 void OutputSummary::add(const Execution &run) {

@@ -5,6 +5,8 @@
 
 namespace slicewise::execution {
 
+struct Output;
+
 /// One way in which the run after a rewrite does what the run before it does
 /// not allow.
 struct Difference {
@@ -17,6 +19,8 @@ struct Difference {
   bool isInconclusive = false;
   /// Whether the run after the rewrite ended in a fault.
   bool isFault = false;
+  /// The output whose elements differ, or null for any other difference.
+  std::shared_ptr<const Output> output;
 };
 
 /// Identifies an observable value of two runs, such as a result or an operand
@@ -48,6 +52,10 @@ struct Output {
   /// global, or defines the scalar result. It is null for other outputs.
   std::array<mlir::Operation *, 2> ops{};
   Indices sizes;
+  /// Its elements before and after, and the same in the wide runs if those were
+  /// needed.
+  std::array<Shaped, 2> values;
+  std::array<Shaped, 2> wideValues;
 };
 
 /// An element that is not the same in two runs.

@@ -250,8 +250,13 @@ private:
         difference = std::move(result.difference);
         return true;
       });
-    return {Agreement::Differs, difference.message, inputCount + 1,
-            std::move(input),   difference.before,  difference.after};
+    return {.agreement = Agreement::Differs,
+            .message = difference.message,
+            .inputCount = inputCount + 1,
+            .input = std::move(input),
+            .before = difference.before,
+            .after = difference.after,
+            .output = difference.output};
   }
 
   bool mayBeOneBuffer(unsigned first, unsigned second) const {

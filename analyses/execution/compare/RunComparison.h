@@ -18,6 +18,8 @@ struct RunComparison {
   std::vector<std::string> remarks;
   /// If the versions agree, this says whether they do so on all inputs.
   ProofStatus proof;
+  /// See Difference.
+  std::shared_ptr<const Output> output;
 };
 
 enum class InputRange : std::uint8_t {

@@ -1,5 +1,6 @@
 #include "execution/compare/Trial.h"
 
+#include "execution/compare/Closeness.h"
 #include "execution/compare/ProgramChanges.h"
 #include "support/Limits.h"
 
@@ -172,120 +173,46 @@ TrialResult Trial::confirmStructuralDifference(const Difference &difference,
   return {Kind::Differs, difference};
 }
 
-/// Returns the cells that a wide run has at the unequal elements, or nullopt if
-/// its control flow depends on rounding or it lacks one of the outputs.
-static std::optional<std::vector<Cell>>
-cellsIn(const Execution &run, const Mismatches &mismatches, bool isAfter) {
-  if (run.machine->has(RunNote::DependsOnRounding))
-    return std::nullopt;
-  std::vector<Cell> cells;
-  Shaped value;
-  std::optional<uint32_t> current;
-  for (const UnequalElement &element : mismatches.elements) {
-    if (std::exchange(current, element.output) != element.output) {
-      const Output &output = mismatches.outputs[element.output];
-      value = output.valueIn(run, isAfter);
-      if (!value.storage || value.storage->isFreed ||
-          value.sizes != output.sizes)
-        return std::nullopt;
-    }
-    int64_t address = value.offset;
-    int64_t rest = element.position;
-    for (size_t dim = value.rank(); dim-- > 0; rest /= value.sizes[dim])
-      address += rest % value.sizes[dim] * value.strides[dim];
-    cells.push_back(value.get(address));
-  }
-  return cells;
+/// Gives the outputs their values in a wide run. Returns false if its control
+/// flow depends on rounding or it lacks one of them.
+static bool takeWideValues(const Execution &run, Mismatches &mismatches,
+                           bool isAfter) {
+  return !run.machine->has(RunNote::DependsOnRounding) &&
+         llvm::all_of(mismatches.outputs, [&](Output &output) {
+           const Shaped &value = output.wideValues[isAfter] =
+               output.valueIn(run, isAfter);
+           return value.storage && !value.storage->isFreed &&
+                  value.sizes == output.sizes;
+         });
 }
 
-namespace {
-/// How two wide values compare. `Hidden` means that their distance is within
-/// the error bounds, but only because those are large.
-enum class Closeness : std::uint8_t { Close, Hidden, Apart };
-} // namespace
-
-static Closeness closenessOf(const WideFloat &format, double old, double now,
-                             double error) {
-  auto areSame = [](double a, double b) {
-    return a == b || (std::isnan(a) && std::isnan(b));
-  };
-  // A conversion gives infinity for a value that a wide sum keeps.
-  auto overflowsTo = [&](double wide, double limit) {
-    return !std::isfinite(limit) &&
-           areSame(format.limitedToRange(
-                       wide + std::copysign(errorFactor * error, wide)),
-                   limit);
-  };
-  if (areSame(old, now))
-    return Closeness::Close;
-  if (std::isinf(error))
-    return Closeness::Hidden;
-  if (overflowsTo(old, now) || overflowsTo(now, old))
-    return Closeness::Close;
-  double distance = std::abs(now - old);
-  if (!(distance <= errorFactor * error + format.tiniest / 2))
-    return Closeness::Apart;
-  return distance <= std::max(std::abs(old), format.leastNormal) / 128
-             ? Closeness::Close
-             : Closeness::Hidden;
-}
-
-/// Compares one element of the two wide runs. `format` is null if the element
-/// is not a float.
-static Closeness closenessOf(const WideFloat *format,
-                             const UnequalElement &native, Cell old, Cell now) {
-  if (!old.isDefined())
-    return Closeness::Hidden;
-  Closeness closeness =
-      std::isinf(old.error()) ? Closeness::Hidden : Closeness::Apart;
-  if (!format) {
-    if (now.isDefined() && old.bits == now.bits)
-      return Closeness::Close;
-    return old.isCertain() && (now.isCertain() || !now.isDefined())
-               ? Closeness::Apart
-               : Closeness::Hidden;
-  }
-  if (now.isDefined())
-    closeness = closenessOf(*format, format->read(old), format->read(now),
-                            addErrors(old.error(), now.error()));
-  // An approximation may rely on the rounding that a wide run leaves out.
-  if (native.after.isDefined())
-    for (Cell reference : {old, native.before})
-      closeness = std::min(
-          closeness, closenessOf(*format, format->read(reference),
-                                 format->read(native.after), old.error()));
-  return closeness;
-}
-
-TrialResult Trial::confirmElements(const Mismatches &mismatches,
-                                   const Input &input, const Digests &digests) {
+TrialResult Trial::confirmElements(Mismatches &mismatches, const Input &input,
+                                   const Digests &digests) {
   auto describe = [&](const UnequalElement &element) {
     return mismatches.describe(element, versions.before, versions.after);
   };
-  std::vector<Cell> wide[2];
   for (bool isAfter : {false, true}) {
     Execution run =
         executeWide(isAfter ? WideRun::After : WideRun::Before, input, digests);
     if (run.fault && !run.fault->isProgramsFault())
       return unconfirmed(describe(mismatches.elements[0]), *run.fault);
-    std::optional<std::vector<Cell>> cells;
     // Nothing after the foreign op is compared, so a fault there does not
     // matter.
-    if (!run.fault || mismatches.reachesForeignOp)
-      cells = cellsIn(run, mismatches, isAfter);
-    if (!cells)
+    if ((run.fault && !mismatches.reachesForeignOp) ||
+        !takeWideValues(run, mismatches, isAfter))
       return dropped(dependsOnRounding);
-    wide[isAfter] = std::move(*cells);
   }
   size_t hiddenCount = 0;
   std::optional<WideFloat> format;
-  for (auto [element, old, now] :
-       llvm::zip(mismatches.elements, wide[0], wide[1])) {
-    Element type = mismatches.outputs[element.output].element;
+  for (const UnequalElement &element : mismatches.elements) {
+    const Output &output = mismatches.outputs[element.output];
+    Element type = output.element;
     if (type.isFloat() && (!format || format->type.type() != type.type()))
       format.emplace(type);
-    Closeness closeness =
-        closenessOf(type.isFloat() ? &*format : nullptr, element, old, now);
+    Closeness closeness = closenessOf(
+        type.isFloat() ? &*format : nullptr, {element.before, element.after},
+        output.wideValues[0].atPosition(element.position),
+        output.wideValues[1].atPosition(element.position));
     if (closeness == Closeness::Apart)
       return {Kind::Differs, describe(element)};
     hiddenCount += closeness == Closeness::Hidden ? 1 : 0;

@@ -72,7 +72,7 @@ private:
   TrialResult confirmStructuralDifference(const Difference &difference,
                                           const Input &input,
                                           const Digests &digests);
-  TrialResult confirmElements(const Mismatches &mismatches, const Input &input,
+  TrialResult confirmElements(Mismatches &mismatches, const Input &input,
                               const Digests &digests);
   TrialResult confirmDifference(Difference difference, const Input &input);
   const std::optional<WideRules> &wideRules();

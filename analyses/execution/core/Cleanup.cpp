@@ -99,6 +99,7 @@ static int64_t stepsOf(const Instruction &instruction,
     return 16 + function.runtimeFunctions[instruction.details[0]].steps;
   case Opcode::Call:
     return 100;
+  case Opcode::Probe:
   case Opcode::Label:
     return 0;
   case Opcode::DivS:

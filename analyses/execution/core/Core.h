@@ -100,6 +100,10 @@ enum class Opcode : std::uint8_t {
   Note,
   Runtime,
   Call,
+  /// Lets an Observer look at the run. Its operands are the registers that the
+  /// observer may read from here on. `details` has the probe's number and its
+  /// level.
+  Probe,
 
   /// Starts a block. Its results are the block's parameters.
   Label,

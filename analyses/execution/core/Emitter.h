@@ -87,6 +87,9 @@ public:
                           RegSpan operands);
   Regs call(const Function &callee, RegSpan operands,
             llvm::ArrayRef<RegType> results);
+  void probe(std::uint32_t number, std::uint32_t level, RegSpan visible) {
+    append(Opcode::Probe, visible, {}, {number, level});
+  }
   unsigned addHolder() { return function.holderCount++; }
 
   // Blocks. Their code must come after that of the blocks which dominate them.

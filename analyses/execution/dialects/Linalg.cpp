@@ -72,7 +72,7 @@ public:
           llvm::any_of(body.back().getOperandTypes(), isShaped))
         return emitInOrder();
       in.emit.ifElse(
-          mayReorder(*reduced), {},
+          mayReorder(*reduced) & !in.probes.wantsBody(ranges), {},
           [&] { return emitReordered(*reduced), Regs(); },
           [&] { return emitInOrder(), Regs(); });
     });
@@ -301,6 +301,7 @@ private:
     forEachIteration(in, ranges, {}, [&](RegSpan point, RegSpan) {
       Emitter::Iteration iteration = noteIteration(in, point, {});
       in.loopIndices[op] = Regs(point);
+      in.probes.defineLoopIndices(point);
       for (auto [number, argument] : llvm::enumerate(body.getArguments()))
         if (isRead(number))
           in.define(argument, elementAt(number, point));

@@ -39,12 +39,13 @@ void Execution::call(std::vector<Shaped> values) {
 
 Execution::Execution(const Program &program, const Input &input, int64_t steps,
                      Budget::Pulse pulse, Transcript::Printer printer,
-                     ArrayRef<uint64_t> digestsToRepeat)
+                     ArrayRef<uint64_t> digestsToRepeat, Observer *observer)
     : machine(new Machine{program, Memory(program.sites),
                           Transcript(std::move(printer)), input.seed,
                           program.backend}) {
   Budget budget(steps, std::move(pulse));
   machine->opaque.digestsToRepeat = digestsToRepeat;
+  machine->observer = observer;
   llvm::SaveAndRestore mode(keepsExtras, program.keepsExtras);
   try {
     for (; finishedCalls < input.callCount; ++finishedCalls)

@@ -7,10 +7,12 @@ namespace slicewise::execution {
 
 /// One run of a program, and what it has left.
 struct Execution {
-  /// The program must lack nothing, and each argument must be given.
+  /// The program must lack nothing, and each argument must be given. It needs
+  /// an observer if it has probes.
   Execution(const Program &program, const Input &input, std::int64_t steps,
             Budget::Pulse pulse, Transcript::Printer printer = {},
-            llvm::ArrayRef<std::uint64_t> digestsToRepeat = {});
+            llvm::ArrayRef<std::uint64_t> digestsToRepeat = {},
+            Observer *observer = nullptr);
 
   /// The heap buffers that were neither freed nor returned, one fault for each
   /// op.

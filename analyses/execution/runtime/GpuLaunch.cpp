@@ -45,6 +45,7 @@ struct GpuLaunch::Thread {
   fiber other;
   std::vector<StorageRef> stack;
   unsigned callDepth = 0;
+  const CallState *call = nullptr;
   Meeting meeting{};
   Cell value;
   Exchange exchange;
@@ -59,6 +60,11 @@ GpuLaunch::~GpuLaunch() = default;
 
 std::string GpuLaunch::describe(const Thread &thread) const {
   return "thread " + spellIds(idsOf(&thread - threads.data(), sizes.block));
+}
+
+std::string GpuLaunch::describeRunningThread() const {
+  return describe(threads[current]) + " of block " +
+         spellIds(idsOf(block, sizes.grid));
 }
 
 Shaped GpuLaunch::workgroupBuffer(const void *key, Shaped view,
@@ -97,6 +103,7 @@ void GpuLaunch::start(Thread &thread) {
   Budget::spend(200);
   ++startedCount;
   thread.callDepth = 0;
+  thread.call = machine.call;
   thread.other = fiber(
       std::allocator_arg, ReusedStacks(), [this, &thread](fiber &&launch) {
         thread.other = std::move(launch);
@@ -105,8 +112,7 @@ void GpuLaunch::start(Thread &thread) {
           machine.memory.checkRepeatedWrites();
         } catch (Fault &fault) {
           fault.notes.push_back({machine.memory.sites.opAt(site),
-                                 "in " + describe(thread) + " of block " +
-                                     spellIds(idsOf(block, sizes.grid))});
+                                 "in " + describeRunningThread()});
           failure = failure ? failure : std::current_exception();
         } catch (...) {
           failure = failure ? failure : std::current_exception();
@@ -122,6 +128,7 @@ void GpuLaunch::resume(size_t number) {
   auto swapState = [&] {
     machine.memory.swapStack(thread.stack);
     std::swap(machine.callDepth, thread.callDepth);
+    std::swap(machine.call, thread.call);
   };
   swapState();
   thread.other = std::move(thread.other).resume();

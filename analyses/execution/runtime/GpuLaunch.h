@@ -69,6 +69,8 @@ public:
 
   std::int64_t blockNumber() const { return block; }
   std::int64_t threadNumber() const { return current; }
+  /// "thread (1, 0, 0) of block (0, 0, 0)"
+  std::string describeRunningThread() const;
   const Exchange &meet(const Meeting &meeting, Cell value);
   /// Gives the block's one buffer for a key. It is made as by
   /// `Memory::allocate`.

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "diagnostics/Agreement.h"
+#include "execution/runtime/KeptTensor.h"
 #include "execution/runtime/Memory.h"
 #include "execution/runtime/OpaqueState.h"
 #include "execution/runtime/Transcript.h"
 
 namespace slicewise::execution {
 
+struct CallState;
 class GpuLaunch;
+class Observer;
 class Program;
 
 /// Something that happened in a run, and that is no fault.
@@ -44,6 +47,10 @@ struct Machine {
   /// The launch whose thread is running, or null.
   GpuLaunch *launch = nullptr;
   unsigned callDepth = 0;
+  /// The innermost call of the running thread, or null.
+  const CallState *call = nullptr;
+  /// It is null unless the program has probes.
+  Observer *observer = nullptr;
   /// One bit for each RunNote.
   std::uint64_t notes = 0;
   /// The storage of the arguments or results that are on their way between a
@@ -57,6 +64,8 @@ struct Frame {
   /// A register only points to storage. Each live tensor and each allocation
   /// has a holder here, which counts as a reference.
   llvm::SmallVector<StorageRef, 8> holders;
+  /// In an observed run, this has the latest value of each tensor.
+  std::vector<KeptTensor> kept;
 };
 
 } // namespace slicewise::execution

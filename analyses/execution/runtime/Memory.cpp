@@ -1,6 +1,7 @@
 #include "execution/runtime/Memory.h"
 
 #include "execution/runtime/Copying.h"
+#include "execution/runtime/KeptTensor.h"
 #include "support/Invariant.h"
 #include "support/Limits.h"
 
@@ -289,7 +290,7 @@ void Memory::copy(const Shaped &source, const Shaped &target, Site site) {
   copyElements(source, target, site);
 }
 
-bool Memory::prepareUpdate(Storage &storage) {
+bool Memory::prepareUpdate(Storage &storage, bool isOwned) {
   if (storage.mayOverwriteLender && !storage.lender->storage->isFreed &&
       !storage.lender->storage->isReadOnly()) {
     storage.mayOverwriteLender = false;
@@ -297,7 +298,12 @@ bool Memory::prepareUpdate(Storage &storage) {
                                Cell::unwritten(storage.madeAt)),
                  *storage.lender, std::nullopt);
   }
-  return storage.UseCount() == 1 && !storage.lender && !storage.isReadOnly();
+  if (!isOwned || storage.UseCount() - storage.keptCount != 1 ||
+      storage.lender || storage.isReadOnly() ||
+      (storage.keptCount > 0 && KeptTensor::takeCopyOf(storage)))
+    return false;
+  ++storage.updateCount;
+  return true;
 }
 
 } // namespace slicewise::execution

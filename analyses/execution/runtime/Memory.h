@@ -49,8 +49,9 @@ public:
   /// Checks both sides, which must have one shape.
   void copy(const Shaped &source, const Shaped &target, Site site);
   /// Returns whether a tensor or a vector that is about to be updated can be
-  /// written in place, since nothing else has its storage.
-  static bool prepareUpdate(Storage &storage);
+  /// written in place. That needs the op to own its reference, and nothing else
+  /// to have the storage.
+  static bool prepareUpdate(Storage &storage, bool isOwned);
 
   /// Throws, with notes on where the buffer was made and freed.
   [[noreturn]] void failAt(const Storage &storage, FaultKind kind,

@@ -49,6 +49,13 @@ struct Shaped {
     storage->setBytes(byteOffsetOf(address), elementBytes(), cell);
   }
   Cell at(IndexSpan indices) const { return get(addressOf(indices)); }
+  /// Gives the element that has this position in row-major order.
+  Cell atPosition(std::int64_t position) const {
+    std::int64_t address = offset;
+    for (size_t dim = rank(); dim-- > 0; position /= sizes[dim])
+      address += position % sizes[dim] * strides[dim];
+    return get(address);
+  }
   /// Cuts the leading dimensions.
   Shaped slice(IndexSpan offsets, IndexSpan counts) const;
   /// What is left when the leading dimensions are fixed.

@@ -174,6 +174,10 @@ struct Storage : Planes, llvm::RefCountedBase<Storage> {
   /// overwrite it.
   std::unique_ptr<Shaped> lender;
   bool mayOverwriteLender = false;
+  /// How many of its references are those of a KeptTensor, and how often it was
+  /// updated in place in spite of them.
+  unsigned keptCount = 0;
+  std::uint64_t updateCount = 0;
   /// A value of unknown rank is passed as an empty storage that holds it here.
   std::unique_ptr<Shaped> unranked;
 

@@ -27,9 +27,12 @@ public:
 
   bool keepsValues() const { return !printer; }
 
-  void print(std::string_view text) {
+  static void payFor(std::string_view text) {
     Budget::spend(stepsPerPrint +
                   static_cast<std::int64_t>(text.size()) * stepsPerByte);
+  }
+  void print(std::string_view text) {
+    payFor(text);
     if (printer)
       printer(text);
     else

@@ -1,4 +1,5 @@
 #include "execution/translate/Decomposition.h"
+#include "execution/translate/ProbeEmitter.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -92,15 +93,14 @@ static void lowerAggregate(Operation *op) {
       });
 }
 
-OwningOpRef<func::FuncOp> decompose(func::FuncOp function,
-                                    TranslationNotes &notes) {
+OwningOpRef<func::FuncOp> decompose(func::FuncOp function, Program &program) {
   SmallVector<Operation *> aggregates;
   function.walk([&](Operation *op) {
-    notes.tosaCount += isTosa(op) ? 1 : 0;
+    program.tosaCount += isTosa(op) ? 1 : 0;
     if (isAggregate(op))
       aggregates.push_back(op);
   });
-  bool hasTosa = notes.tosaCount > 0;
+  bool hasTosa = program.tosaCount > 0;
   if (!hasTosa && aggregates.empty())
     return nullptr;
 
@@ -109,14 +109,16 @@ OwningOpRef<func::FuncOp> decompose(func::FuncOp function,
   // A pattern passes an op's location on to what replaces the op.
   for (auto [original, clone] : mapping.getOperationMap())
     clone->setLoc(OpaqueLoc::get<Operation *>(original, function.getContext()));
+  if (program.probes)
+    addMarkers(function, mapping, program);
   function.getContext()->loadDialect<scf::SCFDialect>();
   for (Operation *aggregate : aggregates) {
-    notes.remarks.insert(llvm::formatv("{0} is run as MLIR decomposes it",
-                                       aggregate->getName()));
+    program.remarks.insert(llvm::formatv("{0} is run as MLIR decomposes it",
+                                         aggregate->getName()));
     lowerAggregate(mapping.lookup(aggregate));
   }
   if (hasTosa) {
-    notes.remarks.insert("TOSA is run through MLIR's lowering to linalg");
+    program.remarks.insert("TOSA is run through MLIR's lowering to linalg");
     lowerTosa(*copy);
   }
   return copy;

@@ -8,7 +8,7 @@ namespace slicewise::execution {
 /// the Winograd transforms as far as it can, or null if it has none of these.
 /// Adds a remark for each lowering.
 mlir::OwningOpRef<mlir::func::FuncOp> decompose(mlir::func::FuncOp function,
-                                                TranslationNotes &notes);
+                                                Program &program);
 
 /// The op of `function` that an op of its copy goes back to.
 mlir::Operation *sourceOfDecomposed(mlir::Operation *op,

@@ -274,7 +274,7 @@ View ownCopyOf(Translator &in, const View &view, bool overwritesAll) {
   bool isOwned = in.isTemporary(view.holder);
   return keepOrCopy(in, view, isOwned ? view.holder : in.addTemporary(),
                     !overwritesAll, [isOwned](Storage &storage) {
-                      return Memory::prepareUpdate(storage) && isOwned;
+                      return Memory::prepareUpdate(storage, isOwned);
                     });
 }
 

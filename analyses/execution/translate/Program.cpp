@@ -17,6 +17,8 @@ Program::Program(FunctionOpInterface entry, Spelling spelling, Backend backend,
       allowsByteViews(needsCaller(entry)) {
   if (const auto *rules = std::get_if<WideRules>(&variant))
     wideRules = *rules;
+  if (std::holds_alternative<ForObserver>(variant))
+    probes.emplace();
   keepsExtras = wideRules.has_value();
   setEntry(entry, typing.entry);
 }
@@ -93,6 +95,8 @@ void Program::setEntry(FunctionOpInterface entry, FunctionType type) {
     parts.clear();
     originals.clear();
     functionValues.clear();
+    if (probes)
+      probes.emplace();
     setEntry(entry, type);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "execution/core/Core.h"
 #include "execution/runtime/WideFloat.h"
+#include "execution/translate/Probes.h"
 #include "execution/translate/Symbols.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -20,6 +21,8 @@ struct Spelling {
   std::function<std::string(mlir::Operation *)> ofStandIn;
   /// A hash of the text of all symbols that an op names, directly or not.
   std::function<std::uint64_t(mlir::Operation *)> hashOfSymbols;
+  /// Whether an op has a statement of its own, unlike an implicit terminator.
+  std::function<bool(mlir::Operation *)> isWritten;
 };
 
 /// The types that functions had before they were lowered.
@@ -40,9 +43,11 @@ struct Typing {
 };
 
 struct ForProof {};
+struct ForObserver {};
 /// How a program is translated: for plain runs, for wide runs (see
-/// WideFloat.h), or for a proof (see ForProof.h).
-using Variant = std::variant<std::monostate, WideRules, ForProof>;
+/// WideFloat.h), for a proof (see ForProof.h), or for an observer (see
+/// Probes.h).
+using Variant = std::variant<std::monostate, WideRules, ForProof, ForObserver>;
 
 /// What the translation of some functions has found.
 struct TranslationNotes {
@@ -114,6 +119,8 @@ public:
   Typing typing;
   std::optional<WideRules> wideRules;
   const bool isForProof;
+  /// Only a program for an observer has these.
+  std::optional<ProbeTable> probes;
   /// For a proof, the globals that it uses and that are not constants.
   std::map<std::string, mlir::Operation *> variableGlobals;
   /// These two cost time in every access, and so are set only where needed.

@@ -257,6 +257,8 @@ bool canRunOnLanes(Block &block) {
     auto isNoNumber = [](Type type) {
       return isShaped(type) || hasFields(type) || isPointer(type);
     };
+    if (isMarker(&op))
+      return true;
     if (!op.isRegistered() || llvm::any_of(op.getOperandTypes(), isNoNumber) ||
         llvm::any_of(op.getResultTypes(), isNoNumber))
       return false;

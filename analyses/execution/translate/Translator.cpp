@@ -11,6 +11,7 @@
 #include "parse/StandIns.h"
 #include "support/Limits.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -190,6 +191,7 @@ void Translator::define(Value value, View view) {
   view.element = Element(type);
   if (isSmallVector(type) && !view.isInRegisters())
     view = copyOf(*this, view, /*inRegisters=*/true);
+  probes.keep(value, view);
   // A memref needs no holder of its own, since that of its allocation is
   // overwritten only when no view of the allocation is live.
   if (view.isInRegisters() || isa<BaseMemRefType>(type) || value.use_empty()) {
@@ -315,6 +317,8 @@ void Translator::dispatch(Operation *op) {
 }
 
 void Translator::translateDeadWork(Operation *op, ArrayRef<Operation *> loops) {
+  // An observer must not see the placeholders below.
+  llvm::SaveAndRestore unobserved(probes.isOn, false);
   Reg isFirst = emit.truth(true);
   for (Operation *loop : loops)
     isFirst = isFirst & firstIterations.at(loop);
@@ -332,11 +336,16 @@ void Translator::translateOp(Operation *op) {
   llvm::SaveAndRestore inOp(emit.op, op);
   llvm::SaveAndRestore outer(temporaries, {});
   size_t lackCount = program.lacks.size();
-  if (SmallVector<Operation *> loops = loopsThatRepeatDeadWork(op);
-      loops.empty())
-    dispatch(op);
-  else
+  probes.beforeOp(op);
+  if (isMarker(op)) {
+    probes.translateMarker(op);
+  } else if (SmallVector<Operation *> loops = loopsThatRepeatDeadWork(op);
+             !loops.empty()) {
     translateDeadWork(op, loops);
+  } else {
+    dispatch(op);
+    probes.afterOp(op);
+  }
   // The translation goes on, so that all ops that cannot be run are named.
   if (program.lacks.size() > lackCount)
     for (Value result : op->getResults())
@@ -351,11 +360,14 @@ void Translator::translateOp(Operation *op) {
 void Translator::translateBlock(Block &block,
                                 function_ref<void(Operation *)> finish) {
   bool hasTerminator = !isa<scf::InParallelOp>(block.getParentOp());
+  probes.enterBlock(block);
   for (Operation &op : block)
     if (&op != &block.back() || !hasTerminator)
       translateOp(&op);
   llvm::SaveAndRestore inOp(emit.op, hasTerminator ? &block.back() : emit.op);
   llvm::SaveAndRestore outer(temporaries, {});
+  if (hasTerminator)
+    probes.beforeOp(emit.op);
   finish(emit.op);
 }
 
@@ -366,8 +378,12 @@ void Translator::translateRegion(Region &region,
 
 Scalars Translator::translateScalarRegion(Region &region,
                                           ArrayRef<Scalar> arguments) {
+  // The registers have several points at once, which no observer could tell
+  // apart.
+  llvm::SaveAndRestore unobserved(probes.isOn, false);
   for (auto [parameter, argument] : llvm::zip(region.getArguments(), arguments))
-    define(parameter, argument);
+    if (!argument.bits.isNull())
+      define(parameter, argument);
   Scalars yielded;
   translateRegion(region, [&](Operation *yield) {
     for (Value value : yield->getOperands())
@@ -387,7 +403,10 @@ void Translator::translateFunction(Operation *source) {
   Emitter::Label entry =
       emit.makeLabel(callWordsOf(ValueRange(parameters).getTypes()));
   emit.begin(entry);
+  probes.isOn = program.probes && (kind || isa<FunctionOpInterface>(source));
   receiveFromCall(*this, entry.parameters, parameters);
+  if (isa<gpu::LaunchOp>(source))
+    probes.addCaptured(source, parameters);
   dropTemporaries();
   StackScope scope(*this, source->getRegion(0));
   if (kind)

@@ -6,6 +6,7 @@
 
 #include "execution/translate/Fields.h"
 #include "execution/translate/LastUses.h"
+#include "execution/translate/ProbeEmitter.h"
 #include "execution/translate/Program.h"
 #include "execution/translate/TypeLayout.h"
 
@@ -25,12 +26,18 @@ public:
   /// code must end with a jump.
   void translateRegion(mlir::Region &region,
                        llvm::function_ref<void(mlir::Operation *)> leave);
-  /// The same for a region of one block that yields scalars.
+  /// The same for a region of one block that yields scalars. An argument that
+  /// nothing reads may be null.
   Scalars translateScalarRegion(mlir::Region &region,
                                 llvm::ArrayRef<Scalar> arguments);
 
   // The operands of the current op.
 
+  /// An argument that nothing reads may be left undefined.
+  bool isDefined(mlir::Value value) const {
+    return scalars.contains(value) || views.contains(value) ||
+           fieldLists.contains(value);
+  }
   Scalar scalar(mlir::Value value);
   /// A scalar is a view of rank 0.
   View view(mlir::Value value);
@@ -101,6 +108,7 @@ public:
 
   Program &program;
   Emitter emit;
+  ProbeEmitter probes{*this};
   /// Whether the function runs in the threads of a launch.
   const bool isInKernel;
   /// How many parallel loops that are watched for races are around the op.

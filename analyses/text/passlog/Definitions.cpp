@@ -19,6 +19,7 @@ struct NormalizedText {
   std::vector<SymbolUse> uses;
   std::vector<std::shared_ptr<const LongAlias>> aliases;
   std::vector<std::string> resources;
+  std::vector<std::shared_ptr<const InlinedAlias>> inlined;
 };
 
 class DefinitionNormalizer {
@@ -41,7 +42,11 @@ public:
                own,
                std::move(value.uses),
                {std::move(alias)},
-               std::move(value.resources)};
+               std::move(value.resources),
+               std::move(value.inlined)};
+    } else {
+      value.inlined = {std::make_shared<InlinedAlias>(
+          std::string(name), value.text, std::move(value.inlined))};
     }
     aliases[name] = std::move(value);
   }
@@ -70,6 +75,7 @@ public:
         llvm::append_range(result.uses, alias->second.uses);
         llvm::append_range(result.aliases, alias->second.aliases);
         llvm::append_range(result.resources, alias->second.resources);
+        llvm::append_range(result.inlined, alias->second.inlined);
         continue;
       }
       result.text += word;
@@ -91,6 +97,8 @@ public:
     }
     llvm::sort(result.uses);
     result.uses.erase(llvm::unique(result.uses), result.uses.end());
+    llvm::sort(result.inlined);
+    result.inlined.erase(llvm::unique(result.inlined), result.inlined.end());
     return result;
   }
 
@@ -214,7 +222,8 @@ static Definition definitionOf(const SyntaxTree &syntax,
                         .hash = llvm::xxh3_64bits(spelling.shape),
                         .uses = std::move(spelling.uses),
                         .aliases = std::move(spelling.aliases),
-                        .resources = std::move(spelling.resources)};
+                        .resources = std::move(spelling.resources),
+                        .inlinedAliases = std::move(spelling.inlined)};
   std::erase(definition.uses, SymbolUse{"", definition.name});
   for (const SymbolUse &use : definition.uses)
     if (use.name != definition.name)

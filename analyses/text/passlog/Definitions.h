@@ -29,6 +29,14 @@ struct LongAlias {
   std::vector<std::shared_ptr<const LongAlias>> needs;
 };
 
+/// An alias that has been replaced by its text.
+struct InlinedAlias {
+  std::string name;
+  std::string text;
+  /// The aliases that have been replaced in that text.
+  std::vector<std::shared_ptr<const InlinedAlias>> inner;
+};
+
 /// The attributes of a module that say how its data is laid out.
 struct DataLayout {
   /// The entries of an attribute dictionary, without its braces.
@@ -83,6 +91,7 @@ struct Definition {
   std::vector<std::string> resources;
   /// The layout of the nearest `module` around it that has one, or null.
   std::shared_ptr<const DataLayout> layout;
+  std::vector<std::shared_ptr<const InlinedAlias>> inlinedAliases;
 };
 
 /// The data of a `dense_resource`, which only the dump of a whole module has.

@@ -11,6 +11,7 @@
 #include "report/Reports.h"
 #include "support/Diff.h"
 #include "support/Plural.h"
+#include "text/passlog/Abbreviations.h"
 #include "text/passlog/Alignment.h"
 #include "workers/Limits.h"
 
@@ -34,6 +35,7 @@ static void writeLines(llvm::StringRef text, llvm::raw_ostream &out) {
 static void writeChange(const History::DumpChanges &step, bool isJson) {
   bool changesAny =
       llvm::any_of(step.changes, std::mem_fn(&FunctionChange::isChange));
+  Abbreviations aliases;
   auto textOf = [&](FunctionVersion FunctionChange::*side) {
     std::set<std::array<std::string_view, 3>> written;
     std::vector<const DumpedDefinition *> parts;
@@ -48,10 +50,14 @@ static void writeChange(const History::DumpChanges &step, bool isJson) {
                          each.gpuModule, each.name})
                 .second)
           parts.push_back(&part);
+    for (const DumpedDefinition *part : parts)
+      aliases.add(*part->definition);
     return joinDefinitions(parts);
   };
   std::string before = textOf(&FunctionChange::before);
   std::string after = withNamesOf(before, textOf(&FunctionChange::after));
+  before = aliases.apply(before);
+  after = aliases.apply(after);
   if (isJson)
     writeJson({{"version", 1}, {"before", before}, {"after", after}},
               llvm::outs());
@@ -88,12 +94,13 @@ static llvm::Error checkUsage(const BlameOptions &options) {
   return llvm::Error::success();
 }
 
-static llvm::Error checkReproducer(const BlameOptions &options, Inputs inputs) {
+static llvm::Error checkOutputs(const BlameOptions &options, Inputs inputs) {
   inputs.add(options.log);
   inputs.addCommand(options.command);
   inputs.addCommand(options.tool);
-  inputs.addCommand(options.lowering);
-  inputs.addCommand(options.arguments);
+  options.addInputs(inputs);
+  if (llvm::Error error = checkArrayOutput("--save", options.savePath, inputs))
+    return error;
   if (llvm::Error error =
           inputs.checkOutput("--reproducer", options.reproducer))
     return error;
@@ -180,7 +187,8 @@ private:
   bool isJson() const { return options.format == RunningOptions::Format::Json; }
 
   bool seeksPatterns() const {
-    return !options.command.empty() && !options.skipsPatterns;
+    return (!options.command.empty() || !options.tool.empty()) &&
+           !options.skipsPatterns;
   }
 
   void namePatterns(BlameResult &result) {
@@ -258,6 +266,15 @@ private:
       else
         llvm::errs() << "Wrote " << printable(options.reproducer) << ".\n";
     }
+    if (auto first = llvm::find_if(
+            result.functions,
+            [](const FunctionVerdict &verdict) {
+              return verdict.outcome == BlameStatus::Broken &&
+                     verdict.fault == FunctionVerdict::Fault::Difference;
+            });
+        first != result.functions.end())
+      if (llvm::Error error = saveArrays(options.savePath, first->saved))
+        return error;
     if (has(BlameStatus::Broken))
       return ExitFindings;
     return has(BlameStatus::Undecided) || !result.doubts.empty() ? ExitUndecided
@@ -295,7 +312,7 @@ llvm::Expected<ExitStatus> blamePass(const BlameOptions &options,
                                      Engine &engine, Inputs inputs) {
   if (llvm::Error error = checkUsage(options))
     return error;
-  if (llvm::Error error = checkReproducer(options, std::move(inputs)))
+  if (llvm::Error error = checkOutputs(options, std::move(inputs)))
     return error;
   llvm::Expected<RunSettings> runs = options.settings();
   if (!runs)
@@ -303,6 +320,7 @@ llvm::Expected<ExitStatus> blamePass(const BlameOptions &options,
   if (!runs->arguments.empty() && runs->function.empty())
     return llvm::createStringError(
         "the arguments are for one function; choose it with --function");
+  runs->explains = true;
   return BlameRun(options, *runs, engine).run();
 }
 

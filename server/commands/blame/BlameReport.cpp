@@ -47,6 +47,7 @@ static void writeFault(const BlameResult &result,
   writeLine("  first bad: ", describeStage(result, verdict.stage));
   if (verdict.fault == FunctionVerdict::Fault::Difference)
     writeLine("  input: ", document::describeInput(verdict.input));
+  writeWrongElements(verdict.wrong, llvm::outs());
   if (const std::optional<GuiltyRewrite> &rewrite = verdict.rewrite) {
     writeLine("  pattern: ",
               rewrite->pattern + (rewrite->excludesFolds
@@ -169,6 +170,7 @@ static Json toJson(const FunctionVerdict &verdict) {
   if (verdict.fault == FunctionVerdict::Fault::Difference) {
     json["input"] = inputAsJson(verdict.input);
     json["input"]["replays"] = verdict.replays;
+    addWrongValues(verdict.wrong, verdict.firstWrong, json);
   }
   return json;
 }

@@ -111,6 +111,9 @@ void presentDifference(const FunctionComparison &comparison,
   verdict.fault = FunctionVerdict::Fault::Difference;
   verdict.message = comparison.message;
   verdict.input = comparison.replay;
+  verdict.wrong = comparison.wrong;
+  verdict.firstWrong = comparison.firstWrong;
+  verdict.saved = comparison.saved;
   llvm::append_range(verdict.remarks, comparison.remarks);
   auto exhibit = [&](const FunctionVersion &version,
                      const std::vector<Note> &notes, bool isAfter) {

@@ -84,6 +84,9 @@ struct FunctionVerdict {
   std::vector<Evidence> evidence;
   std::vector<text::DiffLine> diff;
   api::Replay input;
+  WrongElements wrong;
+  FirstWrongValue firstWrong;
+  api::SavedArrays saved;
   /// The commands that repeat the runs, if the log can be read again.
   std::vector<std::string> replays;
   /// The text that the pass was given. It is empty unless

@@ -27,6 +27,7 @@ void VersionRuns::start(const ComparedVersions &versions) {
   own.leastInputs = 1;
   own.proofDivisor = limits::blameProofDivisor;
   own.wantsOnlyAgreement = versions.spansChanges;
+  own.explains &= !versions.spansChanges;
   own.function = versions.before->function().definition->name;
   auto makeRequest = [before = *versions.before, after = *versions.after,
                       first = versions.first, own] {
@@ -58,14 +59,7 @@ void VersionRuns::start(const ComparedVersions &versions) {
   Routing routing{Priority::Request, job, versions.after->fingerprint};
   if (!lowering)
     return engine.submit<CompareRequest>(makeRequest, finish, routing);
-  lowering->around(
-      makeRequest(),
-      [this, routing](CompareRequest runnable, Callback<CompareResult> take) {
-        engine.submit<CompareRequest>(
-            [runnable = std::move(runnable)] { return runnable; },
-            std::move(take), routing);
-      },
-      finish, routing);
+  lowering->submit(makeRequest(), finish, routing);
 }
 
 } // namespace slicewise::commands

@@ -40,6 +40,8 @@ static void writeText(const CompareResult &result, const CheckedFile &before,
     out << printable("@" + function.replay.function + ": " +
                      (isUndecided ? "undecided: " : "") + function.message)
         << "\n";
+    if (function.agreement == Agreement::Differs)
+      writeWrongElements(function.wrong, out);
     if (!function.proof.assumptions.empty())
       out << "  note: " << function.proof.describeAssumptions() << "\n";
     for (const std::string &remark : function.remarks)
@@ -102,8 +104,10 @@ static void writeAsJson(const CompareResult &result, const CheckedFile &before,
               sideOf(after, afterLines, function.after, function.afterNotes)}});
     addProofStatus(function.agreement == Agreement::Agrees, function.proof,
                    entry);
-    if (differs)
+    if (differs) {
       entry["input"] = inputAsJson(function.replay);
+      addWrongValues(function.wrong, function.firstWrong, entry);
+    }
   }
   writeJson({{"version", 1},
              {"functions", std::move(functions)},
@@ -134,13 +138,14 @@ static llvm::Expected<ExitStatus> statusOf(const CompareResult &result,
 }
 
 llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
-                                        Engine &engine) {
+                                        Engine &engine, Inputs inputs) {
   if (options.before == standardInputPath && options.after == standardInputPath)
     return llvm::createStringError(
         "only one of the files can be standard input");
   llvm::Expected<RunSettings> settings = options.settings();
   if (!settings)
     return settings.takeError();
+  settings->explains = true;
   CheckedFile before{options.before};
   CheckedFile after{options.after};
   CompareRequest request{.settings = *settings};
@@ -152,7 +157,11 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
       return source.takeError();
     file->text = std::move(source->text);
     *bytecode = source->bytecode;
+    inputs.add(file->path);
   }
+  options.addInputs(inputs);
+  if (llvm::Error error = checkArrayOutput("--save", options.savePath, inputs))
+    return error;
   request.content = before.text;
   request.after = after.text;
 
@@ -182,6 +191,11 @@ llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
         return lacksLowering(function);
       }))
     options.adviseToLower();
+  if (auto first = std::ranges::find(result->functions, Agreement::Differs,
+                                     &FunctionComparison::agreement);
+      first != result->functions.end())
+    if (llvm::Error error = saveArrays(options.savePath, first->saved))
+      return error;
   return statusOf(*result, options);
 }
 

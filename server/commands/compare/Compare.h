@@ -12,6 +12,6 @@ struct CompareOptions : RunningOptions {
 
 /// Runs `slicewise compare`.
 llvm::Expected<ExitStatus> compareFiles(const CompareOptions &options,
-                                        workers::Engine &engine);
+                                        workers::Engine &engine, Inputs inputs);
 
 } // namespace slicewise::commands

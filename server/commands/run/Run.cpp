@@ -1,5 +1,6 @@
 #include "commands/run/Run.h"
 
+#include "commands/run/Npz.h"
 #include "document/Lowering.h"
 #include "document/Replays.h"
 #include "report/Json.h"
@@ -9,6 +10,8 @@
 #include "workers/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
+
+#include <filesystem>
 
 namespace slicewise::commands {
 
@@ -46,6 +49,13 @@ static void writeText(const RunResult &result, const RunOptions &options,
   auto remark = [](const std::string &message) {
     llvm::errs() << "note: " << printable(message) << "\n";
   };
+  for (const UnexpectedOutput &output : result.unexpected) {
+    llvm::errs() << "error: " << printable(output.message) << "\n";
+    writeWrongElements(output.wrong, llvm::errs());
+  }
+  if (result.expectedCount > 0 && result.unexpected.empty())
+    remark(countOf(result.expectedCount, "output") +
+           (result.expectedCount == 1 ? " is" : " are") + " as expected");
   for (const ShownValue &buffer : result.buffers)
     remark(buffer.attribute.size() <= limits::maxPrintedBufferBytes
                ? buffer.name + " ends as " + buffer.attribute
@@ -57,7 +67,7 @@ static void writeText(const RunResult &result, const RunOptions &options,
              " unwritten or poison, shown as 0");
   for (const std::string &message : result.remarks)
     remark(message);
-  if (lacksLowering(result))
+  if (result.hasUnsupportedOp)
     options.adviseToLower();
   if (result.isGenerated)
     remark("with its generated arguments, this was: " +
@@ -83,27 +93,78 @@ static void writeAsJson(const RunResult &result, const RunOptions &options,
                         {"message", fault.message},
                         {"range", rangeOf(fault.span, lines)},
                         {"notes", notesOf(fault.notes, lines)}});
-  writeJson({{"version", 1},
-             {"function", result.replay.function},
-             {"outcome", result.outcomeName()},
-             {"arguments", result.replay.arguments},
-             {"seed", result.replay.seed},
-             {"output", result.output},
-             {"results", toJson(result.results)},
-             {"buffers", toJson(result.buffers)},
-             {"findings", std::move(findings)},
-             {"remarks", result.remarks}},
-            llvm::outs());
+  Json json{{"version", 1},
+            {"function", result.replay.function},
+            {"outcome", result.outcomeName()},
+            {"arguments", result.replay.arguments},
+            {"seed", result.replay.seed},
+            {"output", result.output},
+            {"results", toJson(result.results)},
+            {"buffers", toJson(result.buffers)},
+            {"findings", std::move(findings)},
+            {"remarks", result.remarks}};
+  if (result.expectedCount > 0) {
+    json["unexpected"] = Json::array();
+    for (const UnexpectedOutput &output : result.unexpected)
+      addWrongValues(
+          output.wrong, {},
+          json["unexpected"].emplace_back(Json{{"message", output.message}}));
+  }
+  writeJson(json, llvm::outs());
 }
 
-llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine) {
-  llvm::Expected<RunSettings> settings = options.settings();
-  if (!settings)
-    return settings.takeError();
+static bool haveSamePlace(const std::string &first, const std::string &second) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(first),
+                                           ignored) ==
+         std::filesystem::weakly_canonical(std::filesystem::absolute(second),
+                                           ignored);
+}
+
+static llvm::Expected<RunRequest> requestOf(const RunOptions &options,
+                                            Engine &engine, Inputs inputs) {
+  RunRequest request{.allowsOpaque = options.allowsOpaque,
+                     .findsLeaks = options.findsLeaks,
+                     .traces = options.traces,
+                     .savesInput = !options.inputSavePath.empty()};
+  if (llvm::Error error = options.settings().moveInto(request.settings))
+    return error;
+  // A value that goes into a file, or is held against one, is seldom worth
+  // reading in full.
+  if (request.settings.saves || !options.expected.empty())
+    request.mostShownElements = limits::maxElementsBesideFiles;
+  for (const std::string &word : options.expected) {
+    ExpectedFile &file = request.expected.emplace_back(
+        word.substr(word.starts_with('@') ? 1 : 0));
+    inputs.add(file.path);
+    if (llvm::Error error = readArrays(file.path).moveInto(file.arrays))
+      return error;
+  }
   llvm::Expected<ProgramSource> source =
       readProgram(options.path, options.disassembly(), engine);
   if (!source)
     return source.takeError();
+  request.content = std::move(source->text);
+  request.bytecode = source->bytecode;
+  inputs.add(options.path);
+  options.addInputs(inputs);
+  if (llvm::Error error = checkArrayOutput("--save", options.savePath, inputs))
+    return error;
+  if (llvm::Error error =
+          checkArrayOutput("--save-input", options.inputSavePath, inputs))
+    return error;
+  if (request.savesInput && request.settings.saves &&
+      haveSamePlace(options.savePath, options.inputSavePath))
+    return llvm::createStringError("--save and --save-input need two files");
+  return request;
+}
+
+llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine,
+                                   Inputs inputs) {
+  llvm::Expected<RunRequest> request =
+      requestOf(options, engine, std::move(inputs));
+  if (!request)
+    return request.takeError();
 
   bool isJson = options.format == RunningOptions::Format::Json;
   ProgressLine progress;
@@ -126,15 +187,10 @@ llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine) {
       progress.show(part.progress, "of the budget");
   };
   Lowering lowering(engine, options.lowering);
-  lowering.around(
-      RunRequest{source->text, *settings, RunRequest::noCursor,
-                 options.allowsOpaque, options.findsLeaks, source->bytecode},
-      [&](RunRequest request, Callback<RunResult> finish) {
-        engine.submit<RunRequest>(
-            [request = std::move(request)] { return request; },
-            std::move(finish), {.takePart = takePart});
-      },
-      [&](Outcome<RunResult> outcome) { result = std::move(outcome); });
+  lowering.submit(
+      *request,
+      [&](Outcome<RunResult> outcome) { result = std::move(outcome); },
+      {.takePart = takePart});
   engine.waitUntilIdle();
   progress.clear();
   if (!result)
@@ -143,9 +199,21 @@ llvm::Expected<ExitStatus> runFile(const RunOptions &options, Engine &engine) {
   take(result->output);
   result->output = std::move(output);
   if (isJson)
-    writeAsJson(*result, options, source->text);
+    writeAsJson(*result, options, request->content);
   else
-    writeText(*result, options, source->text, endsLine);
+    writeText(*result, options, request->content, endsLine);
+  llvm::outs().flush();
+  bool hasStarted = result->outcome != RunResult::RunStatus::NotRun ||
+                    !result->inputs.arrays.empty();
+  if (llvm::Error error =
+          saveArrays(hasStarted ? options.inputSavePath : "", result->inputs))
+    return error;
+  if (llvm::Error error = saveArrays(
+          result->outcome == RunResult::RunStatus::Done ? options.savePath : "",
+          result->outputs))
+    return error;
+  if (!result->unexpected.empty())
+    return ExitFindings;
   static constexpr ExitStatus statuses[] = {ExitClean, ExitFindings,
                                             ExitFailure};
   return statuses[static_cast<size_t>(result->outcome)];

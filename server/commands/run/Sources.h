@@ -1,5 +1,6 @@
 #pragma once
 
+#include "commands/check/Inputs.h"
 #include "workers/Engine.h"
 
 namespace slicewise::commands {
@@ -11,6 +12,9 @@ struct RunningOptions {
   /// Converts the options for a worker, and reads the files that the arguments
   /// name.
   llvm::Expected<api::RunSettings> settings() const;
+
+  /// Adds the files that these options name.
+  void addInputs(Inputs &inputs) const;
 
   /// The lowering gets text, so that must have the weights of bytecode.
   parse::Disassembly disassembly() const {
@@ -34,12 +38,23 @@ struct RunningOptions {
   Backend backend = Backend::Automatic;
   /// The command of `--lower`, or empty.
   std::string lowering;
+  /// The .npz file of `--save`, or empty.
+  std::string savePath;
+  bool widens = false;
 };
+
+/// Fails if `flag` would write its arrays over an input, or over any file that
+/// holds something else than arrays.
+llvm::Error checkArrayOutput(llvm::StringRef flag, const std::string &path,
+                             const Inputs &inputs);
+/// Writes the arrays unless the path is empty, and says so on standard error.
+llvm::Error saveArrays(const std::string &path, const api::SavedArrays &saved);
 
 struct ProgramSource {
   std::string text;
   /// The content of the file if `text` leaves out its weights, or else empty.
   api::SharedBytes bytecode;
+  bool isDisassembled = false;
 };
 
 /// Reads the text of a file, and disassembles it if it is bytecode.

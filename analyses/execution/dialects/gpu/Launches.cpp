@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -219,8 +220,13 @@ static void defineAttributions(Kernel kernel, Translator &in) {
 
 static void enterLaunchBody(Operation *op, Translator &in) {
   auto launch = cast<gpu::LaunchOp>(op);
-  for (Value constant : capturedBy(op, /*wantsConstants=*/true))
-    in.translateOp(constant.getDefiningOp());
+  for (Value constant : capturedBy(op, /*wantsConstants=*/true)) {
+    {
+      llvm::SaveAndRestore noStatement(in.probes.isOn, false);
+      in.translateOp(constant.getDefiningOp());
+    }
+    in.probes.addCaptured(op, constant);
+  }
   for (auto [fact, values] :
        {std::pair(ThreadFact::BlockId, launch.getBlockIds()),
         std::pair(ThreadFact::ThreadId, launch.getThreadIds()),

@@ -51,11 +51,10 @@ StoppedRun::StoppedRun(const RunnableText::Function &function,
       Operation *loop = program.originalOf(iteration.op);
       if (!loop->isProperAncestor(op))
         continue;
-      add(" " + iteration.message);
+      add(", " + iteration.brief);
       op = loop;
     }
-    add(threadCalls == 1 ? " in " + machine.launch->describeRunningThread()
-                         : "");
+    add(threadCalls == 1 ? ", " + machine.launch->describeRunningThread() : "");
   }
 }
 

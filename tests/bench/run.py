@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.dont_write_bytecode = True
 sys.path.append(str(ROOT / "tests/tools"))
 
+import debugging  # noqa: E402
 import editing  # noqa: E402
 import growth  # noqa: E402
 import layers  # noqa: E402
@@ -49,7 +50,7 @@ def batch(folder: Path | None) -> None:
 
 
 def main() -> None:
-    everything = [*TEXTS, "batch", "growth", "soak", "run", "blame", "layers"]
+    everything = [*TEXTS, "batch", "growth", "soak", "run", "blame", "layers", "debug"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     parser.add_argument("--scale", type=int, default=1, help="multiplies the size of the edited texts and of the log")
@@ -58,6 +59,7 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([str(ROOT / "build/bin"), os.environ["PATH"], "/usr/lib/llvm-22/bin"])
     others: dict[str, Callable[[], None]] = {
         "batch": lambda: batch(options.folder), "growth": growth.measure, "soak": editing.soak, "run": running.measure,
+        "debug": debugging.measure,
         "blame": lambda: pipelines.measure(options.scale), "layers": layers.measure}
     for name in options.only:
         editing.compare(name, TEXTS[name](options.scale)) if name in TEXTS else others[name]()

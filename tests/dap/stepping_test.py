@@ -70,7 +70,7 @@ class SteppingTest(DebuggerTest):
     def test_steps_over_into_and_out(self):
         debugger = self.debug(PROGRAM, stops="entry", args=ARGUMENTS)
         self.assertEqual(debugger.lines("next", "next", "next", "stepIn", "stepIn"), [7, 8, 9, 10, 2])
-        self.assertEqual(debugger.stack(), [("@twice", 2), ("@main in the iteration with %i = 0", 10), ("@main", 9)])
+        self.assertEqual(debugger.stack(), [("@twice", 2), ("@main, %i = 0", 10), ("@main", 9)])
         self.assertEqual(debugger.lines("stepOut", "next", "next", "stepOut", "next"), [11, 10, 11, 13, 14])
         self.assertEqual(debugger.values("%sum"), ["1024"])
         self.assertEqual(debugger.lines("stepIn", "next", "next", "next"), [16, 17, 16, 17])
@@ -115,8 +115,8 @@ class SteppingTest(DebuggerTest):
 
     def test_stops_at_a_fault_in_compiled_code(self):
         debugger = self.debug(NEST.replace("0 to 3000 {", "2900 to 3001 {"), stops="exception", args=ZEROS)
-        self.assertEqual(debugger.stack(), [("@main in the iteration with %j = 0", 5),
-                                            ("@main in the iteration with %i = 3000", 4), ("@main", 2)])
+        self.assertEqual(debugger.stack(), [("@main, %j = 0", 5),
+                                            ("@main, %i = 3000", 4), ("@main", 2)])
         self.assertEqual(debugger.values("%base"), ["3000"])
         self.assertEqual(debugger.ask("exceptionInfo", threadId=1)["exceptionId"], "access-out-of-bounds")
         self.assertEqual(debugger.go(), "exit 1")
@@ -148,7 +148,7 @@ class SteppingTest(DebuggerTest):
     def test_a_step_stays_in_its_gpu_thread(self):
         debugger = self.debug(KERNEL, {"line": 8, "condition": "thread.x == 2 && %bx == 1"},
                               args=["dense<0> : tensor<2x4xindex>"])
-        self.assertEqual(debugger.stack(), [("@main in thread (2, 0, 0) of block (1, 0, 0)", 8), ("@main", 5)])
+        self.assertEqual(debugger.stack(), [("@main, thread (2, 0, 0) of block (1, 0, 0)", 8), ("@main", 5)])
         self.assertEqual(debugger.values("%own", "%c4", "%m[1]"), ["6", "4", "[4, 5, 0, 0]"])
         self.assertEqual(debugger.lines("next", "next"), [9, 10])
         self.assertEqual(debugger.values("thread.x", "%m[1]"), ["2", "[4, 5, 6, 7]"])

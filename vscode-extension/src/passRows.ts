@@ -35,6 +35,8 @@ export function itemOf(blame: Blame, stage: Stage): vscode.TreeItem {
     [blame.stages.indexOf(stage), ...subject, passOf(stage)].join(" "),
     factsOf(blame, stage).length > 0 ? vscode.TreeItemCollapsibleState.Expanded : undefined,
   );
+  // VS Code would otherwise keep a row closed that had the same label and nothing under it.
+  item.id = `${blame.stages.indexOf(stage)} ${stage.state}`;
   item.description = label;
   item.iconPath = icon;
   item.contextValue = "stage";

@@ -62,8 +62,10 @@ static void translate(scf::WhileOp op, Translator &in) {
     Reg number = header.parameters.back();
     Emitter::Iteration iteration(
         emit, number, [op](const Machine &, IndexSpan number) -> FaultNote {
-          return {op,
-                  llvm::formatv("in iteration {0}, counted from 0", number[0])};
+          std::string brief = "iteration " + std::to_string(number[0]);
+          return {.op = op,
+                  .message = "in " + brief + ", counted from 0",
+                  .brief = brief};
         });
     before.receive(header.parameters, op.getBeforeArguments());
     Value condition = op.getConditionOp().getCondition();

@@ -48,6 +48,8 @@ struct FaultNote {
   std::string message;
   /// This is copied to `Note::onlyPoints`.
   bool onlyPoints = false;
+  /// The note on an iteration has this short form too, such as "%i = 8".
+  std::string brief;
 };
 
 /// A number that was not the one needed, which tells a search what to change.

@@ -329,9 +329,14 @@ Emitter::Iteration noteIteration(Translator &in, RegSpan values,
               if (std::string name = machine.program.nameOf(variable);
                   !name.empty())
                 parts.push_back(name + " = " + std::to_string(value));
-            if (parts.size() < values.size())
-              return {loop, "in the iteration " + spellIndices(values)};
-            return {loop, "in the iteration with " + llvm::join(parts, ", ")};
+            bool isNamed = parts.size() == values.size();
+            std::string brief =
+                isNamed ? llvm::join(parts, ", ") : spellIndices(values);
+            return {.op = loop,
+                    .message = (isNamed ? "in the iteration with "
+                                        : "in the iteration ") +
+                               brief,
+                    .brief = brief};
           }};
 }
 

@@ -209,6 +209,10 @@ test("previews canonicalization of a function and of a file", async ({ ui }) => 
   await expect(after).toContainText("// Step 1, line 103: ExtractSliceOpCastFolder");
   await expect(after.getByText(/replace.tensor.extract_slice/)).toBeInViewport({ ratio: 1 });
   await expect(after).toContainText("return %y");
+  const colourOf = (selector: string) => `getComputedStyle(document.querySelector("${selector}")).color`;
+  expect(await ui.page.evaluate(colourOf(".editor.modified .view-line [class*=TextEditorDecorationType]"))).toBe(
+    await ui.page.evaluate(colourOf(".editor.modified .view-line")),
+  );
   await expect(after.locator(".line-insert").first()).toBeVisible();
   await ui.photograph("preview");
 
@@ -405,6 +409,7 @@ test("opens a log as a tree of passes, and finds the guilty one", async ({ ui })
 
   await ui.run("slicewise: Find the Pass That Broke It");
   await expect(rows.filter({ hasText: "guilty" })).toContainText("canonicalize");
+  await expect(rows.filter({ hasText: "no pattern" })).toContainText("the setting slicewise.passes.tool");
   await expect(ui.page.locator(".tab.active")).toContainText("After Canonicalizer");
   await expect(ui.editor.locator(".editor.original")).toContainText("vector.transfer_write");
   await expect(ui.notification("Looking for the pass")).toBeHidden();
@@ -413,14 +418,14 @@ test("opens a log as a tree of passes, and finds the guilty one", async ({ ui })
 
 test("judges the open log, and shows no answer for an older one", async ({ ui, server }) => {
   const view = ui.page.locator(".part.sidebar");
-  const rows = view.getByRole("treeitem");
+  const rows = view.getByRole("treeitem", { level: 1 });
   await ui.open("rewritten.log");
   await ui.run("slicewise: Open as Pass Dump");
   await expect(rows).toContainText(["start", "early"]);
 
   await ui.open("two.log");
   await ui.run("slicewise: Find the Pass That Broke It");
-  await expect(rows).toHaveText([/start/, /first.*guilty @f0$/, /second.*guilty @f1$/]);
+  await expect(rows).toHaveText([/start/, /@f0 first.*guilty$/, /@f1 second.*guilty$/]);
   await expect(view).toContainText(/@f0 is broken by stage 1 \(first\).*@f1 is broken by stage 2 \(second\)/);
   await expect(view).toContainText("The log does not have the input of its first pass, start.");
   await expect(ui.page.locator(".tab.active")).toContainText("After Pass (first)");
@@ -464,4 +469,35 @@ test("writes CHECK lines, and shows a failed one beside the output", async ({ ui
   const rows = ui.page.locator(".test-explorer .monaco-list-row");
   await expect(rows.filter({ hasText: "stale.mlir" })).toHaveAttribute("aria-label", /Failed/);
   await ui.photograph("lit");
+});
+
+test("shows the line that came between, names a setting, and forgets the tests of a folder that is gone", async ({
+  ui,
+  server,
+}) => {
+  const rows = ui.page.locator(".test-explorer .monaco-list-row");
+  const runButton = ui.editor.locator(".testing-run-glyph");
+  fs.rmSync(path.join(server.workspace, "build"), { recursive: true });
+  server.write(
+    "more/next.mlir",
+    `// RUN: mlir-opt %s | FileCheck %s\n// CHECK: func.func\n// CHECK-NEXT: return\n${sums.split("\n\n")[0] ?? ""}`,
+  );
+  server.write("more/tool.mlir", "// RUN: absent-opt %s\n");
+  await ui.open("next.mlir");
+  await runButton.click();
+  await ui.editor.locator(".test-error-content-widget .inner").click();
+  await expect(ui.editor.locator(".test-output-peek .editor.modified")).toContainText("arith.addi");
+  await ui.open("tool.mlir");
+  await runButton.click();
+  await expect(
+    ui.notification("the setting slicewise.lit.toolPaths").getByRole("button", { name: "Open Settings" }),
+  ).toBeVisible();
+
+  await ui.run("View: Close All Editors");
+  await expect(rows.filter({ hasText: /^more/ })).toBeVisible();
+  fs.renameSync(path.join(server.workspace, "more"), path.join(server.workspace, "moved"));
+  await expect(rows.filter({ hasText: /^moved/ })).toBeVisible();
+  await expect(rows.filter({ hasText: /^more/ })).toHaveCount(0);
+  fs.rmSync(path.join(server.workspace, "moved"), { recursive: true });
+  await expect(rows.filter({ hasText: /^moved/ })).toHaveCount(0);
 });

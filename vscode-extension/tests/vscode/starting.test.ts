@@ -41,7 +41,7 @@ const test = sharedWindow(async (server) => {
 test("says that there is no server, and leads to the setting", async ({ ui }) => {
   await ui.open("undefined.mlir");
   await expect(ui.statusItem.locator(".codicon-error")).toBeVisible();
-  await ui.notification("The slicewise server was not found").getByRole("button", { name: "Open Settings" }).click();
+  await ui.notification("The slicewise server was not found").getByText("Open Settings").click();
   await expect(ui.page.locator('.settings-editor [data-key="slicewise.server.path"]')).toBeVisible();
 });
 
@@ -50,7 +50,11 @@ test("names a setting that is wrong, as text", async ({ ui, server }) => {
   server.setWorkspaceSettings({ "slicewise.server.path": "/[click](command:slicewise.showLog)" });
   const complaint = ui.notification(/command:slicewise.showLog\), which is not an executable file/);
   await expect(complaint).toBeVisible();
-  await expect(complaint.locator(".notification-list-item-message a")).toHaveCount(0);
+  await expect(complaint.locator(".notification-list-item-message a")).toHaveText([
+    "Open Settings",
+    "Restart",
+    "Show Log",
+  ]);
 
   server.setWorkspaceSettings({ "slicewise.dialects.plugins": "toy.so" });
   await expect(ui.notification('slicewise.dialects.plugins must be a list of strings, not "toy.so"')).toBeVisible();
@@ -80,6 +84,7 @@ test("finds a name on PATH, and slicewise beside slicewise-lsp", async ({ ui, se
   fs.symlinkSync(`${slicewise}-lsp`, path.join(server.binFolder, "slicewise-lsp"));
   server.setWorkspaceSettings({ "slicewise.server.path": "slicewise-lsp" });
   await expect(ui.statusItem).toHaveAttribute("aria-label", /Running .*\/bin\/slicewise$/);
+  await expect(ui.page.locator(".notification-toast")).toHaveCount(0);
   await expect(ui.errors).toHaveCount(1);
 });
 
@@ -130,7 +135,7 @@ test("tells of a server that died, and restarts it", async ({ ui, server }) => {
 
   process.kill(Number(server.read(`${wrapper}.pid`)), "SIGKILL");
   await expect(ui.errors).toHaveCount(0);
-  await ui.notification("server stopped: it got SIGKILL").getByRole("button", { name: "Restart" }).click();
+  await ui.notification("server stopped: it got SIGKILL").getByText("Restart", { exact: true }).click();
   await expect(ui.errors).toHaveCount(1);
 
   await ui.openLog();

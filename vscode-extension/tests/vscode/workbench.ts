@@ -107,6 +107,29 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Chooses an entry in the menu of a file at the top of the workspace. */
+  async chooseInExplorer(file: string, entry: string): Promise<void> {
+    await this.run("View: Show Explorer");
+    const item = this.page.getByRole("menuitem", { name: entry });
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.run("Collapse Folders in Explorer");
+      await this.page
+        .locator(".explorer-folders-view")
+        .getByRole("treeitem", { name: file })
+        .click({ button: "right", ...attempt });
+      await item.hover(attempt);
+    }).toPass(attempts);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async clickLens(title: string): Promise<void> {
+    await this.editor
+      .locator(".codelens-decoration a", { hasText: new RegExp(`^${title}$`) })
+      .first()
+      .click();
+  }
+
   async openLog(): Promise<void> {
     await expect(async () => {
       await this.statusItem.click(attempt);

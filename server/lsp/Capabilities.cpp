@@ -42,7 +42,7 @@ json::Value capabilitiesFor(const InitializeParams &client) {
     capabilities["executeCommandProvider"] =
         json::Object{{"commands", json::Array{applyEditCommand}}};
   }
-  if (client.wantsRunLenses)
+  if (client.wantsRunLenses || client.wantsDebugLenses)
     capabilities["codeLensProvider"] = json::Object();
   if (client.pullsDiagnostics)
     capabilities["diagnosticProvider"] = json::Object{

@@ -142,6 +142,7 @@ bool fromJSON(const json::Value &value, InitializeParams &params,
   };
   params.wantsImages = params.prefersMarkdown && wants("svgHover");
   params.wantsRunLenses = wants("runLens");
+  params.wantsDebugLenses = wants("debugLens");
   auto addFolder = [&](const json::Value *uri) {
     if (uri && uri->getAsString())
       params.folderUris.emplace_back(uri->getAsString().value_or(""));

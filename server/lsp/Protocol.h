@@ -43,8 +43,9 @@ struct InitializeParams {
   bool prefersMarkdown = false;
   /// This is set by the initialization option `svgHover`.
   bool wantsImages = false;
-  /// This is set by the initialization option `runLens`.
+  /// These are set by the initialization options `runLens` and `debugLens`.
   bool wantsRunLenses = false;
+  bool wantsDebugLenses = false;
   bool supportsWatching = false;
   bool supportsProgress = false;
   std::vector<std::string> tokenTypes;

@@ -25,15 +25,18 @@ json::Value runLensesOf(OpenFile &file, const PlaceParams &) {
         !runsAsFunction(syntax.opName(statement)))
       continue;
     Span name = syntax.tokens.span(statement.name);
-    for (auto [title, command] :
-         {std::pair("Run Function", "slicewise.runFunction"),
-          std::pair("Debug", "slicewise.debugFunction")})
+    auto add = [&](const char *title, const char *command) {
       lenses.push_back(json::Object{
           {"range", file.rangeOf(name)},
           {"command",
            json::Object{{"title", title},
                         {"command", command},
                         {"arguments", json::Array{file.locationOf(name)}}}}});
+    };
+    if (file.client.wantsRunLenses)
+      add("Run Function", "slicewise.runFunction");
+    if (file.client.wantsDebugLenses)
+      add("Debug", "slicewise.debugFunction");
   }
   return lenses;
 }

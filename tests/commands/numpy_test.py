@@ -146,5 +146,14 @@ class NumPyTest(ProjectTest):
             "line 2: %i = 1", "line 3: %n = 1", "line 6: %m = [unwritten, unwritten]", "line 7: %one = 1",
             "line 8: %m = [1, 1]", "0, 1, "])
 
+    def test_trace_leaves_out_a_cast_that_is_only_cast_back(self):
+        for kind in "vector<2x2xi1>", "tensor<2x2xi1>", "memref<2xi1>":
+            done = self.run_on(f"""func.func @main(%n: i32) -> i32 {{
+                  %there = builtin.unrealized_conversion_cast %n : i32 to {kind}
+                  %back = builtin.unrealized_conversion_cast %there : {kind} to i32
+                  return %back : i32
+                }}""", "--trace", "--arg=3")
+            self.assertEqual(done.stdout, "line 1: %n = 3\nline 3: %back = 3\n3 : i32\n")
+
 
 unittest.main()

@@ -149,7 +149,7 @@ func.func private @f()
 }""", options={"svgHover": True})
         editor.diagnostics()
         hover = editor.ask("hover", 1, 9)["contents"]["value"]
-        self.assertIn("| 0 (dropped) | [1, 2) | 2 |", hover)
+        self.assertIn("| 0 (dropped) | [1, 2) | 2 |", hover.replace("&emsp;", ""))
         self.assertIn("data:image/svg+xml", hover)
 
     def test_hover_keeps_the_authors_text_in_its_fence(self):

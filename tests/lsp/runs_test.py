@@ -46,6 +46,10 @@ class RunsTest(unittest.TestCase):
         self.addCleanup(plain.close)
         self.assertIn("codeLensProvider", self.editor.capabilities)
         self.assertNotIn("codeLensProvider", plain.capabilities)
+        debugging = Editor(options={"debugLens": True})
+        self.addCleanup(debugging.close)
+        debugging.open("func.func @f() {\n  return\n}\n")
+        self.assertEqual([lens["command"]["command"] for lens in debugging.ask("codeLens")], ["slicewise.debugFunction"])
 
     def test_results_and_faults(self):
         run = self.answer("runFunction", position={"line": 3, "character": 0}, arguments=[DATA, "2"])

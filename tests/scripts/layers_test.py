@@ -18,8 +18,8 @@ ROOT = Path(sys.argv.pop())
 # the system's, as are the wrappers of C's headers that also declare POSIX functions.
 SYSTEM_INCLUDE = re.compile(
     r'^\s*#\s*include\s*<(csignal|ctime|\w+\.h|(?:sys|linux|asm|net|netinet|arpa|bits)/[\w/.]+)>', re.MULTILINE)
-# fnmatch only compares two strings, and makes no system call.
-ALLOWED_INCLUDES = {("server/config/Configuration.cpp", "fnmatch.h")}
+# fnmatch only compares two strings, and makes no system call. libzip is a library without a folder of its own.
+ALLOWED_INCLUDES = {("server/config/Configuration.cpp", "fnmatch.h"), ("server/commands/run/Npz.cpp", "zip.h")}
 
 
 def finds(layer, header):

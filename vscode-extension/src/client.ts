@@ -15,7 +15,7 @@ export class Client extends lsp.LanguageClient {
     super("slicewise", "slicewise", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
       documentSelector: servedDocuments,
       outputChannel: log,
-      initializationOptions: { svgHover: true, runLens: true, ...rules },
+      initializationOptions: { svgHover: true, runLens: true, debugLens: true, ...rules },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue }),

@@ -300,6 +300,7 @@ View placeholderOf(Translator &in, Type type) {
 }
 
 void definePlaceholder(Translator &in, Value value) {
+  in.probes.hide(value);
   Views fields;
   for (Type field : fieldTypesOf(value.getType()))
     fields.push_back(placeholderOf(in, field));

@@ -103,7 +103,8 @@ void ProbeEmitter::add(Probe probe, ValueRange own) {
   ProbeTable &table = *in.program.probes;
   Regs visible;
   for (auto [value, stand] : llvm::zip(probe.values, own)) {
-    if (!in.isDefined(stand) || table.placeOf(in.emit.function, value))
+    if (!in.isDefined(stand) || hidden.contains(stand) ||
+        table.placeOf(in.emit.function, value))
       continue;
     ValuePlace place;
     for (const Field &field : in.fields(stand))
@@ -163,7 +164,8 @@ void ProbeEmitter::translateMarker(Operation *marker) {
 }
 
 void ProbeEmitter::keep(Value tensor, const View &view) {
-  if (!isOn || view.isInRegisters() || isa<BaseMemRefType>(tensor.getType()))
+  if (!isOn || view.isInRegisters() || hidden.contains(tensor) ||
+      isa<BaseMemRefType>(tensor.getType()))
     return;
   unsigned entry =
       keptEntries.try_emplace(tensor, keptEntries.size()).first->second;

@@ -23,6 +23,8 @@ public:
   void translateMarker(mlir::Operation *marker);
   /// Must come while something holds the storage of a new tensor.
   void keep(mlir::Value tensor, const View &view);
+  /// Must come before the definition of a value that holds nothing to read.
+  void hide(mlir::Value placeholder) { hidden.insert(placeholder); }
   void defineLoopIndices(RegSpan indices);
   /// Gives whether the current op has to run its iterations one by one.
   Reg wantsBody(RegSpan ranges);
@@ -37,6 +39,7 @@ private:
 
   Translator &in;
   llvm::DenseMap<mlir::Value, unsigned> keptEntries;
+  llvm::DenseSet<mlir::Value> hidden;
 };
 
 /// Puts a marker for each probe into the copy of a function that is about to be

@@ -76,11 +76,19 @@ struct Analyzer::State {
   CheckResult answer(const CheckRequest &request, const WorkerContext &bench) {
     const Unit &unit = request.unit;
     bool isForEditor = request.detail == Detail::Coverage;
-    RuleRunner runner(read(unit), request,
+    const ParsedUnit &parsed = read(unit);
+    auto isInFocus = [&](mlir::Operation *op) {
+      return request.focus.empty() ||
+             llvm::any_of(request.focus, [&](Span span) {
+               return parsed.map().headSpan(op).touches(span);
+             });
+    };
+    RuleRunner runner(parsed, request,
                       {.rules = request.rules,
+                       .focus = isInFocus,
                        .edits = !isForEditor,
                        .solver = request.detail == Detail::ProvedEdits,
-                       .coverage = isForEditor && !unit.isAbridged},
+                       .coverage = isForEditor},
                       bench);
     CheckResult result = runner.check();
     if (isForEditor && (unit.isAbridged || unit.isLong()))

@@ -65,8 +65,7 @@ enum class Detail : std::uint8_t {
   /// A report needs the edits of every fix.
   Edits,
   /// A report that hands the edits on also needs to know for sure which are
-  /// safe,
-  /// and so has Z3 prove what it can.
+  /// safe, and so has Z3 prove what it can.
   ProvedEdits,
 };
 
@@ -75,6 +74,9 @@ struct CheckRequest : Analysis {
   Detail detail = Detail::Coverage;
   /// Whether another unit names this one's function.
   bool wantsSummary = false;
+  /// If there are any, only the statements that touch one of these get hints
+  /// and ranges.
+  std::vector<Span> focus;
 };
 
 /// Asks for the findings of the statements that touch the cursor, with their

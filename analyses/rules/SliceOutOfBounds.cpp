@@ -113,7 +113,7 @@ proveAndRecord(const Footprint &footprint, const Facts &facts, Sink &sink) {
     if (proof.unknown)
       verdict.cause = facts.map.definitionSpan(proof.unknown);
   }
-  if (sink.ruleOptions.coverage)
+  if (sink.ruleOptions.coverage && sink.isInFocus(footprint.op))
     verdict.dimensions = coverageOf(footprint, proof.verdict, facts.model);
   return {std::move(proof), access};
 }
@@ -131,7 +131,7 @@ static void checkSlice(const Slice &slice, const Facts &facts, Sink &sink) {
     return;
   Footprint footprint = Footprint::of(slice, facts.model);
   auto [proof, access] = proveAndRecord(footprint, facts, sink);
-  if (sink.ruleOptions.coverage)
+  if (sink.ruleOptions.coverage && sink.isInFocus(slice.op))
     if (std::optional<llvm::SmallBitVector> dropped = slice.droppedDims())
       for (unsigned dim : dropped->set_bits())
         sink.verdicts.back().dimensions[dim].isDropped = true;

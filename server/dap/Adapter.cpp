@@ -84,7 +84,7 @@ private:
     if (!session || waiting.empty() || std::exchange(isAwaitingResponse, true))
       return;
     std::string text = serialize(waiting.front());
-    session->socket().startSending(text);
+    session->socket().startSending(text, /*isBatch=*/false);
   }
 
   void takeFromSession() {

@@ -76,7 +76,8 @@ public:
   /// whole chunk counts as one more.
   size_t unitsBelow(Depth depth);
   /// Returns the verdicts on the slice ops at `place`. Only units that have
-  /// reached `Depth::Proofs` have any.
+  /// reached `Depth::Proofs` have any, and the edited statements of a long
+  /// function.
   std::vector<SliceVerdict> verdictsAt(Span place);
   /// Runs `done` once the result of `verdictsAt(place)` is complete.
   void awaitVerdicts(Span place, api::Callback<std::monostate> done);

@@ -28,6 +28,8 @@ std::vector<SliceVerdict> Document::verdictsAt(Span place) {
   std::vector<SliceVerdict> found;
   for (size_t unit : unitsAt(place)) {
     const auto &[slot, origins] = results.placements()[unit];
+    if (slot->reached < Depth::Proofs && found.empty())
+      found = statements.verdictsAt(place);
     for (const SliceVerdict &verdict : slot->result.verdicts)
       if (Span span = origins.toOrigin(verdict.statement);
           span.touches(place)) {
@@ -39,20 +41,16 @@ std::vector<SliceVerdict> Document::verdictsAt(Span place) {
 }
 
 void Document::awaitVerdicts(Span place, Callback<std::monostate> done) {
-  std::vector<size_t> units = unitsAt(place);
-  auto isWanted = [this, units](const UnitResults::Slot &slot) {
-    return llvm::any_of(units, [&](size_t unit) {
-      return results.placements()[unit].slot.get() == &slot;
-    });
-  };
-  // The request is repeated on each check, since a unit gets a new slot when
-  // its callees' summaries arrive.
   when(
-      [=, this] {
-        results.request(Depth::Rewrites, [&](const UnitResults::Slot &slot) {
-          return isWanted(slot) ? std::optional(Priority::Request)
-                                : std::nullopt;
-        });
+      [=, this, units = unitsAt(place)] {
+        if (statements.isChecking())
+          return false;
+        if (!statements.verdictsAt(place).empty())
+          return true;
+        // This is repeated on each check, since a unit gets a new slot when its
+        // callees' summaries arrive.
+        for (size_t unit : units)
+          results.hurry(unit);
         return llvm::all_of(units, [&](size_t unit) {
           return results.placements()[unit].slot->reached >= Depth::Proofs;
         });
@@ -86,7 +84,19 @@ std::vector<UnitRequest<Typed>> Document::requestsAt(Span place,
 template <typename Typed>
 void Document::askAt(Span cursor, Callback<typename Typed::Result> done) {
   using Results = std::vector<typename Typed::Result>;
-  queries.ask(requestsAt(cursor, Typed()),
+  std::vector<UnitRequest<Typed>> requests;
+  upToDate();
+  // A hover on a block counts its predecessors, which may be left out.
+  const text::Tokens &tokens = tree().tokens;
+  if (const text::PlacedUnit *part = statements.unitThatChecks(cursor);
+      part && std::is_same_v<Typed, HoverRequest> &&
+      !tokens.is(tokens.indexAt(cursor.begin), text::TokenKind::Block)) {
+    size_t offset = part->origins.fromOrigin(cursor.begin);
+    requests.push_back({{part->unit, {offset, offset}}, part->origins});
+  } else {
+    requests = requestsAt(cursor, Typed());
+  }
+  queries.ask(std::move(requests),
               converting<Results>(std::move(done), [](Results results) {
                 results.resize(1);
                 return std::move(results.front());

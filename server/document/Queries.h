@@ -42,6 +42,13 @@ private:
     virtual void fail(const api::RequestError &error) = 0;
   };
 
+  template <typename Typed>
+  static bool isQuick(const Typed &request) {
+    if constexpr (std::is_same_v<Typed, api::HoverRequest>)
+      return !request.unit.isLong();
+    return false;
+  }
+
   /// Removes a query from the list. The returned pointer keeps it alive for its
   /// last callback, and dropping it cancels the query's jobs.
   std::shared_ptr<Query> withdraw(const Query &query) {
@@ -117,7 +124,9 @@ void Queries::ask(std::vector<UnitRequest<Typed>> requests,
             results.push_back(std::move(*answer.whole));
           query.done(std::move(results));
         },
-        {.priority = workers::Priority::Request,
+        {.priority = isQuick(query.requests[index].request)
+                         ? workers::Priority::Edit
+                         : workers::Priority::Request,
          .owner = owner,
          .subject = query.requests[index].subject,
          .takePart = [&query, index](api::Response part) {

@@ -19,10 +19,37 @@ struct StatementChecks::Check {
     });
   }
 
-  CheckRequest request;
-  OriginMap origins;
+  bool isEdited(Span statement) const {
+    return llvm::any_of(edited,
+                        [&](Span span) { return span.touches(statement); });
+  }
+  /// Whether the check would have found this, if it still held.
+  bool looksFor(const Finding &finding) const {
+    RuleSubject subject = ruleOf(finding.rule).subject;
+    return covers(finding.span) &&
+           (finding.rule == RuleId::Syntax || subject == RuleSubject::Op ||
+            (subject == RuleSubject::Rewrite && rules.contains(finding.rule) &&
+             isEdited(finding.statement)));
+  }
+  CheckRequest request() const {
+    CheckRequest asked{{.unit = placed.unit,
+                        .rules = rules,
+                        .depth = depth,
+                        .foreignSlices = foreignSlices}};
+    for (Span span : edited)
+      asked.focus.push_back({placed.origins.fromOrigin(span.begin),
+                             placed.origins.fromOrigin(span.end)});
+    return asked;
+  }
+
+  PlacedUnit placed;
+  RuleSet rules;
+  ForeignSlices foreignSlices;
+  Depth depth;
+  std::vector<Span> edited;
   std::vector<Span> checked;
   bool hasAllBlocks;
+  std::vector<SliceVerdict> verdicts;
 };
 
 static void addNamesAt(std::string_view text, Span place,
@@ -78,8 +105,10 @@ void StatementChecks::follow(Splice edit) {
 }
 
 void StatementChecks::abandon() {
-  for (Function &function : functions)
+  for (Function &function : functions) {
     function.job.reset();
+    function.latest.reset();
+  }
 }
 
 void StatementChecks::relocate(const UnitPlan &plan,
@@ -148,18 +177,20 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
     return false;
   llvm::append_range(slice.checked, function.edited.spans);
   auto check = std::make_shared<Check>(
-      Check{{{.unit = std::move(placed.unit),
-              .rules = policy.analyzed(),
-              .depth = hasAllExits && slice.hasAllBlocks ? Depth::Proofs
-                                                         : Depth::Errors,
-              .foreignSlices = policy.toolchain.foreignSlices}},
-            std::move(placed.origins),
+      Check{std::move(placed),
+            policy.analyzed(),
+            policy.toolchain.foreignSlices,
+            hasAllExits && slice.hasAllBlocks ? Depth::Rewrites : Depth::Errors,
+            function.edited.spans,
             std::move(slice.checked),
-            slice.hasAllBlocks});
-  function.job = check;
+            slice.hasAllBlocks,
+            {}});
+  // This hint needs to see every use of a value.
+  check->rules.erase(RuleId::OverwrittenInsert);
+  function.job = function.latest = check;
   // The callbacks run only while `function` owns `check`, so both are valid.
   engine.submit<CheckRequest>(
-      [&wanted = *check] { return wanted.request; },
+      [&wanted = *check] { return wanted.request(); },
       [this, &function, &wanted = *check](Outcome<CheckResult> result) {
         std::shared_ptr<void> alive = std::exchange(function.job, nullptr);
         finish(function, wanted, std::move(*result));
@@ -169,39 +200,45 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
   return true;
 }
 
-static bool isOfStatement(const Finding &finding) {
-  return finding.rule == RuleId::Syntax ||
-         ruleOf(finding.rule).subject == RuleSubject::Op;
-}
-
-void StatementChecks::finish(Function &function, const Check &check,
+void StatementChecks::finish(Function &function, Check &check,
                              CheckResult result) {
   if (result.isUnread || llvm::any_of(result.findings, concernsWholeFunction)) {
     functions.remove_if(
         [&](const Function &each) { return &each == &function; });
     return;
   }
+  const OriginMap &origins = check.placed.origins;
   function.edited = {};
   std::erase_if(function.exits, [&](Span exit) { return check.covers(exit); });
   for (Span exit : result.exits)
-    if (Span span = check.origins.toOrigin(exit); check.covers(span))
+    if (Span span = origins.toOrigin(exit); check.covers(span))
       function.exits.push_back(span);
 
-  moveIntoFile(result, check.origins);
+  for (SliceVerdict &verdict : result.verdicts) {
+    bool lacksContext = llvm::any_of(result.unproved, [&](Span span) {
+      return span.overlaps(verdict.statement);
+    });
+    verdict.statement = origins.toOrigin(verdict.statement);
+    verdict.cause = origins.toOrigin(verdict.cause);
+    if (!lacksContext && !verdict.dimensions.empty() &&
+        check.covers(verdict.statement))
+      check.verdicts.push_back(std::move(verdict));
+  }
+
+  moveIntoFile(result, origins);
   std::erase_if(result.findings, [&](const Finding &finding) {
-    return !isOfStatement(finding) || !check.covers(finding.span);
+    return !check.looksFor(finding);
   });
   auto isDecided = [&](const Finding &finding) {
-    if (!isOfStatement(finding) || !check.covers(finding.span) ||
-        !function.span.touches(finding.span))
+    if (!check.looksFor(finding) || !function.span.touches(finding.span))
       return false;
     auto isAmong = [&](const std::vector<Span> &statements) {
       return llvm::any_of(statements, [&](Span statement) {
-        return check.origins.toOrigin(statement).overlaps(finding.statement);
+        return origins.toOrigin(statement).overlaps(finding.statement);
       });
     };
     if (finding.severity != Severity::Error)
-      return check.request.depth >= Depth::Proofs && !isAmong(result.unproved);
+      return check.depth >= Depth::Proofs && !isAmong(result.unproved);
     // Whether a definition dominates its use depends on every branch.
     bool mayNeedJumps =
         finding.rule == RuleId::InvalidOp && !finding.notes.empty();
@@ -216,6 +253,25 @@ bool StatementChecks::isChecking() const {
   return llvm::any_of(functions, [](const Function &function) {
     return function.job != nullptr;
   });
+}
+
+const PlacedUnit *StatementChecks::unitThatChecks(Span place) const {
+  for (const Function &function : functions)
+    if (function.latest && function.span.contains(place) &&
+        function.latest->covers(place))
+      return &function.latest->placed;
+  return nullptr;
+}
+
+std::vector<SliceVerdict> StatementChecks::verdictsAt(Span place) const {
+  std::vector<SliceVerdict> found;
+  for (const Function &function : functions)
+    if (function.latest)
+      llvm::copy_if(function.latest->verdicts, std::back_inserter(found),
+                    [&](const SliceVerdict &verdict) {
+                      return verdict.statement.touches(place);
+                    });
+  return found;
 }
 
 bool StatementChecks::takesCareOf(const Slot &slot) const {

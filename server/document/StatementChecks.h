@@ -36,6 +36,11 @@ public:
              const Policy &policy);
 
   bool isChecking() const;
+  /// Returns the abridged function in which the statement at the place was last
+  /// checked, or null if there is none for this text.
+  const text::PlacedUnit *unitThatChecks(Span place) const;
+  /// Returns what that check has found out about the edited slices.
+  std::vector<SliceVerdict> verdictsAt(Span place) const;
   /// Whether the slot's statements are being checked, or have been.
   bool takesCareOf(const Slot &slot) const;
   /// Returns how many slots have no result yet but have had all their edited
@@ -43,6 +48,7 @@ public:
   size_t countCovered() const;
 
 private:
+  struct Check;
   /// A long function whose findings are up to date except for `edited`.
   struct Function {
     Span span;
@@ -52,13 +58,13 @@ private:
     std::weak_ptr<Slot> slot;
     /// Owns the running check, if any. Resetting it cancels the check.
     std::shared_ptr<void> job;
+    std::shared_ptr<Check> latest;
   };
-  struct Check;
 
   bool start(Function &function, const text::Resolver &resolver,
              const text::UnitPlan &plan, const Policy &policy);
   bool hasCheckedAllEdits(const Slot &slot) const;
-  void finish(Function &function, const Check &check, api::CheckResult result);
+  void finish(Function &function, Check &check, api::CheckResult result);
 
   workers::Engine &engine;
   CarriedFindings &carried;

@@ -123,12 +123,23 @@ void UnitResults::request(Depth depth, PriorityOfSlot urgencyOf) {
   });
 }
 
+void UnitResults::hurry(size_t unit) {
+  const std::shared_ptr<Slot> &slot = placed[unit].slot;
+  Priority priority = slot->unit.isLong() ? Priority::Request : Priority::Edit;
+  if (slot->reached < Depth::Proofs &&
+      (slot->requested < Depth::Rewrites || slot->queued > priority))
+    submit(slot, Depth::Rewrites, priority);
+}
+
 void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
                          Priority priority) {
   slot->requested = depth;
+  slot->queued = priority;
   // Only this object owns a slot, so `this` is valid whenever the job's
   // callbacks run.
   auto makeRequest = [this, &wanted = *slot, depth] {
+    if (depth == wanted.requested)
+      wanted.queued.reset();
     return CheckRequest{
         {wanted.unit, rules, depth, {}, wanted.links.callees, foreignSlices},
         detail,
@@ -149,8 +160,15 @@ void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
     linkCallersOf(wanted);
     onResult();
   };
-  engine.submit<CheckRequest>(makeRequest, finish,
-                              {priority, slot, slot->hash.first});
+  bool isBatchable = priority != Priority::Edit &&
+                     slot->unit.text.size() <= limits::maxBatchedUnitBytes;
+  engine.submit<CheckRequest>(
+      makeRequest, finish,
+      {priority,
+       slot,
+       slot->hash.first,
+       {},
+       isBatchable ? Job::Form::Batchable : Job::Form::Single});
 }
 
 std::vector<size_t> UnitResults::unitsWithFindings() const {

@@ -40,6 +40,8 @@ public:
     bool isWaiting = false;
     std::optional<Depth> deferred;
     std::optional<Depth> requested;
+    /// The priority of the last request, while no worker has taken it.
+    std::optional<workers::Priority> queued;
     std::optional<Depth> reached;
     /// The offsets in the result are the unit's own.
     api::CheckResult result;
@@ -69,6 +71,9 @@ public:
   using PriorityOfSlot =
       llvm::function_ref<std::optional<workers::Priority>(const Slot &)>;
   void request(Depth depth, PriorityOfSlot urgencyOf);
+  /// Has the unit fully analyzed ahead of other work, since a user waits for
+  /// it.
+  void hurry(size_t unit);
   /// Whether all short slots that an edit has made have reached `depth`.
   bool haveEditedReached(Depth depth) const;
   /// Returns how many slots have not reached `depth`.

@@ -124,7 +124,7 @@ void runFunctionOf(OpenFile &file, const RunParams &params, Engine & /*engine*/,
     report(part.progress);
   };
   Routing routing{
-      .priority = Priority::Request, .owner = task.owner, .takePart = takePart};
+      .priority = Priority::Run, .owner = task.owner, .takePart = takePart};
   lowering.submit(std::move(request),
                   converting<RunResult>(task.answer, convert), routing);
 }
@@ -180,15 +180,13 @@ void compareFunctionsOf(OpenFile &file, const RunParams &params, Engine &engine,
                         {"beforeError", validText(result.beforeError)},
                         {"afterError", validText(result.afterError)}};
   };
-  // A comparison occupies every worker, so it runs in the background to let
-  // hovers and fixes go first.
   compareTexts(engine, lowering, {before->text, after->text, settings},
                {converting<CompareResult>(task.answer, convert),
                 [report = task.report](size_t done, size_t total) {
                   report(static_cast<double>(done) /
                          static_cast<double>(total));
                 }},
-               {Priority::Background, task.owner});
+               {Priority::Run, task.owner});
 }
 
 } // namespace slicewise::lsp

@@ -32,8 +32,9 @@ static bool receiveAll(int socket, char *bytes, size_t size) {
   return true;
 }
 
-/// This bit of the size before a message marks a partial reply.
+/// These bits of the size before a message say what kind it is.
 static constexpr size_t partBit = size_t{1} << 63;
+static constexpr size_t batchBit = size_t{1} << 62;
 
 bool MessageSocket::send(std::string_view message, bool isPart) const {
   size_t size = message.size() | (isPart ? partBit : 0);
@@ -47,15 +48,17 @@ std::optional<Message> MessageSocket::receive() const {
   size_t size = 0;
   if (!receiveAll(descriptor(), reinterpret_cast<char *>(&size), sizeof size))
     return std::nullopt;
-  Message message{std::string(size & ~partBit, '\0'), (size & partBit) != 0};
+  Message message{std::string(size & ~(partBit | batchBit), '\0'),
+                  (size & partBit) != 0, (size & batchBit) != 0};
   if (!receiveAll(descriptor(), message.content.data(), message.content.size()))
     return std::nullopt;
   return message;
 }
 
-bool MessageSocket::startSending(std::string &message) {
+bool MessageSocket::startSending(std::string &message, bool isBatch) {
   size_t size = message.size();
-  iovec parts[] = {{&size, sizeof size}, {message.data(), size}};
+  size_t header = size | (isBatch ? batchBit : 0);
+  iovec parts[] = {{&header, sizeof header}, {message.data(), size}};
   msghdr all{.msg_iov = parts, .msg_iovlen = std::size(parts)};
   // An idle worker has drained its descriptor(), so at least the size fits.
   ssize_t sent = RetryAfterSignal(-1, ::sendmsg, descriptor(), &all,

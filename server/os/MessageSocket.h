@@ -10,6 +10,8 @@ struct Message {
   std::string content;
   /// Whether more of the reply follows.
   bool isPart = false;
+  /// Whether the content is several requests.
+  bool isBatch = false;
 };
 
 /// One end of a stream socket that carries whole messages, each after its size.
@@ -28,7 +30,7 @@ public:
   /// Starts sending a message without blocking, and leaves the rest for
   /// `sendMore`. The other end must have read all earlier messages. Returns
   /// false if it is closed, and may otherwise move from `message`.
-  bool startSending(std::string &message);
+  bool startSending(std::string &message, bool isBatch);
   bool isSending() const { return sentSize < outgoing.size(); }
   void sendMore();
   /// Blocks until a message arrives. Returns nothing if the other end is closed

@@ -57,6 +57,9 @@ static Service analysisService(const Dialects &dialects, unsigned threads) {
   return {[analyzer, runBytes](std::string_view message, Progress &progress,
                                Service::Sender send) {
             Request request = decodeRequest(message);
+            if (auto *check = std::get_if<CheckRequest>(&request);
+                check && check->unit.isLong())
+              prepareHeapFor(limits::parseBytesPerTextByte * message.size());
             if (std::holds_alternative<RunRequest>(request) ||
                 std::holds_alternative<CompareRequest>(request))
               raiseMemoryLimit(runBytes);
@@ -159,7 +162,10 @@ void Engine::attempt(const std::shared_ptr<Attempts> &attempts) {
   };
   // A retry has already waited in the queue once, so it gets a higher priority.
   const Routing &routing = attempts->order.routing;
-  pool.submit({makeMessage, finish, routing.owner, routing.subject, takePart},
+  pool.submit({makeMessage, finish, routing.owner, routing.subject, takePart,
+               attempts->wasRepeated || !attempts->crashSites.empty()
+                   ? Job::Form::Single
+                   : routing.form},
               attempts->wasRepeated
                   ? std::min(routing.priority, Priority::Request)
                   : routing.priority);

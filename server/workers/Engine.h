@@ -14,6 +14,7 @@ struct Routing {
   std::uint64_t subject = 0;
   /// Gets each part once, even if the request has to be run again.
   std::function<void(api::Response)> takePart;
+  Job::Form form = Job::Form::Single;
 };
 
 /// Answers typed requests in worker processes, and recovers when a worker

@@ -112,7 +112,7 @@ FIELDS(FunctionComparison, agreement, message, inputCount, replay, afterName,
        saved)
 
 FIELDS(CheckRequest, unit, rules, depth, crashSites, callees, foreignSlices,
-       detail, wantsSummary)
+       detail, wantsSummary, focus)
 FIELDS(ActionsRequest, unit, rules, depth, crashSites, callees, foreignSlices,
        cursor, wantsEdits, wantsRefactorings, hazards)
 FIELDS(FixAllRequest, unit, rules, depth, crashSites, callees, foreignSlices,

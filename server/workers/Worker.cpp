@@ -1,5 +1,6 @@
 #include "workers/Worker.h"
 
+#include "workers/Batch.h"
 #include "workers/Limits.h"
 
 namespace slicewise::workers {
@@ -14,10 +15,20 @@ static void serve(const Service &service, const MessageSocket &parent,
   auto sendPart = [&](std::string_view part) {
     parent.send(part, /*isPart=*/true);
   };
+  auto answerAll = [&](std::string_view batch) {
+    std::string replies;
+    for (std::string_view request : messagesIn(batch)) {
+      ++progress.steps;
+      addToBatch(replies, service.answer(request, progress, sendPart));
+    }
+    return replies;
+  };
   while (std::optional<Message> message = parent.receive()) {
     limitMemory(inherited + memory +
                 limits::workerMemoryPerRequestByte * message->content.size());
-    if (!parent.send(service.answer(message->content, progress, sendPart),
+    if (!parent.send(message->isBatch
+                         ? answerAll(message->content)
+                         : service.answer(message->content, progress, sendPart),
                      /*isPart=*/false))
       break;
     limitMemory(std::nullopt);
@@ -34,11 +45,11 @@ Worker::Worker(const Service &service, const Budget &budget)
           // A worker may also get stuck in the middle of a long message.
           std::chrono::ceil<std::chrono::seconds>(budget.blockedTime)) {}
 
-bool Worker::send(std::string &message) {
+bool Worker::send(std::string &message, bool isBatch) {
   sharedProgress->depth = Depth::Errors;
   sharedProgress->site = Progress::noSite;
   sharedProgress->isCancelled = false;
-  return process.socket().startSending(message);
+  return process.socket().startSending(message, isBatch);
 }
 
 Failure Worker::stop() {

@@ -77,7 +77,7 @@ public:
   /// Starts sending a message without blocking, and leaves the rest for
   /// `sendMore`. Returns false if the worker is dead, and may otherwise move
   /// from `message`.
-  bool send(std::string &message);
+  bool send(std::string &message, bool isBatch);
   bool isSending() const { return process.socket().isSending(); }
   void sendMore() { process.socket().sendMore(); }
   void cancel() { sharedProgress->isCancelled = true; }

@@ -1,6 +1,7 @@
 #include "workers/WorkerPool.h"
 
 #include "os/Polling.h"
+#include "workers/Batch.h"
 #include "workers/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -45,11 +46,17 @@ bool WorkerPool::hasWorker() const {
 WorkerPool::Seat *WorkerPool::freeSeatFor(const Job &job, Priority priority) {
   bool mayStart = Clock::now() >= nextStart || !hasWorker();
   // If no other worker exists or can be started, the spare one takes every job.
-  bool mayUseSpare = priority == Priority::Edit ||
-                     priority == Priority::ErrorCheck ||
-                     (!mayStart && llvm::none_of(seats, [](const Seat &seat) {
-                       return seat.worker && !seat.isSpare;
-                     }));
+  bool mayUseSpare =
+      priority == Priority::Edit || priority == Priority::ErrorCheck ||
+      (priority == Priority::Request &&
+       llvm::all_of(seats,
+                    [](const Seat &seat) {
+                      return seat.isSpare ||
+                             (seat.job && seat.priority == Priority::Run);
+                    })) ||
+      (!mayStart && llvm::none_of(seats, [](const Seat &seat) {
+        return seat.worker && !seat.isSpare;
+      }));
   auto rankOf = [&](const Seat &seat) {
     return std::pair(job.subject && seat.subject == job.subject, seat.isSpare);
   };
@@ -74,9 +81,10 @@ WorkerPool::StepWatch WorkerPool::watch(const Worker &worker) {
 
 std::optional<Failure> WorkerPool::sendJob(const Job &job, Seat &seat) {
   std::string message = job.makeMessage();
+  bool isBatch = job.form == Job::Form::Batch;
   size_t megabytes = message.size() >> 20;
   // A worker that died while idle is not this job's fault.
-  if (!seat.worker || !seat.worker->send(message)) {
+  if (!seat.worker || !seat.worker->send(message, isBatch)) {
     seat.worker.reset();
     try {
       seat.worker = std::make_unique<Worker>(service, budget);
@@ -85,12 +93,52 @@ std::optional<Failure> WorkerPool::sendJob(const Job &job, Seat &seat) {
                      "cannot start a worker process: " +
                          error.code().message()};
     }
-    seat.worker->send(message);
+    seat.worker->send(message, isBatch);
   }
   seat.subject = job.subject;
   seat.allowance = budget.processorTime + std::chrono::seconds(megabytes);
   seat.step = watch(*seat.worker);
   return std::nullopt;
+}
+
+/// Takes the first job, or a batch of the first few if that leaves enough for
+/// the other workers. If a batch fails, its jobs are run again one by one, to
+/// find out which is to blame.
+Job WorkerPool::takeNext(std::deque<Job> &queue) const {
+  auto limit = static_cast<ptrdiff_t>(
+      std::min(limits::maxBatchedJobs, queue.size() / (2 * seats.size())));
+  auto end =
+      std::find_if(queue.begin(), queue.begin() + limit, [](const Job &job) {
+        return job.form != Job::Form::Batchable || !job.isWanted();
+      });
+  if (end - queue.begin() < 2) {
+    Job job = std::move(queue.front());
+    queue.pop_front();
+    return job;
+  }
+  auto jobs = std::make_shared<std::vector<Job>>(
+      std::move_iterator(queue.begin()), std::move_iterator(end));
+  queue.erase(queue.begin(), end);
+  auto makeMessage = [jobs] {
+    std::erase_if(*jobs, std::not_fn(&Job::isWanted));
+    std::string batch;
+    for (const Job &job : *jobs)
+      addToBatch(batch, job.makeMessage());
+    return batch;
+  };
+  auto finish = [jobs,
+                 &queue](const std::variant<std::string, Failure> &outcome) {
+    if (const auto *replies = std::get_if<std::string>(&outcome)) {
+      for (auto [job, reply] : llvm::zip(*jobs, messagesIn(*replies)))
+        if (job.isWanted())
+          job.finish(std::string(reply));
+      return;
+    }
+    for (Job &job : llvm::reverse(*jobs))
+      queue.emplace_front(std::move(job)).form = Job::Form::Single;
+  };
+  return {
+      .makeMessage = makeMessage, .finish = finish, .form = Job::Form::Batch};
 }
 
 /// Starts or discards the first job of this priority. Returns false if that job
@@ -104,8 +152,7 @@ bool WorkerPool::assignNext(Priority priority) {
   Seat *seat = freeSeatFor(queue.front(), priority);
   if (!seat)
     return false;
-  Job job = std::move(queue.front());
-  queue.pop_front();
+  Job job = takeNext(queue);
   std::optional<Failure> failure = sendJob(job, *seat);
   if (!failure) {
     seat->job = std::move(job);

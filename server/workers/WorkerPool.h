@@ -13,9 +13,10 @@ namespace slicewise::workers {
 
 /// The priorities of jobs, from the most to the least urgent.
 enum class Priority : std::uint8_t {
-  /// A short job that computes the diagnostics for a keystroke.
+  /// A short job for a keystroke or a hover.
   Edit,
-  /// A job whose answer the client or user is waiting for.
+  /// A job whose answer the client or user is waiting for. It gets the spare
+  /// worker if all others have a `Run`.
   Request,
   /// A check of a short unit for errors. Only this and `Edit` normally get the
   /// spare worker.
@@ -24,6 +25,8 @@ enum class Priority : std::uint8_t {
   /// this and lower priority wait for outdated jobs to end rather than take
   /// another core.
   Recheck,
+  /// A run or a comparison in the editor, which may take minutes.
+  Run,
   Background,
 };
 
@@ -39,6 +42,14 @@ struct Job {
   /// subject is preferred, since it may be able to reuse its parse.
   std::uint64_t subject = 0;
   std::function<void(std::string_view)> takePart;
+  enum class Form : std::uint8_t {
+    Single,
+    /// The job is short and has no parts, so it may be sent in a batch. It
+    /// cannot be cancelled there.
+    Batchable,
+    Batch,
+  };
+  Form form = Form::Single;
 };
 
 /// Assigns jobs to workers, and replaces workers that die or stop making
@@ -90,6 +101,7 @@ private:
 
   bool hasWorker() const;
   Seat *freeSeatFor(const Job &job, Priority priority);
+  Job takeNext(std::deque<Job> &queue) const;
   bool assignNext(Priority priority);
   std::optional<Failure> sendJob(const Job &job, Seat &seat);
   static StepWatch watch(const Worker &worker);
@@ -103,7 +115,7 @@ private:
   /// none is left.
   Clock::time_point nextStart;
   /// There is one queue for each priority.
-  std::array<std::deque<Job>, 5> queues;
+  std::array<std::deque<Job>, 6> queues;
 };
 
 } // namespace slicewise::workers

@@ -23,6 +23,19 @@ inline std::string differenceOf(const text::SyntaxTree &a,
   for (size_t node = 0; node < a.statements().size(); ++node)
     if (a.statements()[node] != b.statements()[node])
       return "statement " + std::to_string(node);
+  for (size_t token = 0; token < a.tokens.size(); ++token) {
+    if (!a.tokens.isName(token))
+      continue;
+    size_t region = a.statements()[a.statements().nodeAt(token)].region;
+    text::TokenRange scope = region == text::none ? a.brackets.chunkAt(token)
+                                                  : a.brackets.inside(region);
+    std::string_view name = a.tokens.plainName(token);
+    if (a.names.definitionIn(scope, name) !=
+            b.names.definitionIn(scope, name) ||
+        a.names.labelsIn(scope).size() != b.names.labelsIn(scope).size() ||
+        a.names.firstMention({token, a.tokens.size()}, name) != token)
+      return "the name at token " + std::to_string(token);
+  }
   return {};
 }
 

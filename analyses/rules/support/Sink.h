@@ -34,7 +34,7 @@ struct Suggestion {
 struct RuleOptions {
   /// The rules whose findings will be read.
   const RuleSet &rules;
-  /// If set, dry runs are only for the ops that it accepts.
+  /// If set, dry runs and ranges are only for the ops that it accepts.
   std::function<bool(mlir::Operation *)> focus;
   /// Whether to compute the text edits of fixes, or only check that they apply.
   bool edits = false;

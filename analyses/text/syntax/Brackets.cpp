@@ -7,9 +7,8 @@
 
 namespace slicewise::text {
 
-/// Pairs brackets, strictly where they balance and by indentation elsewhere. A
-/// balanced group stays balanced wherever it stands, so it is not scanned
-/// twice.
+/// Pairs brackets in each of the three ways. A balanced group stays balanced
+/// wherever it stands, so it is not scanned twice.
 class BracketMatcher {
 public:
   BracketMatcher(const Tokens &tokens, Brackets &result)
@@ -53,7 +52,35 @@ public:
     return true;
   }
 
+  /// Returns false if the braces of the range do not pair up.
+  bool matchByStatement(TokenRange range) {
+    open.clear();
+    auto depthInBraces = [&] {
+      size_t depth = open.size();
+      while (depth > 0 && !tokens.isOneOf(open[depth - 1].opener, "{"))
+        --depth;
+      return depth;
+    };
+    for (size_t index = range.begin; index < range.end; ++index) {
+      if (tokens.isOneOf(index, "}") || surelyStartsStatement(tokens, index))
+        abandonFrom(depthInBraces(), index);
+      if (tokens.isOneOf(index, "([{") && matchGroup(index, range.end)) {
+        index = result.after(index) - 1;
+      } else if (tokens.isOneOf(index, "([{")) {
+        open.push_back({index, {}});
+        if (!strict.empty())
+          mismatched = strict;
+      } else if (tokens.isOneOf(index, ")]}") && !closeInStatement(index) &&
+                 tokens.isOneOf(index, "}")) {
+        return false;
+      }
+    }
+    abandonFrom(depthInBraces(), range.end);
+    return open.empty();
+  }
+
   void matchByIndentation(TokenRange range) {
+    open.clear();
     statement = {range.begin, false};
     for (size_t index = range.begin; index < range.end; ++index) {
       if (!tokens[index].startsLine &&
@@ -79,7 +106,8 @@ public:
   /// Splits the text into chunks, and pairs all brackets.
   void matchAll() {
     // Inside brackets that pair up, a marker is only a comment.
-    bool isBalanced = result.isBalanced = matchStrictly({0, tokens.size()});
+    bool isBalanced = matchStrictly({0, tokens.size()});
+    result.hidesMarkers = false;
     result.chunkRanges.clear();
     size_t begin = 0;
     size_t outermost = 0;
@@ -90,12 +118,25 @@ public:
         outermost = result.after(outermost);
       if (outermost <= index)
         result.chunkRanges.push_back({std::exchange(begin, index + 1), index});
+      else
+        result.hidesMarkers = true;
     }
     result.chunkRanges.push_back({begin, tokens.size()});
+    bool haveBracesPartners =
+        isBalanced ||
+        std::ranges::all_of(result.chunkRanges, [&](TokenRange chunk) {
+          return matchByStatement(chunk);
+        });
+    result.listNotable({0, tokens.size()});
+    result.pairing =
+        isBalanced ? Brackets::Pairing::Strict : Brackets::Pairing::ByStatement;
+    if (haveBracesPartners && result.lacksOnlyOneSide())
+      return;
+    result.pairing = Brackets::Pairing::ByIndentation;
     for (TokenRange chunk : result.chunkRanges)
-      if (!isBalanced &&
-          (result.chunkRanges.size() == 1 || !matchStrictly(chunk)))
+      if (result.chunkRanges.size() == 1 || !matchStrictly(chunk))
         matchByIndentation(chunk);
+    result.listNotable({0, tokens.size()});
   }
 
   /// If this is not null, it receives the earlier state of each regrouped
@@ -271,6 +312,24 @@ private:
     open.pop_back();
   }
 
+  /// Pairs the bracket with the nearest partner that no brace hides. Returns
+  /// false if it has none.
+  bool closeInStatement(size_t closer) {
+    for (size_t depth = open.size(); depth-- > searchFloor();) {
+      size_t opener = open[depth].opener;
+      if (arePartners(opener, closer)) {
+        abandonFrom(depth + 1, closer);
+        pair(opener, closer, /*isGuessed=*/true);
+        open.pop_back();
+        return true;
+      }
+      if (tokens.isOneOf(opener, "{"))
+        break;
+    }
+    set(closer, 0, /*isUnpaired=*/true, /*isGuessed=*/false);
+    return false;
+  }
+
   const Tokens &tokens;
   Brackets &result;
   std::vector<size_t> strict;
@@ -291,16 +350,44 @@ TokenRange Brackets::chunkAt(size_t token) const {
       [&](TokenRange chunk) { return chunk.end < token; });
 }
 
-Brackets::PreviousGroups Brackets::matchAgain(const Tokens &tokens) {
-  PreviousGroups history;
+bool Brackets::matchByStatement(const Tokens &tokens, TokenRange range,
+                                PreviousGroups &history) {
   BracketMatcher matcher(tokens, *this);
   matcher.history = &history;
+  return matcher.matchByStatement(range);
+}
+
+void Brackets::matchAll(const Tokens &tokens, PreviousGroups *history) {
+  BracketMatcher matcher(tokens, *this);
+  matcher.history = history;
   matcher.matchAll();
-  return history;
+}
+
+void Brackets::listNotable(TokenRange range) {
+  std::vector<size_t> found;
+  for (size_t index = range.begin; index < range.end; ++index)
+    if (groups[index].length > longGroup || groups[index].isUnpaired)
+      found.push_back(index);
+  auto placeOf = [&](size_t token) -> size_t {
+    return std::ranges::lower_bound(notable, token) - notable.begin();
+  };
+  spliceIn(notable, {placeOf(range.begin), placeOf(range.end)},
+           std::move(found));
+}
+
+/// An unclosed bracket and a stray one may belong together, though they are far
+/// apart.
+bool Brackets::lacksOnlyOneSide() const {
+  bool hasUnclosed = false;
+  bool hasStray = false;
+  for (size_t index : notable)
+    if (isUnpaired(index))
+      (groups[index].length > 0 ? hasUnclosed : hasStray) = true;
+  return !hasUnclosed || !hasStray;
 }
 
 Brackets::Brackets(const Tokens &tokens) : groups(tokens.size()) {
-  BracketMatcher(tokens, *this).matchAll();
+  matchAll(tokens, nullptr);
 }
 
 } // namespace slicewise::text

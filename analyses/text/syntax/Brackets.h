@@ -8,8 +8,8 @@
 namespace slicewise::text {
 
 /// Splits a text into chunks and pairs the brackets `()[]{}` of each. Where
-/// they do not pair up, indentation decides which one is missing, so that the
-/// damage stays in its statement.
+/// they do not pair up, it guesses which one is missing, so that the damage
+/// stays in its statement.
 class Brackets {
 public:
   explicit Brackets(const Tokens &tokens);
@@ -39,7 +39,7 @@ public:
     return index < groups.size() && groups[index].isUnpaired;
   }
 
-  /// Whether the end of the group was guessed from indentation.
+  /// Whether the group may not be balanced, so that its end is a guess.
   bool isGuessed(size_t opener) const { return groups[opener].isGuessed; }
 
 private:
@@ -56,16 +56,46 @@ private:
     bool operator==(const Group &) const = default;
   };
 
+  /// How the brackets are paired. The first way that fits the text is used.
+  enum class Pairing : std::uint8_t {
+    /// Each bracket has its partner.
+    Strict,
+    /// Each brace has its partner, and the other brackets that lack one are all
+    /// opening or all closing ones. An unclosed bracket ends with its
+    /// statement, so an edit needs only that statement paired again.
+    ByStatement,
+    /// Indentation decides where a group ends.
+    ByIndentation,
+  };
   using PreviousGroups = std::unordered_map<size_t, Group>;
+  /// A group with more tokens than this is listed in `notable`.
+  static constexpr size_t longGroup = 512;
 
+  // These three are in Brackets.cpp. `history` receives the earlier state of
+  // each bracket that is regrouped.
   bool matchStrictly(const Tokens &tokens, TokenRange range);
+  bool matchByStatement(const Tokens &tokens, TokenRange range,
+                        PreviousGroups &history);
   /// Pairs all brackets again, except in groups that are known to be balanced.
-  /// Returns the earlier state of the brackets that may have changed.
-  PreviousGroups matchAgain(const Tokens &tokens);
+  void matchAll(const Tokens &tokens, PreviousGroups *history);
+
+  /// Returns the opening brackets of the groups that hold the token, from the
+  /// outside in.
+  std::vector<size_t> groupsAround(size_t token) const;
+  void listNotable(TokenRange range);
+  bool lacksOnlyOneSide() const;
+  TokenRange statementsAround(const Tokens &tokens, Span damage,
+                              const std::vector<size_t> &around) const;
+  bool matchNear(const Tokens &tokens, Span damage,
+                 const std::vector<size_t> &around, PreviousGroups &history);
 
   std::vector<TokenRange> chunkRanges;
   std::vector<Group> groups;
-  bool isBalanced = false;
+  /// The sorted brackets that are unpaired or open a long group.
+  std::vector<size_t> notable;
+  Pairing pairing = Pairing::Strict;
+  /// Whether a marker is inside a group, where it is only a comment.
+  bool hidesMarkers = false;
 };
 
 } // namespace slicewise::text

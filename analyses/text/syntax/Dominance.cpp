@@ -122,7 +122,7 @@ std::vector<size_t> valuesAvailableAt(const Resolver &resolver, size_t token) {
   for (size_t node = user; node != none;) {
     for (size_t earlier :
          dominatingNodes(resolver, resolver.scopeOf(node), token))
-      llvm::for_each(resolver.namesDefinedBy(earlier), add);
+      llvm::for_each(resolver.tree.namesDefinedBy(earlier), add);
     size_t region = tree[node].region;
     node = tree[node].parent;
     if (node == none)

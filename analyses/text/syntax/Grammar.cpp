@@ -41,6 +41,9 @@ bool SyntaxTree::startsBareOp(size_t index, size_t indent) const {
 }
 
 bool SyntaxTree::endsStatement(const Statement &statement, size_t index) const {
+  if (!tokens[index].startsLine && (tokens.is(index, TokenKind::Punctuation) ||
+                                    tokens.is(index, TokenKind::Number)))
+    return false;
   if (surelyStartsStatement(tokens, index))
     return index != statement.name;
   if (index <= statement.name)

@@ -30,7 +30,7 @@ size_t Resolver::argumentBefore(size_t node, size_t token,
 size_t Resolver::lookUpValue(size_t node, llvm::StringRef name) const {
   for (;; node = tree[node].parent) {
     size_t parent = tree[node].parent;
-    size_t found = findIn(scopeOf(node), name);
+    size_t found = syntax.names.definitionIn(scopeOf(node), name);
     if (found != none || parent == none)
       return found;
     found = argumentBefore(parent, tree[node].region, name);
@@ -43,7 +43,8 @@ size_t Resolver::shadowedBy(size_t definition) const {
   size_t node = tree.nodeAt(definition);
   llvm::StringRef name = nameOf(definition);
   if (!llvm::is_contained(argumentsOf(node), definition)) {
-    if (size_t first = findIn(scopeOf(node), name); first < definition)
+    if (size_t first = syntax.names.definitionIn(scopeOf(node), name);
+        first < definition)
       return first;
     size_t region = tree[node].region;
     node = tree[node].parent;
@@ -59,13 +60,11 @@ size_t Resolver::shadowedBy(size_t definition) const {
 /// around it.
 bool Resolver::areInOneBlock(size_t node, size_t later) const {
   TokenRange scope = scopeOf(tree.nodeAt(later));
-  auto [entry, isNew] = labels.try_emplace(scope.begin);
-  if (isNew)
-    for (size_t each : tree.nodesIn(scope))
-      if (tree[each].statement.kind == Kind::BlockLabel)
-        entry->second.push_back(tree[each].statement.name);
-  return llvm::upper_bound(entry->second, tree[node].statement.name) ==
-         llvm::upper_bound(entry->second, later);
+  auto labelAfter = [labels = syntax.names.labelsIn(scope)](size_t token) {
+    return std::ranges::upper_bound(labels, token, {},
+                                    &NameIndex::Entry::token);
+  };
+  return labelAfter(tree[node].statement.name) == labelAfter(later);
 }
 
 /// Whether the value token declares an argument of the op's regions. `group` is

@@ -64,32 +64,6 @@ TokenRange Resolver::extentOf(size_t definition) const {
              : scopeOf(node);
 }
 
-llvm::SmallVector<size_t, 2> Resolver::namesDefinedBy(size_t node) const {
-  const Statement &statement = tree[node].statement;
-  llvm::SmallVector<size_t, 2> names;
-  if (statement.kind == Kind::Alias || statement.kind == Kind::BlockLabel)
-    names.push_back(statement.name);
-  size_t end = statement.kind == Kind::BlockLabel ? statement.tokens.end
-                                                  : statement.name;
-  for (size_t token = statement.tokens.begin; token < end; ++token)
-    if (tokens.is(token, TokenKind::Value))
-      names.push_back(token);
-  return names;
-}
-
-size_t Resolver::findIn(TokenRange scope, llvm::StringRef name) const {
-  auto [entry, isNew] = localNames.try_emplace(scope.begin);
-  llvm::DenseMap<llvm::StringRef, size_t> &names = entry->second;
-  if (isNew) {
-    std::vector<size_t> nodes = tree.nodesIn(scope);
-    names.reserve(nodes.size());
-    for (size_t node : nodes)
-      for (size_t token : namesDefinedBy(node))
-        names.try_emplace(nameOf(token), token);
-  }
-  return names.lookup_or(name, none);
-}
-
 size_t Resolver::definitionOf(size_t token) const {
   char sigil = sigilOf(token);
   size_t node = sigil ? tree.nodeAt(token) : none;
@@ -103,13 +77,14 @@ size_t Resolver::definitionOf(size_t token) const {
   if (statement.kind != Kind::Op && token == statement.name)
     return token;
   if (sigil == '^')
-    return findIn(scopeOf(node), nameOf(token));
+    return syntax.names.definitionIn(scopeOf(node), nameOf(token));
   // `#dialect<...>` is no alias, even if one has that name.
   if (nameOf(token).contains('.') ||
       (tokens.isOneOf(token + 1, "<") &&
        tokens[token + 1].begin == tokens[token].end))
     return none;
-  return findIn(syntax.brackets.chunkAt(token), nameOf(token));
+  return syntax.names.definitionIn(syntax.brackets.chunkAt(token),
+                                   nameOf(token));
 }
 
 std::vector<size_t> Resolver::occurrencesOf(size_t definition) const {

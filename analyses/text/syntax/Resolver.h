@@ -14,8 +14,8 @@ namespace slicewise::text {
 
 /// Finds the definition of each value, block, symbol and alias. It uses only
 /// the syntax tree, so it works despite errors, unknown dialects and old
-/// syntax, but its answers are guesses. A scope is indexed when a name is first
-/// looked up in it. The resolver is valid until the tree changes.
+/// syntax, but its answers are guesses. The resolver is valid until the tree
+/// changes.
 ///
 /// A name is identified by its token's index, and a statement by its node's
 /// index. A scope is the inside of a region, or a chunk.
@@ -49,9 +49,6 @@ public:
   TokenRange scopeOf(size_t node) const;
   /// Where the definition can be named without a qualifier.
   TokenRange extentOf(size_t definition) const;
-  /// Returns the token of the value, block or alias that a statement directly
-  /// in the scope defines with this name, or `none`.
-  size_t findIn(TokenRange scope, llvm::StringRef name) const;
 
   /// Returns the definition that `name` would refer to as an operand of the
   /// statement, or `none`.
@@ -60,8 +57,6 @@ public:
   size_t shadowedBy(size_t definition) const;
   /// The values that an op's own text declares for its regions.
   llvm::ArrayRef<size_t> argumentsOf(size_t node) const;
-  /// The values, blocks and aliases that a statement defines in its scope.
-  llvm::SmallVector<size_t, 2> namesDefinedBy(size_t node) const;
   /// Whether the statement is one of upstream's function ops that are isolated
   /// from above.
   bool isIsolated(size_t node) const;
@@ -104,16 +99,12 @@ private:
   size_t lookUpSymbol(size_t node, llvm::StringRef name) const;
   size_t lookUpMember(size_t node, llvm::StringRef name) const;
 
-  // `arguments` is keyed by node, and the other caches by the first token of a
-  // scope. Their entries keep their addresses.
-  mutable std::unordered_map<size_t, llvm::DenseMap<llvm::StringRef, size_t>>
-      localNames;
+  // `symbols` is keyed by the first token of a scope, and `arguments` by node.
+  // Their entries keep their addresses.
   mutable std::unordered_map<size_t,
                              llvm::DenseMap<llvm::StringRef, SymbolEntry>>
       symbols;
   mutable std::unordered_map<size_t, llvm::SmallVector<size_t>> arguments;
-  /// The first token of each block label.
-  mutable std::unordered_map<size_t, std::vector<size_t>> labels;
   mutable llvm::BumpPtrAllocator unescapedNames;
 };
 

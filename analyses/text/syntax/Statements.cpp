@@ -52,17 +52,37 @@ size_t Statements::firstFrom(size_t token) const {
          nodes.begin();
 }
 
+size_t Statements::lastIn(TokenRange range) const {
+  size_t first = firstFrom(range.begin);
+  size_t last = firstFrom(range.end) - 1;
+  if (last == none || last < first)
+    return none;
+  while (nodes[last].parent != none && nodes[last].parent >= first)
+    last = nodes[last].parent;
+  return last;
+}
+
+llvm::SmallVector<size_t, 2> Statements::namesDefinedBy(size_t node) const {
+  using Kind = Statement::Kind;
+  const Statement &statement = nodes[node].statement;
+  llvm::SmallVector<size_t, 2> names;
+  if (statement.kind == Kind::Alias || statement.kind == Kind::BlockLabel)
+    names.push_back(statement.name);
+  size_t end = statement.kind == Kind::BlockLabel ? statement.tokens.end
+                                                  : statement.name;
+  for (size_t token = statement.tokens.begin; token < end; ++token)
+    if (syntax.tokens.is(token, TokenKind::Value))
+      names.push_back(token);
+  return names;
+}
+
 std::vector<size_t> Statements::nodesIn(TokenRange range) const {
   std::vector<size_t> found;
   // The walk goes backwards, since a statement links only to the one before it.
   size_t first = firstFrom(range.begin);
-  size_t last = firstFrom(range.end) - 1;
-  if (last == none || last < first)
-    return found;
-  while (nodes[last].parent != none && nodes[last].parent >= first)
-    last = nodes[last].parent;
-  for (; last != none && last >= first; last = nodes[last].previous)
-    found.push_back(last);
+  for (size_t node = lastIn(range); node != none && node >= first;
+       node = nodes[node].previous)
+    found.push_back(node);
   std::ranges::reverse(found);
   return found;
 }

@@ -3,6 +3,7 @@
 #include "text/syntax/Tokens.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace slicewise::text {
 
@@ -49,6 +50,14 @@ public:
   const Node &operator[](size_t node) const { return nodes[node]; }
   /// The innermost statement that holds the token, or else the one before it.
   size_t nodeAt(size_t token) const;
+  /// The first node that starts at the token or later, or else `size()`.
+  size_t firstFrom(size_t token) const;
+  /// The last of `nodesIn(range)`, or `none`.
+  size_t lastIn(TokenRange range) const;
+  /// The number of statements around the node.
+  unsigned depthOf(size_t node) const;
+  /// The values, blocks and aliases that a statement defines in its scope.
+  llvm::SmallVector<size_t, 2> namesDefinedBy(size_t node) const;
   /// The statements of a chunk or a region, without those nested in them.
   std::vector<size_t> nodesIn(TokenRange range) const;
   /// Returns the statement's tokens from the op's name on, without its regions
@@ -68,9 +77,6 @@ public:
 private:
   class Parser;
 
-  /// The first node that starts at the token or later.
-  size_t firstFrom(size_t token) const;
-  unsigned depthOf(size_t node) const;
   size_t restartFor(TokenRange damage, TokenRange chunk) const;
   TokenRange replace(Span replaced, std::vector<Node> fresh, Splice damage);
 

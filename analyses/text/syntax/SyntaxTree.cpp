@@ -13,12 +13,14 @@ Splice SyntaxTree::patch(std::string_view text, Splice change) {
   if (relexed.indices.replaced.size() == 0 && relexed.indices.inserted == 0)
     return change;
   std::optional<TokenRange> regrouped = brackets.patch(tokens, relexed);
-  Span reshaped{0, text.size()};
-  if (regrouped && lazyStatements)
-    reshaped = tokens.span(lazyStatements->patch(relexed.indices, *regrouped));
-  else
+  if (!regrouped || !lazyStatements) {
     lazyStatements.reset();
-  return change.widenedTo(reshaped);
+    names.clear();
+    return change.widenedTo({0, text.size()});
+  }
+  TokenRange reshaped = lazyStatements->patch(relexed.indices, *regrouped);
+  names.patch(relexed.indices.widenedTo({reshaped.begin, reshaped.end}));
+  return change.widenedTo(tokens.span(reshaped));
 }
 
 } // namespace slicewise::text

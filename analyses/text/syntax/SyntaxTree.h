@@ -1,6 +1,7 @@
 #pragma once
 
 #include "text/syntax/Brackets.h"
+#include "text/syntax/NameIndex.h"
 #include "text/syntax/Statements.h"
 
 namespace slicewise::text {
@@ -45,6 +46,7 @@ public:
 
   Tokens tokens;
   Brackets brackets;
+  NameIndex names{*this};
 
 private:
   Statement statementAt(size_t index) const;

@@ -47,7 +47,7 @@ public:
   }
 
   Token next() {
-    bool startsLine = skipTrivia() || isFirst;
+    bool startsLine = (mayBeTrivia(peek()) && skipTrivia()) || isFirst;
     isFirst = false;
     if (startsLine)
       indent = std::min<size_t>(at - lineStart, INT16_MAX);
@@ -68,8 +68,7 @@ private:
 
   template <typename Predicate>
   void skipWhile(Predicate holds) {
-    while (at < text.size() && holds(text[at]))
-      ++at;
+    at = std::find_if_not(text.begin() + at, text.end(), holds) - text.begin();
   }
 
   llvm::StringRef restOfLine() const {
@@ -99,6 +98,8 @@ private:
     at += endsInMarker ? comment.rtrim().size() - splitting.marker.size()
                        : comment.size();
   }
+
+  static bool mayBeTrivia(char c) { return c <= ' ' || c == '/'; }
 
   /// Returns whether a line ended.
   bool skipTrivia() {
@@ -168,7 +169,8 @@ private:
       return TokenKind::ChunkMarker;
     }
     char c = text[at];
-    if (isOutsideIr || ((c == '/' || splitting.isKnown) && isAtMarker()))
+    if (isOutsideIr ||
+        ((c == markerStart || splitting.hasParts) && isAtMarker()))
       return lexMarker();
     if (c == '"') {
       skipString();
@@ -221,6 +223,7 @@ private:
   /// Whether the lexer is before the first part of a `split-file` test, or in a
   /// part that is not MLIR.
   bool isOutsideIr;
+  const char markerStart = splitting.isKnown ? splitting.marker[0] : '/';
   Span noise;
   std::uint16_t indent = 0;
   bool isFirst = true;
@@ -251,6 +254,7 @@ Tokens::Tokens(std::string_view text, Splitting splitting)
   do
     tokens.push_back(lexer.next());
   while (tokens.back().kind != TokenKind::End);
+  shifts.resize(size() / blockSize + 1);
   landmarks = landmarksAmong(tokens, 0);
 }
 
@@ -278,31 +282,29 @@ TokenPatch Tokens::patch(std::string_view text, Splice change) {
   if (isLog || wasLog) {
     size_t marker = isLog == wasLog ? indexAt(start) : 0;
     while (marker > 0 &&
-           (tokens[marker].begin >= start || !isMarker(tokens[marker])))
+           ((*this)[marker].begin >= start || !isMarker((*this)[marker])))
       --marker;
-    start = marker == 0 ? 0 : startOfLine(text, tokens[marker].begin);
+    start = marker == 0 ? 0 : startOfLine(text, (*this)[marker].begin);
   }
   size_t first = indexAt(start - (start > 0 ? 1 : 0));
-  while (first < size() && tokens[first].begin < start) {
-    start = startOfLine(text, tokens[first].begin);
+  while (first < size() && (*this)[first].begin < start) {
+    start = startOfLine(text, (*this)[first].begin);
     first = indexAt(start - (start > 0 ? 1 : 0));
   }
 
   auto growth =
       static_cast<std::uint32_t>(change.inserted - change.replaced.size());
-  auto isBehind = [&](const Token &old, Token token) {
-    token.begin -= growth;
-    token.end -= growth;
-    return old.begin >= change.replaced.end && old == token;
+  auto isBehind = [&](const Token &old, const Token &token) {
+    return old.begin >= change.replaced.end && old.movedBy(growth) == token;
   };
   std::vector<Token> fresh;
   size_t last = first;
   for (Lexer lexer(text, start, chunking, isLog);;) {
     Token token = lexer.next();
     if (isFreshStart(token) && token.begin >= change.written().end) {
-      while (last < size() && tokens[last].begin < token.begin - growth)
+      while (last < size() && (*this)[last].begin < token.begin - growth)
         ++last;
-      if (isBehind(tokens[last], token))
+      if (isBehind((*this)[last], token))
         break;
     }
     fresh.push_back(token);
@@ -310,33 +312,54 @@ TokenPatch Tokens::patch(std::string_view text, Splice change) {
 
   unsigned nearKinds = 0;
   for (size_t index = first - (first > 0 ? 1 : 0); index <= last; ++index)
-    nearKinds |= 1U << static_cast<unsigned>(tokens[index].kind);
+    nearKinds |= 1U << static_cast<unsigned>((*this)[index].kind);
   for (const Token &token : fresh)
     nearKinds |= 1U << static_cast<unsigned>(token.kind);
   for (; last > first && !fresh.empty() &&
-         isBehind(tokens[last - 1], fresh.back());
+         isBehind((*this)[last - 1], fresh.back());
        --last)
     fresh.pop_back();
   auto changed = fresh.begin();
-  for (; first < last && changed != fresh.end() && *changed == tokens[first] &&
+  for (; first < last && changed != fresh.end() && *changed == (*this)[first] &&
          changed->end <= change.replaced.begin;
        ++first)
     ++changed;
   fresh.erase(fresh.begin(), changed);
 
-  if (growth != 0) {
-    for (Token &token : llvm::drop_begin(tokens, last)) {
-      token.begin += growth;
-      token.end += growth;
-    }
-  }
   TokenPatch result{{{first, last}, fresh.size()}, nearKinds};
   Span outdated{landmarksIn({0, first}).size(), landmarksIn({0, last}).size()};
-  for (std::uint32_t &index : llvm::drop_begin(landmarks, outdated.end))
-    index = static_cast<std::uint32_t>(result.indices.moved(index));
+  if (!result.indices.keepsOffsets())
+    for (std::uint32_t &index : llvm::drop_begin(landmarks, outdated.end))
+      index = static_cast<std::uint32_t>(result.indices.moved(index));
   spliceIn(landmarks, outdated, landmarksAmong(fresh, first));
-  spliceIn(tokens, {first, last}, std::move(fresh));
+  replace({first, last}, std::move(fresh), growth);
   return result;
+}
+
+void Tokens::replace(Span replaced, std::vector<Token> fresh,
+                     std::uint32_t growth) {
+  Span written = Splice{replaced, fresh.size()}.written();
+  std::vector<std::uint32_t> oldShifts = shifts;
+  spliceIn(tokens, replaced, std::move(fresh));
+  shifts.resize(size() / blockSize + 1, oldShifts.back());
+  for (std::uint32_t &shift : llvm::drop_begin(shifts, written.end / blockSize))
+    shift += growth;
+  for (size_t index = written.end / blockSize * blockSize;
+       index < written.begin; ++index)
+    tokens[index] = tokens[index].movedBy(-growth);
+  for (size_t index = written.begin; index < written.end; ++index)
+    tokens[index] = tokens[index].movedBy(-shifts[index / blockSize]);
+  // Of the later tokens, only those that are now in another block can be off.
+  for (size_t index = written.end, count = 0; index < tokens.size();
+       index += count) {
+    size_t oldIndex = index - written.end + replaced.end;
+    count = std::min({blockSize - index % blockSize,
+                      blockSize - oldIndex % blockSize, tokens.size() - index});
+    if (std::uint32_t error = oldShifts[oldIndex / blockSize] + growth -
+                              shifts[index / blockSize])
+      for (Token &token : std::span(tokens).subspan(index, count))
+        token = token.movedBy(error);
+  }
 }
 
 std::span<const std::uint32_t> Tokens::landmarksIn(TokenRange range) const {
@@ -350,9 +373,10 @@ std::string_view Tokens::plainName(size_t index) const {
 }
 
 size_t Tokens::indexAt(size_t offset) const {
-  return std::partition_point(
-             tokens.begin(), tokens.end() - 1,
-             [&](const Token &token) { return token.end <= offset; }) -
+  auto endsBefore = [&](const Token &stored) {
+    return span(&stored - tokens.data()).end <= offset;
+  };
+  return std::partition_point(tokens.begin(), tokens.end() - 1, endsBefore) -
          tokens.begin();
 }
 
@@ -387,7 +411,7 @@ size_t Tokens::afterParameters(size_t index) const {
 }
 
 std::string_view withoutResultNumber(std::string_view valueName) {
-  return valueName.substr(0, valueName.find('#'));
+  return {valueName.begin(), std::ranges::find(valueName, '#')};
 }
 
 unsigned resultNumberOf(std::string_view valueName) {

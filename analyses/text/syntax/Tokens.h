@@ -37,6 +37,13 @@ struct Token {
   /// The indentation of the token's line, in characters.
   std::uint16_t indent : 15 = 0;
 
+  /// A distance that wraps around moves the token back.
+  Token movedBy(std::uint32_t distance) const {
+    Token moved = *this;
+    moved.begin += distance;
+    moved.end += distance;
+    return moved;
+  }
   bool operator==(const Token &) const = default;
 };
 
@@ -79,11 +86,13 @@ public:
   /// Whether the text is read as a log of dumps.
   bool isLog() const { return hasDumps; }
   size_t size() const { return tokens.size() - 1; }
-  const Token &operator[](size_t index) const {
-    return index < size() ? tokens[index] : tokens.back();
+  Token operator[](size_t index) const {
+    index = std::min(index, size());
+    return tokens[index].movedBy(shifts[index / blockSize]);
   }
   Span span(size_t index) const {
-    return {(*this)[index].begin, (*this)[index].end};
+    Token token = (*this)[index];
+    return {token.begin, token.end};
   }
   Span span(TokenRange range) const {
     size_t begin = (*this)[range.begin].begin;
@@ -96,7 +105,7 @@ public:
     return (*this)[index].kind == kind;
   }
   bool is(size_t index, std::string_view expected) const {
-    const Token &token = (*this)[index];
+    const Token &token = tokens[std::min(index, size())];
     return token.end - token.begin == expected.size() &&
            spelling(index) == expected;
   }
@@ -123,10 +132,17 @@ public:
   size_t afterParameters(size_t index) const;
 
 private:
+  static constexpr size_t blockSize = 256;
+
+  void replace(Span replaced, std::vector<Token> fresh, std::uint32_t growth);
+
   std::string_view source;
   Splitting chunking;
   bool hasDumps;
+  /// The offsets of a token lack the shift of its block, so that an edit can
+  /// move the later tokens a block at a time.
   std::vector<Token> tokens;
+  std::vector<std::uint32_t> shifts;
   std::vector<std::uint32_t> landmarks;
 };
 

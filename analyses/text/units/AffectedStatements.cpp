@@ -5,8 +5,6 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
-#include <bitset>
-
 namespace slicewise::text {
 
 bool isFrame(const Statements &tree, size_t node) {
@@ -48,30 +46,6 @@ bool mayCarryIndices(const Statements &tree, size_t node) {
 }
 
 namespace {
-
-/// A small set of names with a cheap prefilter, because every name in a long
-/// function is tested against it.
-class NameSet {
-public:
-  void insert(llvm::StringRef name) {
-    names.insert(name);
-    keys.set(keyOf(name));
-  }
-  bool contains(llvm::StringRef name) const {
-    return keys.test(keyOf(name)) && names.contains(name);
-  }
-  bool empty() const { return names.empty(); }
-
-private:
-  static size_t keyOf(llvm::StringRef name) {
-    return (name.size() << 6 ^ static_cast<unsigned char>(name.back())) %
-           keyCount;
-  }
-
-  static constexpr size_t keyCount = 1024;
-  std::bitset<keyCount> keys;
-  llvm::DenseSet<llvm::StringRef> names;
-};
 
 class AffectedSearch {
 public:
@@ -119,10 +93,8 @@ public:
   std::set<size_t> withUsers() {
     size_t ordinaryLeft = 12;
     size_t faultyLeft = 12;
-    for (size_t token = names.empty() ? extent.end : extent.begin;
-         token < extent.end; ++token) {
-      if (!tokens.isName(token) || !names.contains(tokens.plainName(token)))
-        continue;
+    for (size_t token = nextMention(extent.begin); token != none;
+         token = nextMention(token + 1)) {
       size_t piece = pieceAtToken(token);
       size_t &left = faulty.contains(piece) ? faultyLeft : ordinaryLeft;
       if (left > 0 && affected.insert(piece).second) {
@@ -143,6 +115,13 @@ public:
   }
 
 private:
+  size_t nextMention(size_t from) const {
+    size_t first = none;
+    for (llvm::StringRef name : names)
+      first = std::min(
+          first, tree.syntax.names.firstMention({from, extent.end}, name));
+    return first;
+  }
   bool isInside(size_t token) const {
     return extent.begin <= token && token < extent.end;
   }
@@ -151,7 +130,7 @@ private:
   }
 
   void addDefinedNames(size_t piece) {
-    for (size_t token : resolver.namesDefinedBy(piece))
+    for (size_t token : tree.namesDefinedBy(piece))
       names.insert(tokens.plainName(token));
     if (isFrame(tree, piece))
       for (size_t token : resolver.argumentsOf(piece))
@@ -190,7 +169,7 @@ private:
   TokenRange extent;
   std::set<size_t> faulty;
   std::set<size_t> affected;
-  NameSet names;
+  llvm::DenseSet<llvm::StringRef> names;
 };
 
 } // namespace

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/StringSet.h"
 
 #include <deque>
 #include <map>
@@ -18,7 +17,7 @@ class Slicer {
 public:
   Slicer(const Resolver &resolver, size_t function)
       : resolver(resolver), tokens(resolver.tokens), tree(resolver.tree),
-        function(function) {}
+        names(resolver.syntax.names), function(function) {}
 
   /// How much of a statement the slice has, in increasing order.
   enum class Role : std::uint8_t { Elided, Context, Checked };
@@ -30,10 +29,10 @@ public:
       unvisited.push_back(node);
     if (node == function)
       return;
-    const std::vector<size_t> &labels = regionAt(tree[node].region).labels;
-    if (auto next = llvm::upper_bound(labels, node);
-        isNew && next != labels.begin())
-      keep(*std::prev(next), Role::Context);
+    llvm::ArrayRef<NameIndex::Entry> labels =
+        names.labelsIn({tree[node].region + 1, startOf(node)});
+    if (isNew && !labels.empty())
+      keep(tree.nodeAt(labels.back().token), Role::Context);
     // An error about a terminator or an unclosed brace is reported on the
     // parent.
     size_t parent = tree[node].parent;
@@ -74,10 +73,9 @@ public:
   }
 
 private:
-  struct Region {
-    std::vector<size_t> members;
-    std::vector<size_t> labels;
-  };
+  size_t startOf(size_t node) const {
+    return tree[node].statement.tokens.begin;
+  }
 
   bool isLabel(size_t node) const {
     return tree[node].statement.kind == Statement::Kind::BlockLabel;
@@ -88,31 +86,30 @@ private:
     return next >= resolver.scopeOf(node).end || isLabel(tree.nodeAt(next));
   }
 
-  const Region &regionAt(size_t brace) {
-    auto [entry, isNew] = regions.try_emplace(brace);
-    Region &region = entry->second;
-    if (isNew) {
-      region.members = tree.nodesIn(tree.syntax.brackets.inside(brace));
-      llvm::copy_if(region.members, std::back_inserter(region.labels),
-                    [&](size_t node) { return isLabel(node); });
-    }
-    return region;
+  /// Returns the tokens from the region's first statement to its last.
+  TokenRange contentsOf(size_t brace) const {
+    size_t last = tree.lastIn(tree.syntax.brackets.inside(brace));
+    return last == none ? TokenRange()
+                        : TokenRange{startOf(tree.firstFrom(brace)),
+                                     tree[last].statement.tokens.end};
   }
 
   void keepBlocksOf(size_t frame) {
     for (size_t brace : tree[frame].regions) {
-      const auto &[members, labels] = regionAt(brace);
-      if (members.empty())
+      TokenRange contents = contentsOf(brace);
+      if (contents.empty())
         continue;
+      llvm::ArrayRef<NameIndex::Entry> labels = names.labelsIn(contents);
+      size_t first = tree.firstFrom(brace);
       std::vector<size_t> skeleton;
-      if (isLabel(members.front()))
-        skeleton.push_back(members.front());
+      if (isLabel(first))
+        skeleton.push_back(first);
       if (labels.size() > limits::maxBackwardSliceLabels) {
         slice.hasAllBlocks = false;
       } else {
-        skeleton.push_back(members.back());
-        for (size_t label : labels)
-          if (label != members.front())
+        skeleton.push_back(tree.lastIn(contents));
+        for (NameIndex::Entry entry : labels)
+          if (size_t label = tree.nodeAt(entry.token); label != first)
             skeleton.insert(skeleton.end(), {label, tree[label].previous});
       }
       // A terminator is verified against the header.
@@ -135,8 +132,8 @@ private:
         if (definition == token && isValue)
           definition = isChecked ? resolver.shadowedBy(token) : token;
         else if (definition == token)
-          definition = resolver.findIn(resolver.scopeOf(tree.nodeAt(token)),
-                                       resolver.nameOf(token));
+          definition = names.definitionIn(resolver.scopeOf(tree.nodeAt(token)),
+                                          resolver.nameOf(token));
         else if (definition == none && isChecked)
           definition = firstMentionOf(token);
         if (definition != none)
@@ -148,16 +145,8 @@ private:
   /// Returns the first mention of an undefined name before `use`, or `none`.
   /// MLIR reports the error there, unless the resolver has overlooked that it
   /// is a definition.
-  size_t firstMentionOf(size_t use) {
-    llvm::StringRef name = resolver.nameOf(use);
-    if (!undefinedNames.insert(name).second)
-      return none;
-    for (size_t token = tree[function].statement.tokens.begin; token < use;
-         ++token)
-      if (tokens[token].kind == tokens[use].kind &&
-          resolver.nameOf(token) == name)
-        return token;
-    return none;
+  size_t firstMentionOf(size_t use) const {
+    return names.firstMention({startOf(function), use}, resolver.nameOf(use));
   }
 
   void keepDefinition(size_t token, bool isNeeded) {
@@ -177,62 +166,57 @@ private:
   }
 
   void omitFrom(size_t brace) {
-    const Region &region = regionAt(brace);
-    llvm::ArrayRef<size_t> rest = region.members;
-    auto omitUpTo = [&](size_t count) {
-      if (count > 0)
-        omitFromBlock(rest.take_front(count),
-                      /*isEntry=*/rest.size() == region.members.size());
-      rest = rest.drop_front(count);
+    TokenRange contents = contentsOf(brace);
+    size_t begin = contents.begin;
+    auto omitUpTo = [&](size_t end) {
+      if (begin < end)
+        omitFromBlock({begin, end}, brace, /*isEntry=*/begin == contents.begin);
+      begin = end;
     };
-    for (size_t label : region.labels)
-      omitUpTo(llvm::lower_bound(rest, label) - rest.begin());
-    omitUpTo(rest.size());
+    for (NameIndex::Entry label : names.labelsIn(contents))
+      omitUpTo(label.token);
+    omitUpTo(contents.end);
   }
 
-  void omitFromBlock(llvm::ArrayRef<size_t> block, bool isEntry) {
+  void omitFromBlock(TokenRange block, size_t brace, bool isEntry) {
     std::vector<Edit> &omissions = slice.abridgement.omissions;
-    auto omit = [&](size_t first, size_t last, std::string_view text) {
-      Span span = tokens.span({first, tree[last].statement.tokens.end});
+    auto omit = [&](TokenRange range, std::string_view text) {
+      Span span = tokens.span(range);
       // A block that is left out whole joins the gap before it.
       if (text.empty() && !omissions.empty() && omissions.back().text.empty() &&
-          omissions.back().span.end == tokens[first - 1].end)
+          omissions.back().span.end == tokens[range.begin - 1].end)
         omissions.back().span.end = span.end;
       else
         omissions.push_back({span, std::string(text)});
     };
-    auto startOf = [&](size_t node) {
-      return tree[node].statement.tokens.begin;
-    };
     bool isUsed = isEntry;
-    llvm::ArrayRef<size_t> rest = block;
-    for (auto entry = roles.lower_bound(block.front());
-         entry != roles.end() && entry->first <= block.back(); ++entry) {
+    TokenRange rest = block;
+    for (auto entry = roles.lower_bound(tree.firstFrom(block.begin));
+         entry != roles.end() && startOf(entry->first) < block.end; ++entry) {
       auto [node, role] = *entry;
-      if (tree[node].region != tree[block.front()].region)
+      if (tree[node].region != brace)
         continue;
       isUsed = true;
-      if (node != rest.front())
-        omit(startOf(rest.front()), tree[node].previous, "");
+      const Statement &statement = tree[node].statement;
+      if (rest.begin < statement.tokens.begin)
+        omit({rest.begin, statement.tokens.begin}, "");
       if (role == Role::Elided)
-        omit(tree[node].statement.name, node, elidedOpName);
-      rest = rest.drop_front(llvm::upper_bound(rest, node) - rest.begin());
+        omit({statement.name, statement.tokens.end}, elidedOpName);
+      rest.begin = statement.tokens.end;
     }
     if (!rest.empty())
-      omit(startOf(rest.front()), rest.back(), isUsed ? elidedOpName : "");
+      omit(rest, isUsed ? elidedOpName : "");
   }
 
   const Resolver &resolver;
   const Tokens &tokens;
   const Statements &tree;
+  const NameIndex &names;
   size_t function;
   std::map<size_t, Role> roles;
   /// The queue is breadth-first, so that the nearest definitions are kept
   /// before the slice reaches its size limit.
   std::deque<size_t> unvisited;
-  /// Maps the opening brace of a region to its statements.
-  std::map<size_t, Region> regions;
-  llvm::StringSet<> undefinedNames;
   BackwardSlice slice;
 };
 

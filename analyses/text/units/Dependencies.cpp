@@ -76,7 +76,8 @@ std::vector<size_t> dependenciesOf(const Resolver &resolver,
   }
   for (const std::string &name : mentions)
     if (!name.starts_with('@'))
-      if (size_t alias = resolver.findIn(scope, name); alias != none)
+      if (size_t alias = resolver.syntax.names.definitionIn(scope, name);
+          alias != none)
         search.add(alias);
   return std::move(search.found);
 }

@@ -1,6 +1,7 @@
 #include "text/units/Outline.h"
 
 #include "support/Lines.h"
+#include "text/syntax/StatementStarts.h"
 #include "text/units/Dependencies.h"
 #include "text/units/EarlierOutline.h"
 
@@ -233,6 +234,53 @@ void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
     function.bodyDependencies = dependenciesOf(
         resolver, chunk.items, resolver.tree.nodeAt(body.begin - 1),
         function.bodyMentions);
+}
+
+/// Returns the statement of a function whose body starts at the offset.
+static size_t nodeOfBody(const SyntaxTree &syntax, size_t offset) {
+  return syntax.statements().nodeAt(syntax.tokens.indexAt(offset - 1));
+}
+
+static std::vector<std::string> headerMentionsOf(const Resolver &resolver,
+                                                 size_t node) {
+  TokenRange all = resolver.tree[node].statement.tokens;
+  TokenRange body =
+      resolver.syntax.brackets.inside(resolver.tree[node].regions.back());
+  return mentionsIn(resolver, {{all.begin, body.begin}, {body.end, all.end}});
+}
+
+bool keepsSymbols(const SyntaxTree &syntax, const OutlineItem &function,
+                  Splice change) {
+  Resolver resolver(syntax);
+  size_t node = nodeOfBody(syntax, change.moved(*function.body).begin);
+  if (node == none || resolver.tree[node].regions.empty())
+    return false;
+  const Statement &statement = resolver.tree[node].statement;
+  std::optional<size_t> symbol =
+      symbolOfFunctionHeader(syntax.tokens, statement.name);
+  auto symbolsAmong = [](std::vector<std::string> names) {
+    std::erase_if(
+        names, [](const std::string &name) { return !name.starts_with('@'); });
+    return names;
+  };
+  return symbol && syntax.tokens[*symbol + 1].end <= change.replaced.begin &&
+         symbolsAmong(headerMentionsOf(resolver, node)) ==
+             symbolsAmong(function.headerMentions);
+}
+
+void outlineHeaderAgain(const SyntaxTree &syntax, const Chunk &chunk,
+                        OutlineItem &function, Splice change) {
+  Resolver resolver(syntax);
+  size_t node = nodeOfBody(syntax, function.body->begin);
+  Splice inItem{{0, change.replaced.size()}, change.inserted};
+  for (LargeConstant &constant : function.constants)
+    for (Span *span : {&constant.keyword, &constant.literal})
+      *span = inItem.moved(*span);
+  if (std::exchange(function.headerMentions,
+                    headerMentionsOf(resolver, node)) !=
+      function.headerMentions)
+    function.headerDependencies =
+        dependenciesOf(resolver, chunk.items, node, function.headerMentions);
 }
 
 } // namespace slicewise::text

@@ -81,4 +81,14 @@ std::vector<OutlineItem> outlineOf(const SyntaxTree &syntax, TokenRange chunk,
 void outlineBodyAgain(const SyntaxTree &syntax, const Chunk &chunk,
                       OutlineItem &function, Splice change);
 
+/// Returns whether a change in the function's header leaves it a function with
+/// the same symbols, so that no other item's dependencies change. The item
+/// still has its old offsets.
+bool keepsSymbols(const SyntaxTree &syntax, const OutlineItem &function,
+                  Splice change);
+/// Updates a function's item after such a change. The spans of the outline must
+/// already have been moved.
+void outlineHeaderAgain(const SyntaxTree &syntax, const Chunk &chunk,
+                        OutlineItem &function, Splice change);
+
 } // namespace slicewise::text

@@ -33,13 +33,9 @@ void UnitPlan::listUnits(size_t chunk) {
 
 std::vector<size_t> UnitPlan::update(const SyntaxTree &syntax, Splice change,
                                      Origins origins) {
-  std::vector<size_t> sources;
-  if (size_t edited = updateWithinBody(syntax, change); edited != none) {
-    sources.resize(size());
-    std::iota(sources.begin(), sources.end(), 0);
-    sources[edited] = none;
+  std::vector<size_t> sources = updateWithinFunction(syntax, change, origins);
+  if (!sources.empty())
     return sources;
-  }
   // An item's span depends on what else is on its lines.
   std::string_view text = syntax.tokens.text();
   change = change.widenedTo({startOfLine(text, change.written().begin),
@@ -113,18 +109,24 @@ size_t UnitPlan::unitAt(size_t offset) const {
   return std::max<size_t>(later - entries.begin(), 1) - 1;
 }
 
-/// Handles a change that stays inside one function's body, as most do, and
-/// returns that function's unit. For any other change, it does nothing and
-/// returns `none`.
-size_t UnitPlan::updateWithinBody(const SyntaxTree &syntax, Splice change) {
+/// Handles a change that stays inside one function's body or signature, as most
+/// do, and returns what `update` does. For any other change, it does nothing
+/// and returns nothing.
+std::vector<size_t> UnitPlan::updateWithinFunction(const SyntaxTree &syntax,
+                                                   Splice change,
+                                                   Origins origins) {
   const Function *function = find(change.replaced.begin);
   if (!function || !function->item->isUnit())
-    return none;
+    return {};
   // Without its closing brace, a body's end depends on its last line.
   Span body = *function->item->body;
-  if (change.replaced.begin <= body.begin || change.replaced.end >= body.end ||
-      body.end == function->item->span.end)
-    return none;
+  bool isInHeader = change.replaced.end < body.begin &&
+                    change.replaced.begin > function->item->span.begin;
+  if (body.end == function->item->span.end ||
+      (isInHeader ? !keepsSymbols(syntax, *function->item, change)
+                  : change.replaced.begin <= body.begin ||
+                        change.replaced.end >= body.end))
+    return {};
   if (!change.keepsOffsets()) {
     for (Chunk &chunk :
          llvm::drop_begin(chunks, entries[function->unit].chunk)) {
@@ -133,9 +135,20 @@ size_t UnitPlan::updateWithinBody(const SyntaxTree &syntax, Splice change) {
         item.move(change);
     }
   }
-  outlineBodyAgain(syntax, chunks[entries[function->unit].chunk],
-                   *function->item, change);
-  return function->unit;
+  const Chunk &chunk = chunkOf(function->unit);
+  std::vector<size_t> sources(size());
+  std::iota(sources.begin(), sources.end(), 0);
+  sources[function->unit] = none;
+  if (!isInHeader) {
+    outlineBodyAgain(syntax, chunk, *function->item, change);
+    return sources;
+  }
+  outlineHeaderAgain(syntax, chunk, *function->item, change);
+  std::vector<Span> outdated{change.replaced};
+  for (size_t unit = 0; unit < size(); ++unit)
+    if (origins(unit).touchesAny(outdated))
+      sources[unit] = none;
+  return sources;
 }
 
 } // namespace slicewise::text

@@ -64,7 +64,8 @@ private:
     size_t unit;
   };
   const Function *find(size_t offset) const;
-  size_t updateWithinBody(const SyntaxTree &syntax, Splice change);
+  std::vector<size_t> updateWithinFunction(const SyntaxTree &syntax,
+                                           Splice change, Origins origins);
   void listUnits(size_t chunk);
 
   std::vector<Chunk> chunks;

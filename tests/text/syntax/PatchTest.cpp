@@ -139,3 +139,52 @@ TEST(Patch, ReshapesOnlyTheStatementOfAnOpenBracketOrString) {
     EXPECT_EQ(source.lines().lineOf(reshaped.end), source.lines().lineOf(at));
   }
 }
+
+/// Most edits here leave the braces paired, and the text has several blocks of
+/// tokens and long groups.
+TEST(Patch, PairsBracketsInALongTextAsAFreshReadDoes) {
+  static constexpr std::string_view pieces[] = {"",
+                                                "(",
+                                                "[",
+                                                "(",
+                                                "[",
+                                                ")",
+                                                "]",
+                                                "%w",
+                                                ", %k: !t",
+                                                "\n",
+                                                "\n    %n = x.op(",
+                                                "(\n x.op )",
+                                                "{a}"};
+  std::string text = "!t = f32\nmodule {\n";
+  for (int copy = 0; copy < 8; ++copy)
+    text += function;
+  text += "func.func @g() {\n  return\n}\n}\n";
+  Random random;
+  for (int round = 0; round < 250; ++round) {
+    SourceText source(text);
+    FollowedPlan plan(source);
+    std::vector<Edit> undos;
+    for (int step = 0; step < 6; ++step) {
+      auto at =
+          static_cast<size_t>(random.between(0, std::ssize(source.text()) - 1));
+      if (random.oneIn(2))
+        at = std::min(at + source.text().substr(at).find_first_of("()[]\n"),
+                      source.text().size() - 1);
+      Edit edit{{at, at + random.between(0, 1)},
+                std::string(pieces[random.between(0, std::size(pieces) - 1)])};
+      if (!undos.empty() && random.oneIn(3)) {
+        edit = undos.back();
+        undos.pop_back();
+      } else {
+        undos.push_back({{at, at + edit.text.size()},
+                         std::string(edit.span.of(source.text()))});
+      }
+      source.apply(edit);
+      ASSERT_EQ(differenceOf(source.tree(), SyntaxTree(source.text())), "")
+          << "after an edit at " << edit.span.begin << " of\n"
+          << source.text();
+      ASSERT_TRUE(plan.follow()) << source.text();
+    }
+  }
+}

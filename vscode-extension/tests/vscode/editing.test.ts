@@ -209,10 +209,10 @@ test("previews canonicalization of a function and of a file", async ({ ui }) => 
   await expect(after).toContainText("// Step 1, line 103: ExtractSliceOpCastFolder");
   await expect(after.getByText(/replace.tensor.extract_slice/)).toBeInViewport({ ratio: 1 });
   await expect(after).toContainText("return %y");
-  const colourOf = (selector: string) => `getComputedStyle(document.querySelector("${selector}")).color`;
-  expect(await ui.page.evaluate(colourOf(".editor.modified .view-line [class*=TextEditorDecorationType]"))).toBe(
-    await ui.page.evaluate(colourOf(".editor.modified .view-line")),
+  const plain = await ui.page.evaluate<string>(
+    'getComputedStyle(document.querySelector(".editor.modified .view-line")).color',
   );
+  await expect(after.getByText(/Step.1,/)).toHaveCSS("color", plain);
   await expect(after.locator(".line-insert").first()).toBeVisible();
   await ui.photograph("preview");
 

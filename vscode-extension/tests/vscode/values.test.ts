@@ -114,7 +114,8 @@ test("F5 stops at a condition, and shows values inline, in a hover and as a heat
 
   const sum = variablesIn(ui).getByRole("treeitem", { name: /^%sum/ });
   await sum.hover();
-  await sum.getByRole("button", { name: "Show as Heat Map" }).click();
+  // The scroll bar covers the middle of the button.
+  await sum.getByRole("button", { name: "Show as Heat Map" }).click({ position: { x: 2, y: 8 } });
   await expect(heatMapIn(ui.page).locator("figcaption")).toHaveText("%sum");
   await ui.run("Remove All Breakpoints");
   await endSession(ui);
@@ -181,9 +182,10 @@ test("the Passes view opens closed logs and folders, explains a guilty stage, an
 test("Triton's files are MLIR, and Enter after a whole type starts a line", async ({ ui }) => {
   await ui.open("kernel.ttgir");
   await expect(ui.page.locator('[id="status.editor.mode"]')).toHaveText("MLIR");
-  await ui.goTo(2, 32);
   await expect(async () => {
-    await ui.page.keyboard.press("Control+Space");
+    await ui.goTo(2, 27);
+    await ui.page.keyboard.press("Shift+End");
+    await ui.page.keyboard.type("index", { delay: 150 });
     await expect(ui.editor.locator(".suggest-widget.visible .focused")).toContainText("index", { timeout: 3000 });
   }).toPass();
   await ui.page.keyboard.press("Enter");

@@ -19,6 +19,37 @@ using namespace text;
 
 namespace {
 
+/// Treats two ops as equal if they differ only in which tensors or vectors of a
+/// type they get.
+struct SameForm : llvm::DenseMapInfo<Operation *> {
+  static const void *formOf(Value operand) {
+    return isa<RankedTensorType, VectorType>(operand.getType())
+               ? operand.getType().getAsOpaquePointer()
+               : operand.getAsOpaquePointer();
+  }
+  static unsigned getHashValue(Operation *op) {
+    return llvm::hash_combine(
+        op->getBlock(),
+        OperationEquivalence::computeHash(
+            op, [](Value operand) { return llvm::hash_value(formOf(operand)); },
+            OperationEquivalence::ignoreHashValue,
+            OperationEquivalence::IgnoreLocations));
+  }
+  static bool isEqual(Operation *a, Operation *b) {
+    if (a == b || b == getEmptyKey() || b == getTombstoneKey())
+      return a == b;
+    return a->getName() == b->getName() && a->getBlock() == b->getBlock() &&
+           llvm::equal(a->getResultTypes(), b->getResultTypes()) &&
+           std::ranges::equal(a->getOpOperands(), b->getOpOperands(),
+                              [](OpOperand &first, OpOperand &second) {
+                                return formOf(first.get()) ==
+                                       formOf(second.get());
+                              }) &&
+           a->getName().compareOpProperties(a->getPropertiesStorage(),
+                                            b->getPropertiesStorage());
+  }
+};
+
 class Verifier {
 public:
   explicit Verifier(const ParsedUnit &unit)
@@ -140,6 +171,23 @@ private:
     return false;
   }
 
+  /// A model repeats few forms of op many times. The verifiers of these
+  /// dialects do not look at what defines a tensor, so one op of each form
+  /// stands for the others.
+  bool checkOncePerForm(Operation *op,
+                        llvm::function_ref<LogicalResult()> verifier) {
+    if (!llvm::is_contained({"arith", "math", "tensor"},
+                            op->getName().getDialectNamespace()) ||
+        op->hasTrait<OpTrait::IsTerminator>() || op->getNumSuccessors() > 0 ||
+        !op->getRawDictionaryAttrs().empty())
+      return check(op, verifier);
+    auto [form, isNew] = validForms.insert(op);
+    if (!isNew || check(op, verifier))
+      return true;
+    validForms.erase(form);
+    return false;
+  }
+
   /// Checks the block's terminator, which MLIR's verifier does only when it
   /// recurses.
   LogicalResult verifyEnds(Block &block) const {
@@ -179,7 +227,7 @@ private:
     bool canVerify = !isStandIn(op) &&
                      (isParentValid || !op->hasTrait<OpTrait::IsTerminator>());
     if (op->getNumRegions() == 0)
-      return canVerify && (!isOwned(op) || check(op, verifyAlone));
+      return canVerify && (!isOwned(op) || checkOncePerForm(op, verifyAlone));
     // A function that the unit only refers to has a dummy body.
     if (!isOwned(op) && isElided(op))
       return true;
@@ -220,6 +268,7 @@ private:
   SymbolTableCollection symbols;
   DominanceInfo dominance;
   Rejections rejections;
+  llvm::DenseSet<Operation *, SameForm> validForms;
   bool hasOwnLocations = false;
 };
 

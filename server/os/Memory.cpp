@@ -5,12 +5,10 @@
 
 #include <algorithm>
 #include <malloc.h>
-#include <memory>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <system_error>
 #include <unistd.h>
-#include <vector>
 
 namespace slicewise::os {
 
@@ -37,27 +35,6 @@ void raiseMemoryLimit(size_t bytes) {
   rlimit limit{};
   if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     limitMemory(limit.rlim_cur + bytes);
-}
-
-void prepareHeapFor(size_t bytes) {
-  constexpr size_t hugePage = size_t{2} << 20;
-  // This is the most that glibc will take from its heap at once.
-  constexpr size_t largestPiece = size_t{32} << 20;
-  constexpr size_t mostBytes = 4 * largestPiece;
-  if (bytes < 4 * hugePage)
-    return;
-  // The memory must stay in the heap once it is freed below.
-  mallopt(M_MMAP_THRESHOLD, largestPiece);
-  mallopt(M_TRIM_THRESHOLD, 2 * mostBytes);
-  std::vector<std::unique_ptr<char[]>> pieces(std::min(bytes, mostBytes) /
-                                              (4 * hugePage));
-  for (std::unique_ptr<char[]> &piece : pieces) {
-    size_t size = 4 * hugePage;
-    piece = std::make_unique_for_overwrite<char[]>(size);
-    size_t misalignment =
-        reinterpret_cast<std::uintptr_t>(piece.get()) % sysconf(_SC_PAGESIZE);
-    madvise(piece.get() - misalignment, size + misalignment, MADV_HUGEPAGE);
-  }
 }
 
 void releaseFreeMemory() { malloc_trim(0); }

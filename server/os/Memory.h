@@ -11,10 +11,6 @@ size_t physicalMemorySize();
 /// Limits this process's data to `bytes`, or lifts the limit.
 void limitMemory(std::optional<size_t> bytes);
 void raiseMemoryLimit(size_t bytes);
-/// Has about this many of the next allocated bytes come from huge pages, where
-/// the system has those. A parse otherwise spends a fifth of its time in page
-/// faults.
-void prepareHeapFor(size_t bytes);
 /// Gives the allocator's free memory back to the system.
 void releaseFreeMemory();
 

@@ -57,9 +57,6 @@ static Service analysisService(const Dialects &dialects, unsigned threads) {
   return {[analyzer, runBytes](std::string_view message, Progress &progress,
                                Service::Sender send) {
             Request request = decodeRequest(message);
-            if (auto *check = std::get_if<CheckRequest>(&request);
-                check && check->unit.isLong())
-              prepareHeapFor(limits::parseBytesPerTextByte * message.size());
             if (std::holds_alternative<RunRequest>(request) ||
                 std::holds_alternative<CompareRequest>(request))
               raiseMemoryLimit(runBytes);

@@ -21,9 +21,6 @@ inline constexpr size_t workerMemoryPerRequestByte = 64;
 inline constexpr size_t maxBatchedJobs = 16;
 inline constexpr size_t maxBatchedUnitBytes = 4096;
 
-/// MLIR's parse of a text takes about this many bytes for each of its own.
-inline constexpr size_t parseBytesPerTextByte = 32;
-
 /// A busy worker is checked against its budget at this interval.
 inline constexpr std::chrono::milliseconds workerPollInterval =
     std::chrono::milliseconds(100);

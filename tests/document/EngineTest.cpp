@@ -246,3 +246,30 @@ TEST(Engine, ARequestThatKillsItsWorkerFailsWithTheCause) {
   EXPECT_EQ(error.cause, RequestError::Cause::WorkerFailed);
   EXPECT_EQ(error.message, "the worker process crashed (Aborted)");
 }
+
+TEST(Engine, OnlyTheJobThatCrashesItsBatchFails) {
+  Engine engine(
+      Service{[](std::string_view message, Progress &, Service::Sender) {
+        std::string text =
+            std::get<HoverRequest>(decodeRequest(message)).unit.text;
+        if (text == "5")
+          std::abort();
+        return encode(Response(text));
+      }},
+      1, {});
+  std::vector<std::string> answers(60);
+  std::vector<std::string> expected;
+  for (std::string &answer : answers) {
+    engine.submit<HoverRequest>(
+        [text = expected.emplace_back(std::to_string(expected.size()))] {
+          return HoverRequest{text::Unit::whole(text), {}};
+        },
+        [&answer](const Outcome<std::string> &given) {
+          answer += given ? *given : "failed";
+        },
+        {.form = Job::Form::Batchable});
+  }
+  engine.waitUntilIdle();
+  expected[5] = "failed";
+  EXPECT_EQ(answers, expected);
+}

@@ -4,6 +4,7 @@
 import unittest
 
 from editor import Editor, span
+from project import FAULTY
 
 TEXT = """func.func private @declared()
 func.func @pick(%m: memref<4xi32>, %i: index) -> i32 {
@@ -98,6 +99,31 @@ class RunsTest(unittest.TestCase):
         self.start_endless_run()
         self.editor.send({"id": "end", "method": "shutdown"})
         self.assertEqual(self.editor.wait(lambda message: "id" in message)["id"], "run")
+
+    def test_a_hover_is_answered_while_runs_occupy_every_worker(self):
+        self.start_endless_run()
+        self.editor.send({"id": "queued", "method": "slicewise/runFunction",
+                          "params": self.params(function="endless", budget=1e6)})
+        # So many new functions are proved in the background, which has no worker now.
+        many = "".join(FAULTY.replace("@faulty", f"@f{number}") for number in range(40))
+        self.editor.change({"range": span(0, 0, 0), "text": many.replace("[6]", "[2]")})
+        self.assertIn("Proved to stay inside", self.editor.ask("hover", 1, 10)["contents"]["value"])
+
+    def test_an_edited_statement_does_not_wait_for_its_long_function(self):
+        """The run keeps the only worker that could analyze the whole function."""
+        line = "  %s{0} = tensor.extract_slice %t[1] [4] [1] : tensor<8xf32> to tensor<4xf32>\n"
+        self.editor.change({"range": span(0, 0, 0), "text": (
+            "func.func @long(%t: tensor<8xf32>) {\n  %c3 = arith.constant 3 : index\n"
+            + "".join(map(line.format, range(100, 900))) + "  return\n}\n")})
+        self.editor.diagnostics()
+        self.start_endless_run()
+        for old, new, rules, covered in ("1", "%c3", ["constant-slice-operand"], "[3, 7)"), ("%c3", "2", [], "[2, 6)"):
+            self.editor.change({"range": span(400, 34, 34 + len(old)), "text": new})
+            published = self.editor.wait(self.editor.is_publication)["params"]["diagnostics"]
+            self.assertEqual([each["code"] for each in published if each["range"]["start"]["line"] == 400], rules)
+            hover = self.editor.ask("hover", 400, 14)["contents"]["value"]
+            self.assertIn(covered, hover)
+            self.assertIn('"tensor.extract_slice"(%t', hover)
 
 
 unittest.main()

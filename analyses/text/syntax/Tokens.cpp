@@ -68,7 +68,10 @@ private:
 
   template <typename Predicate>
   void skipWhile(Predicate holds) {
-    at = std::find_if_not(text.begin() + at, text.end(), holds) - text.begin();
+    size_t end = at;
+    while (end < text.size() && holds(text[end]))
+      ++end;
+    at = end;
   }
 
   llvm::StringRef restOfLine() const {

@@ -193,5 +193,14 @@ class RunTest(ProjectTest):
         os.close(screen)
         self.assertIn(b"] of the budget", shown)
 
+    def test_a_broken_function_elsewhere_does_not_stop_a_run(self):
+        good = "func.func @good() -> i32 {\n  %c = arith.constant 1 : i32\n  return %c : i32\n}\n"
+        for statement in "%a = arith.addi %x, %nope : i32", "}", "(", '%a = "abc', "cf.br ^nope", "^bb1:":
+            bad = good.replace("@good()", "@bad(%x: i32)").replace("{\n", f"{{\n  {statement}\n")
+            for text in good + bad, bad + good:
+                with self.subTest(text):
+                    self.write({"a.mlir": text})
+                    self.assertEqual(self.call("slicewise", "run", "a.mlir", "--function=good").stdout, "1 : i32\n")
+
 
 unittest.main()

@@ -36,7 +36,8 @@ def measure() -> None:
     for form, passes in layers.FORMS.items():
         text = transform(text, *passes)
         lines = text.split("\n")
-        wanted = {"at the end": {"line": next(n for n, line in enumerate(lines, 1) if "return" in line)}}
+        end = next(n for n, line in enumerate(lines, 1) if "return" in line)
+        wanted: dict[str, Json] = {"at the end": {"line": end}}
         if form in ("loops", "branches"):
             product = next(n for n, line in enumerate(lines, 1) if "arith.mulf" in line)
             wanted["in the innermost loop"] = {"line": product, "hitCondition": str(56 * 56 * 64 * 3 * 3 * 64)}

@@ -84,7 +84,7 @@ class NumPyTest(ProjectTest):
         self.assertEqual(found["wrongElements"]["count"], 3)
 
     def test_unwritten_elements_are_marked_and_never_as_expected(self):
-        text = "func.func @f() -> tensor<2xf32> {\n  %e = tensor.empty() : tensor<2xf32>\n  return %e : tensor<2xf32>\n}"
+        text = "func.func @f() -> tensor<2xf32> {\n  %e = tensor.empty() : tensor<2xf32> return %e : tensor<2xf32>\n}"
         numpy.save(self.root / "zeros.npy", numpy.zeros(2, "f4"))
         self.expect(1, "it is unwritten, and 0 is expected", "--expect=@zeros.npy", "--save=out.npz", text=text)
         self.assertEqual(self.load("out.npz")["result0.undefined"].tolist(), [1, 1])

@@ -68,7 +68,7 @@ func.func @main(%m: memref<2x4xindex>) {
 
 class SteppingTest(DebuggerTest):
     def test_steps_over_into_and_out(self):
-        debugger = self.debug(PROGRAM, stops="entry", args=ARGUMENTS)
+        debugger = self.start(PROGRAM, stops="entry", args=ARGUMENTS)
         self.assertEqual(debugger.lines("next", "next", "next", "stepIn", "stepIn"), [7, 8, 9, 10, 2])
         self.assertEqual(debugger.stack(), [("@twice", 2), ("@main, %i = 0", 10), ("@main", 9)])
         self.assertEqual(debugger.lines("stepOut", "next", "next", "stepOut", "next"), [11, 10, 11, 13, 14])
@@ -83,7 +83,7 @@ class SteppingTest(DebuggerTest):
         debugger.wait("terminated")
 
     def test_conditions_counts_and_messages(self):
-        debugger = self.debug(PROGRAM, {"line": 11, "condition": "%i == 8"}, {"line": 2, "logMessage": "x is {%x}}"},
+        debugger = self.start(PROGRAM, {"line": 11, "condition": "%i == 8"}, {"line": 2, "logMessage": "x is {%x}}"},
                               {"line": 17, "hitCondition": "% 2", "condition": "%t[d0, d1] > 1"}, args=ARGUMENTS)
         self.assertEqual(debugger.values("%i", "%next"), ["8", "512"])
         self.assertIn("x is 1}\nx is 2}\n", debugger.output)
@@ -93,7 +93,7 @@ class SteppingTest(DebuggerTest):
         self.assertEqual(seen, ["3", "5"])
 
     def test_a_breakpoint_moves_to_its_statement_or_says_why_not(self):
-        debugger = self.debug(PROGRAM + "func.func @other() {\n  return\n}\n", stops="entry", args=ARGUMENTS)
+        debugger = self.start(PROGRAM + "func.func @other() {\n  return\n}\n", stops="entry", args=ARGUMENTS)
         placed = debugger.set_breakpoints(5, 15, 22, 99, {"line": 11, "condition": "%nxt == 1"},
                                           {"line": 19, "condition": "%t > 1"}, {"line": 2, "hitCondition": "often"})
         self.assertEqual([each["line"] for each in placed if each["verified"]], [6, 14])
@@ -102,7 +102,7 @@ class SteppingTest(DebuggerTest):
             self.assertIn(reason, each["message"])
 
     def test_stops_inside_compiled_code_with_all_values(self):
-        debugger = self.debug(NEST, {"line": 9, "condition": "%i == 2000 && 99999 <= %j"}, args=ZEROS)
+        debugger = self.start(NEST, {"line": 9, "condition": "%i == 2000 && 99999 <= %j"}, args=ZEROS)
         total = 100000 * 2000 + 99999 * 100000 // 2
         self.assertEqual(debugger.values("%base", "%more", "%new"), ["2000", "101999", str(total)])
         self.assertEqual(debugger.lines("next", "next"), [10, 11])
@@ -114,7 +114,7 @@ class SteppingTest(DebuggerTest):
         self.assertEqual(debugger.values("%m[2000]", "%m[2999]"), [str(total), str(total + 999 * 100000)])
 
     def test_stops_at_a_fault_in_compiled_code(self):
-        debugger = self.debug(NEST.replace("0 to 3000 {", "2900 to 3001 {"), stops="exception", args=ZEROS)
+        debugger = self.start(NEST.replace("0 to 3000 {", "2900 to 3001 {"), stops="exception", args=ZEROS)
         self.assertEqual(debugger.stack(), [("@main, %j = 0", 5),
                                             ("@main, %i = 3000", 4), ("@main", 2)])
         self.assertEqual(debugger.values("%base"), ["3000"])
@@ -146,7 +146,7 @@ class SteppingTest(DebuggerTest):
         self.assertEqual(debugger.process.wait(), 0)
 
     def test_a_step_stays_in_its_gpu_thread(self):
-        debugger = self.debug(KERNEL, {"line": 8, "condition": "thread.x == 2 && %bx == 1"},
+        debugger = self.start(KERNEL, {"line": 8, "condition": "thread.x == 2 && %bx == 1"},
                               args=["dense<0> : tensor<2x4xindex>"])
         self.assertEqual(debugger.stack(), [("@main, thread (2, 0, 0) of block (1, 0, 0)", 8), ("@main", 5)])
         self.assertEqual(debugger.values("%own", "%c4", "%m[1]"), ["6", "4", "[4, 5, 0, 0]"])
@@ -155,7 +155,7 @@ class SteppingTest(DebuggerTest):
         self.assertEqual(debugger.lines("stepOut"), [13])
 
     def test_a_decomposed_function_has_the_authors_values(self):
-        debugger = self.debug("""func.func @main(%a: tensor<2xf32>) -> tensor<2xf32> {
+        debugger = self.start("""func.func @main(%a: tensor<2xf32>) -> tensor<2xf32> {
               %b = tosa.add %a, %a : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
               %c = tosa.identity %b : (tensor<2xf32>) -> tensor<2xf32>
               %d = tosa.abs %c : (tensor<2xf32>) -> tensor<2xf32>
@@ -168,10 +168,10 @@ class SteppingTest(DebuggerTest):
 
 class VariablesTest(DebuggerTest):
     def test_each_kind_of_value(self):
-        debugger = self.debug("""memref.global @table : memref<2xi8> = dense<[7, -8]>
+        debugger = self.start("""memref.global @table : memref<2xi8> = dense<[7, -8]>
             func.func @main() {
               %m = memref.alloc() : memref<4x6xf32>
-              %view = memref.subview %m[1, 2] [2, 2] [1, 2] : memref<4x6xf32> to memref<2x2xf32, strided<[6, 2], offset: 8>>
+              %view = memref.subview %m[1,2] [2,2] [1,2] : memref<4x6xf32> to memref<2x2xf32, strided<[6,2], offset: 8>>
               %x = arith.constant 0.1 : f32
               affine.store %x, %m[1, 4] : memref<4x6xf32>
               %bad = ub.poison : i32
@@ -201,7 +201,7 @@ class VariablesTest(DebuggerTest):
         self.assertIn("no index below 2", debugger.refusal("evaluate", expression="%view[2]"))
 
     def test_a_large_tensor_opens_in_pages(self):
-        debugger = self.debug("""func.func @main() -> tensor<300000xindex> {
+        debugger = self.start("""func.func @main() -> tensor<300000xindex> {
               %t = tensor.generate { ^bb0(%i: index): tensor.yield %i : index } : tensor<300000xindex>
               return %t : tensor<300000xindex>
             }""", 3)
@@ -219,7 +219,7 @@ class VariablesTest(DebuggerTest):
             "slicewise/saveValue", variablesReference=tensor["variablesReference"], path="a.mlir"))
 
     def test_an_overwritten_tensor_is_never_shown_with_its_new_elements(self):
-        debugger = self.debug("""func.func @main(%t: tensor<100000xindex>) -> tensor<100000xindex> {
+        debugger = self.start("""func.func @main(%t: tensor<100000xindex>) -> tensor<100000xindex> {
               %r = affine.for %i = 0 to 100000 iter_args(%old = %t) -> tensor<100000xindex> {
                 %new = tensor.insert %i into %old[%i] : tensor<100000xindex>
                 affine.yield %new : tensor<100000xindex>
@@ -238,7 +238,8 @@ class ProtocolTest(DebuggerTest):
         for command, arguments, reason in [
                 ("initialize", {}, "only once"), ("stepBack", {}, "does not support"), ("next", {}, "not stopped"),
                 ("launch", {}, "launch.program"), ("launch", {"program": "none.mlir"}, "cannot read"),
-                ("launch", {"program": "broken.mlir"}, "line 2"), ("launch", {"program": "a.mlir", "seed": "x"}, "seed"),
+                ("launch", {"program": "broken.mlir"}, "line 2"),
+                ("launch", {"program": "a.mlir", "seed": "x"}, "seed"),
                 ("launch", {"program": "a.mlir", "function": "{mian}"}, "@{mian}"),
                 ("launch", {"program": "a.mlir", "args": [1]}, "argument 0"),
                 ("setBreakpoints", {"breakpoints": []}, "needs a source"),
@@ -281,7 +282,7 @@ class ProtocolTest(DebuggerTest):
         self.assertIn("arith.constant 0", text.split("\n")[top["line"] - 1])
 
     def test_generated_arguments_are_those_of_run(self):
-        debugger = self.debug(PROGRAM, stops="exit 0", seed=3)
+        debugger = self.start(PROGRAM, stops="exit 0", seed=3)
         results = json.loads(self.call("slicewise", "run", "a.mlir", "--seed=3", "--format=json").stdout)["results"]
         self.assertIn(f"result 0: {results[0]['value'].split()[0]}\n", debugger.output)
 

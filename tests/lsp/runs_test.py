@@ -50,7 +50,8 @@ class RunsTest(unittest.TestCase):
         debugging = Editor(options={"debugLens": True})
         self.addCleanup(debugging.close)
         debugging.open("func.func @f() {\n  return\n}\n")
-        self.assertEqual([lens["command"]["command"] for lens in debugging.ask("codeLens")], ["slicewise.debugFunction"])
+        [lens] = debugging.ask("codeLens")
+        self.assertEqual(lens["command"]["command"], "slicewise.debugFunction")
 
     def test_results_and_faults(self):
         run = self.answer("runFunction", position={"line": 3, "character": 0}, arguments=[DATA, "2"])

@@ -40,7 +40,8 @@ class Debugger:
 
     def response(self, command: str, **arguments: Any) -> Json:
         self.sent += 1
-        self.write(json.dumps({"seq": self.sent, "type": "request", "command": command, "arguments": arguments}).encode())
+        message = {"seq": self.sent, "type": "request", "command": command, "arguments": arguments}
+        self.write(json.dumps(message).encode())
         while (message := self.read())["type"] != "response":
             pass
         assert (message["request_seq"], message["command"]) == (self.sent, command), message
@@ -109,7 +110,7 @@ class DebuggerTest(ProjectTest):
         debugger.wait("initialized")
         return debugger
 
-    def debug(self, text: str, *breakpoints: Json, stops: str = "breakpoint", **launch: Any) -> Debugger:
+    def start(self, text: str, *breakpoints: Json, stops: str = "breakpoint", **launch: Any) -> Debugger:
         """Runs a.mlir to its first stop."""
         self.write({"a.mlir": text})
         debugger = self.connect()

@@ -24,14 +24,9 @@ export class Previews implements vscode.Disposable {
   private readonly subscriptions = vscode.Disposable.from(
     this.style,
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.stepLines.delete(uri.toString())),
-    vscode.window.onDidChangeVisibleTextEditors((editors) => {
-      for (const editor of editors) {
-        const lines = this.stepLines.get(editor.document.uri.toString()) ?? [];
-        editor.setDecorations(
-          this.style,
-          lines.map((line) => editor.document.lineAt(line).range),
-        );
-      }
+    // An editor loses its decorations whenever its tab is hidden.
+    vscode.window.onDidChangeActiveTextEditor(() => {
+      this.decorate();
     }),
   );
 
@@ -63,6 +58,17 @@ export class Previews implements vscode.Disposable {
       `${name} ↔ canonicalized`,
       { selection: new vscode.Range(lineOfFirstStep, 0, lineOfFirstStep, 0) },
     );
+    this.decorate();
+  }
+
+  private decorate(): void {
+    for (const editor of vscode.window.visibleTextEditors) {
+      const lines = this.stepLines.get(editor.document.uri.toString()) ?? [];
+      editor.setDecorations(
+        this.style,
+        lines.map((line) => editor.document.lineAt(line).range),
+      );
+    }
   }
 
   dispose(): void {

@@ -22,7 +22,8 @@ LAYER = function(
     "(%x: tensor<8x8xf32>, %w: tensor<8x8xf32>) -> tensor<8x8xf32>",
     "%half = arith.constant dense<0.5> : tensor<8x8xf32>",
     "%scaled = arith.mulf %x, %half : tensor<8x8xf32>",
-    "%p = linalg.matmul ins(%scaled, %w : tensor<8x8xf32>, tensor<8x8xf32>) outs(%x : tensor<8x8xf32>) -> tensor<8x8xf32>",
+    "%p = linalg.matmul ins(%scaled, %w : tensor<8x8xf32>, tensor<8x8xf32>) outs(%x : tensor<8x8xf32>)"
+    " -> tensor<8x8xf32>",
     "%q = linalg.map ins(%p : tensor<8x8xf32>) outs(%x : tensor<8x8xf32>) (%in: f32, %out: f32) {",
     "  %size = math.absf %in : f32", "  %root = math.sqrt %size : f32", "  linalg.yield %root : f32", "}",
     "%r = arith.addf %q, %scaled : tensor<8x8xf32>", "return %r : tensor<8x8xf32>")

@@ -90,6 +90,7 @@ llvm::Expected<std::vector<DebugVariable>> StoppedRun::scopes(int64_t id) {
     for (StringRef name : gpuIdNames)
       indices.push_back({name.str()});
   std::vector<Member> globals;
+  globals.reserve(machine.globals.size());
   for (const auto &[name, buffer] : machine.globals)
     globals.push_back({"@" + name});
 

@@ -16,17 +16,22 @@ const previewRequest = new lsp.RequestType<
 export class Previews implements vscode.Disposable {
   /** The lines of the steps in each preview, by its URI. */
   private readonly stepLines = new Map<string, number[]>();
-  // The colour of comments is hard to read on the background of inserted lines.
+  // The colour of comments is hard to read on the background of inserted lines. A diff would ignore this
+  // decoration if it also changed the font.
   private readonly style = vscode.window.createTextEditorDecorationType({
     color: new vscode.ThemeColor("editor.foreground"),
-    fontStyle: "italic",
   });
   private readonly subscriptions = vscode.Disposable.from(
     this.style,
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.stepLines.delete(uri.toString())),
-    // An editor loses its decorations whenever its tab is hidden.
-    vscode.window.onDidChangeActiveTextEditor(() => {
-      this.decorate();
+    vscode.window.onDidChangeVisibleTextEditors((editors) => {
+      for (const editor of editors) {
+        const lines = this.stepLines.get(editor.document.uri.toString()) ?? [];
+        editor.setDecorations(
+          this.style,
+          lines.map((line) => editor.document.lineAt(line).range),
+        );
+      }
     }),
   );
 
@@ -58,17 +63,6 @@ export class Previews implements vscode.Disposable {
       `${name} ↔ canonicalized`,
       { selection: new vscode.Range(lineOfFirstStep, 0, lineOfFirstStep, 0) },
     );
-    this.decorate();
-  }
-
-  private decorate(): void {
-    for (const editor of vscode.window.visibleTextEditors) {
-      const lines = this.stepLines.get(editor.document.uri.toString()) ?? [];
-      editor.setDecorations(
-        this.style,
-        lines.map((line) => editor.document.lineAt(line).range),
-      );
-    }
   }
 
   dispose(): void {

@@ -67,8 +67,11 @@ public:
 
   std::optional<Departure> run() {
     enter(programs[0]->sourceOp(), programs[1]->sourceOp());
-    for (size_t next = 0; next < pending.size(); ++next)
-      explore(pending[next].first, pending[next].second);
+    // Exploring a pair adds further ones.
+    for (size_t next = 0; next < pending.size();) {
+      auto [before, after] = pending[next++];
+      explore(before, after);
+    }
     llvm::stable_sort(found, [&](const auto &a, const auto &b) {
       return timeOf(a) < timeOf(b);
     });

@@ -91,7 +91,7 @@ public:
         return llvm::createStringError(operand.name +
                                        " has too many subscripts");
       int64_t size = datum->value.sizes.front();
-      if (!index || !(index->value >= 0 && index->value < size) ||
+      if (!index || index->value < 0 || index->value >= size ||
           index->value != std::floor(index->value))
         return llvm::createStringError(
             llvm::formatv("the subscript {0} of {1} is no index below {2}",

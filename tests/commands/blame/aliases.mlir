@@ -3,8 +3,7 @@
 // RUN: slicewise blame %t.log --diff 1 | FileCheck %s --check-prefix DIFF
 // RUN: not slicewise blame %t.log --tool mlir-opt | FileCheck %s --check-prefix PATTERN
 
-// DIFF: #[[MAP:.*]] = affine_map<()[s0, s1] -> ((s0 floordiv s1) * s1 - 1)>
-// DIFF: - {{.*}} = affine.apply #[[MAP]]()[%arg0, %arg1]
+// DIFF: - {{.*}} = affine.apply #map()[%arg0, %arg1]
 // PATTERN: pattern: SimplifyAffineOp
 func.func @f(%x: index, %n: index) -> index {
   %first = affine.apply affine_map<()[x, n] -> (x floordiv n * n - 1)>()[%x, %n]

@@ -94,7 +94,8 @@ llvm::Expected<Launch> Launch::read(const json::Value &arguments,
   if (given.text) {
     request.content = std::move(*given.text);
   } else {
-    llvm::sys::fs::make_absolute(name);
+    if (std::error_code error = llvm::sys::fs::make_absolute(name))
+      return llvm::errorCodeToError(error);
     llvm::sys::path::remove_dots(name);
     llvm::Expected<ProgramSource> file =
         readProgram(name.str().str(), given.running.disassembly(), engine);

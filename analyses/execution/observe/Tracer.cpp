@@ -5,6 +5,7 @@
 #include "support/Limits.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -39,9 +40,9 @@ void Tracer::reach(uint32_t number, const CallState &call) {
     std::optional<Datum> datum = readValue(call, value);
     if (name.empty() || !datum)
       continue;
-    std::string line =
-        "line " + place + name + " = " +
-        summaryOf(*datum, program.sites, limits::maxScannedElements) + "\n";
+    std::string line = llvm::formatv(
+        "line {0}{1} = {2}\n", place, name,
+        summaryOf(*datum, program.sites, limits::maxScannedElements));
     Transcript::payFor(line);
     printer(line);
   }

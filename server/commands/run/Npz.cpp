@@ -42,8 +42,8 @@ public:
     for (auto [index, entry] : llvm::enumerate(entries)) {
       if (zip_stat_index(archive, index, 0, &entry) != 0)
         return lastError();
-      if (entry.size > limits::maxArrayBytes ||
-          (total += entry.size) > limits::maxArchiveBytes)
+      total += entry.size;
+      if (entry.size > limits::maxArrayBytes || total > limits::maxArchiveBytes)
         return llvm::createStringError("it has more than the limit of 2 GiB in "
                                        "one array, or of 8 GiB in all");
     }

@@ -8,6 +8,7 @@
 #include "parse/Weights.h"
 #include "support/Limits.h"
 #include "support/Nearest.h"
+#include "support/NumberedNames.h"
 #include "support/Plural.h"
 #include "text/syntax/SourceText.h"
 #include "text/units/UnitPlan.h"
@@ -42,7 +43,7 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
     : lines(text) {
   SourceText file{std::string(text)};
   UnitPlan plan(file.tree());
-  llvm::StringMap<unsigned> counts;
+  NumberedNames names;
   for (const Chunk &source : plan.allChunks()) {
     const ParsedChunk &whole = parse(context, file.tree(), source, {});
     if (const std::vector<Problem> &errors = whole.parsed.syntaxErrors();
@@ -72,9 +73,7 @@ RunnableText::RunnableText(MLIRContext &context, std::string_view text,
               op.isExternal() ||
               !op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()))
             return;
-          std::string name = op.getName().str();
-          if (unsigned count = ++counts[name]; count > 1)
-            name += "#" + std::to_string(count);
+          std::string name = names.add(op.getName().str());
           auto kernels = dyn_cast<gpu::GPUModuleOp>(op->getParentOp());
           byName[name] = &functions.emplace_back(Function{
               name, op, &chunk,

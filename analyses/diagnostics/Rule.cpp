@@ -7,9 +7,11 @@
 
 namespace slicewise {
 
+using enum RuleTraits;
+
 static constexpr Rule rules[] = {
 #define RULE(Id, name, Level, Subject, Traits)                                 \
-  {RuleId::Id, name, Severity::Level, RuleSubject::Subject, RuleTraits::Traits},
+  {RuleId::Id, name, Severity::Level, RuleSubject::Subject, Traits},
 #include "diagnostics/Rules.def"
 };
 

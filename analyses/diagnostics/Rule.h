@@ -1,5 +1,6 @@
 #pragma once
 
+#include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/Support/Error.h"
 
 #include <array>
@@ -44,13 +45,19 @@ enum class RuleSubject : std::uint8_t {
   Audit,
 };
 
+/// A rule may have several of these flags.
 enum class RuleTraits : std::uint8_t {
-  Plain,
+  Plain = 0,
   /// The rule reports only when it is selected explicitly.
-  Off,
+  Off = 1,
   /// The rule's fix removes the marked code, so an editor may fade that code.
-  Removal,
+  Removal = 2,
+  /// The rule must see every use of a value, so it cannot check a statement
+  /// without the rest of its function.
+  NeedsAllUses = 4,
+  LLVM_MARK_AS_BITMASK_ENUM(NeedsAllUses)
 };
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 struct Rule {
   RuleId id;
@@ -59,7 +66,8 @@ struct Rule {
   RuleSubject subject;
   RuleTraits traits;
 
-  bool isOnByDefault() const { return traits != RuleTraits::Off; }
+  bool has(RuleTraits trait) const { return (traits & trait) == trait; }
+  bool isOnByDefault() const { return !has(RuleTraits::Off); }
   /// Returns the first paragraph of the rule's page in the manual.
   std::string summary() const;
 };

@@ -209,7 +209,7 @@ void ParsedUnit::findForeignDialects(MLIRContext &context) {
         isOpaque(op) && !isKnownDialect(context, dialect))
       dialects.emplace_back(map().nameSpan(op), dialect);
   }
-  for (size_t index = 0; index < syntax.tokens.size(); ++index)
+  for (size_t index : syntax.tokens.landmarksIn({0, syntax.tokens.size()}))
     if (std::optional<std::string> dialect =
             foreignDialectAt(context, syntax.tokens, index))
       dialects.emplace_back(syntax.tokens.span(index), std::move(*dialect));

@@ -31,11 +31,8 @@ std::vector<SliceVerdict> Document::verdictsAt(Span place) {
     if (slot->reached < Depth::Proofs && found.empty())
       found = statements.verdictsAt(place);
     for (const SliceVerdict &verdict : slot->result.verdicts)
-      if (Span span = origins.toOrigin(verdict.statement);
-          span.touches(place)) {
-        found.emplace_back(verdict).statement = span;
-        found.back().cause = origins.toOrigin(verdict.cause);
-      }
+      if (origins.toOrigin(verdict.statement).touches(place))
+        found.push_back(inFile(verdict, origins));
   }
   return found;
 }

@@ -89,14 +89,10 @@ void Document::analyzeInSteps(Display show) {
   step([this] { return hasReached(Depth::Errors); },
        [this] {
          start(Depth::Rewrites);
-         // A search builds its table of names, which would otherwise delay the
-         // first edit in a long function.
-         if (llvm::any_of(results.placements(), [](const auto &placement) {
-               return placement.slot->unit.isLong();
-             })) {
-           tree().names.firstMention({}, "");
-           tree().names.definitionIn({}, "");
-         }
+         // Building the tables of names would otherwise delay the first edit in
+         // a long function.
+         if (results.hasLongUnit())
+           tree().names.prepare();
        });
   step([this] { return hasReached(Depth::Rewrites); }, [] {});
 }

@@ -27,6 +27,12 @@ Finding inFile(Finding finding, const OriginMap &origins) {
   return finding;
 }
 
+SliceVerdict inFile(SliceVerdict verdict, const OriginMap &origins) {
+  verdict.statement = origins.toOrigin(verdict.statement);
+  verdict.cause = origins.toOrigin(verdict.cause);
+  return verdict;
+}
+
 void moveIntoFile(AnalysisResult &result, const OriginMap &origins) {
   for (Finding &finding : result.findings)
     finding = inFile(std::move(finding), origins);

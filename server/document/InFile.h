@@ -7,6 +7,7 @@
 namespace slicewise::document {
 
 Finding inFile(Finding finding, const OriginMap &origins);
+SliceVerdict inFile(SliceVerdict verdict, const OriginMap &origins);
 
 void moveIntoFile(api::AnalysisResult &result, const OriginMap &origins);
 void moveIntoFile(api::FixAllResult &result, const OriginMap &origins);

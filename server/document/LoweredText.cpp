@@ -1,6 +1,7 @@
 #include "document/LoweredText.h"
 
 #include "support/Lines.h"
+#include "support/NumberedNames.h"
 #include "text/passlog/Definitions.h"
 #include "text/passlog/Locations.h"
 #include "text/syntax/SourceText.h"
@@ -15,12 +16,11 @@ struct LoweredText::Index {
   Index(const std::string &original, const std::string &lowered)
       : lines(original), syntax(lowered), aliases(syntax) {
     SourceText file{original};
-    llvm::StringMap<unsigned> counts;
+    NumberedNames names;
     for (const auto &definition :
          definitionsIn(file.tree(), UnitPlan(file.tree())))
-      if (unsigned count = definition->hasBody ? ++counts[definition->name] : 0)
-        functions[definition->name + (count > 1 ? "#" + std::to_string(count)
-                                                : "")] = definition->span;
+      if (definition->hasBody)
+        functions[names.add(definition->name)] = definition->span;
   }
 
   LineIndex lines;

@@ -50,7 +50,12 @@ struct StatementChecks::Check {
   std::vector<Span> checked;
   bool hasAllBlocks;
   std::vector<SliceVerdict> verdicts;
+  bool isFinished = false;
 };
+
+bool StatementChecks::Function::isChecking() const {
+  return latest && !latest->isFinished;
+}
 
 static void addNamesAt(std::string_view text, Span place,
                        EditsSinceCheck &edited) {
@@ -105,10 +110,8 @@ void StatementChecks::follow(Splice edit) {
 }
 
 void StatementChecks::abandon() {
-  for (Function &function : functions) {
-    function.job.reset();
+  for (Function &function : functions)
     function.latest.reset();
-  }
 }
 
 void StatementChecks::relocate(const UnitPlan &plan,
@@ -136,7 +139,7 @@ void StatementChecks::start(const SyntaxTree &syntax, const UnitPlan &plan,
     return;
   Resolver resolver(syntax);
   functions.remove_if([&](Function &function) {
-    return !function.job && !function.edited.spans.empty() &&
+    return !function.isChecking() && !function.edited.spans.empty() &&
            !start(function, resolver, plan, policy);
   });
 }
@@ -185,14 +188,16 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
             std::move(slice.checked),
             slice.hasAllBlocks,
             {}});
-  // This hint needs to see every use of a value.
-  check->rules.erase(RuleId::OverwrittenInsert);
-  function.job = function.latest = check;
+  std::erase_if(check->rules, [](RuleId rule) {
+    return ruleOf(rule).has(RuleTraits::NeedsAllUses);
+  });
+  function.latest = check;
   // The callbacks run only while `function` owns `check`, so both are valid.
   engine.submit<CheckRequest>(
       [&wanted = *check] { return wanted.request(); },
       [this, &function, &wanted = *check](Outcome<CheckResult> result) {
-        std::shared_ptr<void> alive = std::exchange(function.job, nullptr);
+        std::shared_ptr<Check> alive = function.latest;
+        wanted.isFinished = true;
         finish(function, wanted, std::move(*result));
         onResult();
       },
@@ -218,8 +223,7 @@ void StatementChecks::finish(Function &function, Check &check,
     bool lacksContext = llvm::any_of(result.unproved, [&](Span span) {
       return span.overlaps(verdict.statement);
     });
-    verdict.statement = origins.toOrigin(verdict.statement);
-    verdict.cause = origins.toOrigin(verdict.cause);
+    verdict = inFile(std::move(verdict), origins);
     if (!lacksContext && !verdict.dimensions.empty() &&
         check.covers(verdict.statement))
       check.verdicts.push_back(std::move(verdict));
@@ -250,9 +254,7 @@ void StatementChecks::finish(Function &function, Check &check,
 }
 
 bool StatementChecks::isChecking() const {
-  return llvm::any_of(functions, [](const Function &function) {
-    return function.job != nullptr;
-  });
+  return llvm::any_of(functions, std::mem_fn(&Function::isChecking));
 }
 
 const PlacedUnit *StatementChecks::unitThatChecks(Span place) const {

@@ -51,13 +51,14 @@ private:
   struct Check;
   /// A long function whose findings are up to date except for `edited`.
   struct Function {
+    bool isChecking() const;
+
     Span span;
     text::EditsSinceCheck edited;
     std::vector<Span> exits;
     size_t unit = 0;
     std::weak_ptr<Slot> slot;
-    /// Owns the running check, if any. Resetting it cancels the check.
-    std::shared_ptr<void> job;
+    /// The last check of this text, if any. Resetting it cancels the check.
     std::shared_ptr<Check> latest;
   };
 

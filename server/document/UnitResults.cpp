@@ -29,6 +29,7 @@ void UnitResults::reset(RuleSet newRules, ForeignSlices newSlices) {
   placed.clear();
   slots.clear();
   slotsBelow = {};
+  longSlotCount = 0;
   calls = {};
 }
 
@@ -101,6 +102,8 @@ void UnitResults::tally(const Slot &slot, int sign) {
   for (auto [depth, count] : llvm::enumerate(slotsBelow))
     if (slot.reached < static_cast<Depth>(depth))
       count += sign;
+  if (slot.unit.isLong())
+    longSlotCount += sign;
 }
 
 bool UnitResults::haveEditedReached(Depth depth) const {
@@ -126,20 +129,19 @@ void UnitResults::request(Depth depth, PriorityOfSlot urgencyOf) {
 void UnitResults::hurry(size_t unit) {
   const std::shared_ptr<Slot> &slot = placed[unit].slot;
   Priority priority = slot->unit.isLong() ? Priority::Request : Priority::Edit;
-  if (slot->reached < Depth::Proofs &&
-      (slot->requested < Depth::Rewrites || slot->queued > priority))
+  if (slot->reached >= Depth::Proofs)
+    return;
+  engine.raise(slot, priority);
+  if (slot->requested < Depth::Rewrites)
     submit(slot, Depth::Rewrites, priority);
 }
 
 void UnitResults::submit(const std::shared_ptr<Slot> &slot, Depth depth,
                          Priority priority) {
   slot->requested = depth;
-  slot->queued = priority;
   // Only this object owns a slot, so `this` is valid whenever the job's
   // callbacks run.
   auto makeRequest = [this, &wanted = *slot, depth] {
-    if (depth == wanted.requested)
-      wanted.queued.reset();
     return CheckRequest{
         {wanted.unit, rules, depth, {}, wanted.links.callees, foreignSlices},
         detail,

@@ -40,8 +40,6 @@ public:
     bool isWaiting = false;
     std::optional<Depth> deferred;
     std::optional<Depth> requested;
-    /// The priority of the last request, while no worker has taken it.
-    std::optional<workers::Priority> queued;
     std::optional<Depth> reached;
     /// The offsets in the result are the unit's own.
     api::CheckResult result;
@@ -80,6 +78,7 @@ public:
   size_t countBelow(Depth depth) const {
     return slotsBelow[static_cast<size_t>(depth)];
   }
+  bool hasLongUnit() const { return longSlotCount > 0; }
   const std::vector<Placement> &placements() const { return placed; }
   /// Returns the indices of the units that have findings, in ascending order.
   std::vector<size_t> unitsWithFindings() const;
@@ -115,6 +114,7 @@ private:
   std::vector<std::weak_ptr<Slot>> unfinished;
   std::vector<std::weak_ptr<Slot>> edited;
   std::array<size_t, 3> slotsBelow{};
+  size_t longSlotCount = 0;
   text::CallGraph calls;
   /// Says for each unit whether its slot has its callees' final summaries.
   std::vector<bool> isLinked;

@@ -104,6 +104,8 @@ std::optional<BadFrame> FrameReader::readHeader() {
                       "the header has no valid Content-Length"};
     if (*size <= maxMessageSize) {
       bodySize = size;
+      received.reserve(taken + std::min(*size, maxReservedSize) +
+                       maxHeaderSize);
       return std::nullopt;
     }
     size_t skipped = std::min(*size, received.size() - taken);

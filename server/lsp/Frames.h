@@ -40,6 +40,9 @@ public:
   std::optional<Frame> next();
 
 private:
+  /// Room for this much of a message is reserved when its header announces it.
+  static constexpr size_t maxReservedSize = size_t{1} << 28;
+
   std::optional<std::string> nextLine();
   std::optional<Frame> nextDelimited();
   std::optional<BadFrame> readHeader();

@@ -13,7 +13,7 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
     : client(client), uri(opened.uri),
       knownTransientFailures(engine.transientFailureCount()),
       version(opened.version), analyzed(engine, {}) {
-  analyzed.setText(opened.text);
+  analyzed.setText(std::string(opened.text));
 }
 
 void OpenFile::change(const DidChangeParams &params) {
@@ -64,7 +64,7 @@ json::Value OpenFile::diagnosticOf(const Finding &finding) const {
                           {"code", nameOf(finding.rule)},
                           {"source", "slicewise"},
                           {"message", validText(message)}};
-  if (ruleOf(finding.rule).traits == RuleTraits::Removal &&
+  if (ruleOf(finding.rule).has(RuleTraits::Removal) &&
       client.supportsUnnecessaryTag)
     diagnostic["tags"] = json::Array{unnecessaryTag};
   if (!related.empty())

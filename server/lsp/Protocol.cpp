@@ -161,9 +161,14 @@ bool fromJSON(const json::Value &value, InitializeParams &params,
 bool fromJSON(const json::Value &value, TextDocument &document,
               json::Path path) {
   json::ObjectMapper object(value, path);
+  const json::Value *text = find(value, {"text"});
+  if (text && !text->getAsString()) {
+    path.field("text").report("expected string");
+    return false;
+  }
+  document.text = text ? *text->getAsString() : "";
   return object && object.map("uri", document.uri) &&
-         object.mapOptional("version", document.version) &&
-         object.mapOptional("text", document.text);
+         object.mapOptional("version", document.version);
 }
 
 bool fromJSON(const json::Value &value, DocumentParams &params,

@@ -68,7 +68,8 @@ struct SettingsParams {
 struct TextDocument {
   std::string uri;
   int64_t version = 0;
-  std::string text;
+  /// This points into the message, since it may be large.
+  std::string_view text;
 };
 
 struct DocumentParams {

@@ -47,6 +47,10 @@ public:
     };
     submit(QueuedRequest{std::move(makeRequest), unwrap, std::move(routing)});
   }
+  /// Gives the owner's queued requests at least this priority.
+  void raise(const std::shared_ptr<void> &owner, Priority priority) {
+    pool.raise(owner, priority);
+  }
   /// Whether a large constant in this op may be replaced by a placeholder
   /// before the op is sent to a worker.
   bool elides(std::string_view op) const;

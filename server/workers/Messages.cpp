@@ -1,6 +1,8 @@
 #include "workers/Messages.h"
 
-#include "llvm/Support/MathExtras.h"
+#include "workers/Sections.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <nlohmann/json.hpp>
 
@@ -224,72 +226,44 @@ static std::vector<SharedBytes *> sharedBytesOf(Request &any) {
   return all;
 }
 
-// A message is a row of sections, each after its size: the fields, a request's
-// source text, and the shared bytes. Only the first goes through the JSON
-// library, which processes strings byte by byte.
+// The sections of a message are the fields, a request's source text, and the
+// shared bytes. Only the first goes through the JSON library, which processes
+// strings byte by byte.
 
-/// Each section is as aligned as the message, so that numbers in it can be read
-/// in place.
-static size_t startOfSectionAfter(size_t offset) {
-  return llvm::alignTo(offset + sizeof(size_t), alignof(std::max_align_t));
-}
-
-static std::string joinSections(std::vector<std::string_view> sections,
-                                llvm::ArrayRef<SharedBytes *> shared) {
+static std::string joinWith(std::vector<std::string_view> sections,
+                            llvm::ArrayRef<SharedBytes *> shared) {
   for (const SharedBytes *bytes : shared)
     sections.push_back(bytes->view);
-  size_t total = 0;
-  for (std::string_view section : sections)
-    total = startOfSectionAfter(total) + section.size();
-  std::string message;
-  message.reserve(total);
-  for (std::string_view section : sections) {
-    size_t size = section.size();
-    size_t start = startOfSectionAfter(message.size());
-    message.append(reinterpret_cast<const char *>(&size), sizeof size);
-    message.resize(start);
-    message += section;
-  }
-  return message;
-}
-
-/// Gives a function that returns one section after another.
-static auto sectionsOf(std::string_view message) {
-  return [message, offset = size_t{0}]() mutable {
-    size_t size = 0;
-    message.copy(reinterpret_cast<char *>(&size), sizeof size, offset);
-    size_t start = startOfSectionAfter(offset);
-    offset = start + size;
-    return message.substr(start, size);
-  };
+  return joinSections(sections);
 }
 
 std::string encode(Request request) {
   std::string *source = sourceTextOf(request);
   std::string text = source ? std::exchange(*source, {}) : "";
-  return joinSections({pack(request), text}, sharedBytesOf(request));
+  return joinWith({pack(request), text}, sharedBytesOf(request));
 }
 
 Request decodeRequest(std::string_view message) {
-  auto nextSection = sectionsOf(message);
-  auto request = unpack<Request>(nextSection());
-  std::string_view text = nextSection();
+  std::vector<std::string_view> sections = sectionsOf(message);
+  auto request = unpack<Request>(sections[0]);
   if (std::string *source = sourceTextOf(request))
-    *source = text;
-  for (SharedBytes *bytes : sharedBytesOf(request))
-    bytes->view = nextSection();
+    *source = sections[1];
+  for (auto [bytes, section] :
+       llvm::zip(sharedBytesOf(request), llvm::drop_begin(sections, 2)))
+    bytes->view = section;
   return request;
 }
 
 std::string encode(Response response) {
-  return joinSections({pack(response)}, sharedBytesOf(response));
+  return joinWith({pack(response)}, sharedBytesOf(response));
 }
 
 Response decodeResponse(std::string_view message) {
-  auto nextSection = sectionsOf(message);
-  auto response = unpack<Response>(nextSection());
-  for (SharedBytes *bytes : sharedBytesOf(response))
-    *bytes = SharedBytes::owning(std::string(nextSection()));
+  std::vector<std::string_view> sections = sectionsOf(message);
+  auto response = unpack<Response>(sections[0]);
+  for (auto [bytes, section] :
+       llvm::zip(sharedBytesOf(response), llvm::drop_begin(sections)))
+    *bytes = SharedBytes::owning(std::string(section));
   return response;
 }
 

@@ -1,7 +1,7 @@
 #include "workers/Worker.h"
 
-#include "workers/Batch.h"
 #include "workers/Limits.h"
+#include "workers/Sections.h"
 
 namespace slicewise::workers {
 
@@ -16,12 +16,12 @@ static void serve(const Service &service, const MessageSocket &parent,
     parent.send(part, /*isPart=*/true);
   };
   auto answerAll = [&](std::string_view batch) {
-    std::string replies;
-    for (std::string_view request : messagesIn(batch)) {
+    std::vector<std::string> replies;
+    for (std::string_view request : sectionsOf(batch)) {
       ++progress.steps;
-      addToBatch(replies, service.answer(request, progress, sendPart));
+      replies.push_back(service.answer(request, progress, sendPart));
     }
-    return replies;
+    return joinSections(replies);
   };
   while (std::optional<Message> message = parent.receive()) {
     limitMemory(inherited + memory +

@@ -1,8 +1,8 @@
 #include "workers/WorkerPool.h"
 
 #include "os/Polling.h"
-#include "workers/Batch.h"
 #include "workers/Limits.h"
+#include "workers/Sections.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/STLForwardCompat.h"
@@ -21,6 +21,19 @@ WorkerPool::WorkerPool(Service service, unsigned size, Budget budget)
 
 void WorkerPool::submit(Job job, Priority priority) {
   queues[llvm::to_underlying(priority)].push_back(std::move(job));
+}
+
+void WorkerPool::raise(const std::shared_ptr<void> &owner, Priority priority) {
+  auto isOfOther = [&](const Job &job) {
+    return !job.owner || job.owner->lock() != owner;
+  };
+  for (std::deque<Job> &queue :
+       llvm::drop_begin(queues, llvm::to_underlying(priority) + 1)) {
+    auto owned = std::stable_partition(queue.begin(), queue.end(), isOfOther);
+    for (Job &job : llvm::make_range(owned, queue.end()))
+      submit(std::move(job), priority);
+    queue.erase(owned, queue.end());
+  }
 }
 
 bool WorkerPool::isIdle() const {
@@ -102,7 +115,8 @@ std::optional<Failure> WorkerPool::sendJob(const Job &job, Seat &seat) {
 }
 
 /// Takes the first job, or a batch of the first few if that leaves enough for
-/// the other workers. If a batch fails, its jobs are run again one by one, to
+/// the other workers. Waking a process for each short job would take as long as
+/// the work itself. If a batch fails, its jobs are run again one by one, to
 /// find out which is to blame.
 Job WorkerPool::takeNext(std::deque<Job> &queue) const {
   auto limit = static_cast<ptrdiff_t>(
@@ -121,15 +135,15 @@ Job WorkerPool::takeNext(std::deque<Job> &queue) const {
   queue.erase(queue.begin(), end);
   auto makeMessage = [jobs] {
     std::erase_if(*jobs, std::not_fn(&Job::isWanted));
-    std::string batch;
+    std::vector<std::string> messages;
     for (const Job &job : *jobs)
-      addToBatch(batch, job.makeMessage());
-    return batch;
+      messages.push_back(job.makeMessage());
+    return joinSections(messages);
   };
   auto finish = [jobs,
                  &queue](const std::variant<std::string, Failure> &outcome) {
     if (const auto *replies = std::get_if<std::string>(&outcome)) {
-      for (auto [job, reply] : llvm::zip(*jobs, messagesIn(*replies)))
+      for (auto [job, reply] : llvm::zip(*jobs, sectionsOf(*replies)))
         if (job.isWanted())
           job.finish(std::string(reply));
       return;

@@ -64,6 +64,8 @@ public:
   /// free.
   void addSpare() { seats.emplace_back().isSpare = true; }
   void submit(Job job, Priority priority);
+  /// Gives the owner's queued jobs at least this priority.
+  void raise(const std::shared_ptr<void> &owner, Priority priority);
   /// Starts queued jobs on free workers, and cancels unwanted ones. `wait` also
   /// does this.
   void assignJobs();

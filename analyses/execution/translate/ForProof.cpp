@@ -181,6 +181,13 @@ View reshapeForProof(Translator &in, const View &view, RegSpan shape,
         size_t from = 0;
         size_t to = 0;
         for (auto [fromCount, toCount] : groups) {
+          // The solver seldom finds out that the divisions undo the products if
+          // the sizes stay the same.
+          Reg keepsSizes = in.emit.truth(fromCount == toCount);
+          for (size_t dim = 0; fromCount == toCount && dim < toCount; ++dim)
+            keepsSizes =
+                keepsSizes & equal(view.sizes[from + dim], shape[to + dim]);
+          RegSpan indices = RegSpan(point.indices).slice(to, toCount);
           Reg position = in.emit.index(0);
           for (size_t end = to + toCount; to < end; ++to)
             position = position * shape[to] + point.indices[to];
@@ -188,6 +195,8 @@ View reshapeForProof(Translator &in, const View &view, RegSpan shape,
             Reg size = view.sizes[dim];
             at[dim] =
                 dim == from ? position : binary(Opcode::RemU, position, size);
+            if (fromCount == toCount && toCount > 1)
+              at[dim] = select(keepsSizes, indices[dim - from], at[dim]);
             position = binary(Opcode::DivU, position, size);
           }
           from += fromCount;

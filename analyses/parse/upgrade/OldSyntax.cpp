@@ -2,6 +2,7 @@
 
 #include "parse/upgrade/Spellings.h"
 #include "parse/upgrade/Tosa.h"
+#include "support/Occurrences.h"
 #include "text/syntax/StatementEdits.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -161,8 +162,10 @@ static bool hasOldTosa(const SyntaxTree &syntax) {
 
 bool mayHideOldSyntax(const SyntaxTree &syntax) {
   const Tokens &tokens = syntax.tokens;
-  return llvm::any_of(llvm::seq(tokens.size()),
-                      [&](size_t index) {
+  Occurrences masks("masked", tokens.text());
+  return llvm::any_of(masks.offsets(),
+                      [&](size_t offset) {
+                        size_t index = tokens.indexAt(offset);
                         return tokens.is(index, "masked") &&
                                tokens.isOneOf(index + 1, "=");
                       }) ||

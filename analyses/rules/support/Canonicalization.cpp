@@ -118,7 +118,9 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
       return result;
     }
   }
-  result.hazard = hazardIn(scope);
+  if (op != sink.lastHarmlessOp)
+    result.hazard = hazardIn(scope);
+  sink.lastHarmlessOp = result.hazard ? nullptr : op;
   if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) {
         return sink.isRewritable(member);
       }))

@@ -64,16 +64,12 @@ public:
     for (size_t index = range.begin; index < range.end; ++index) {
       if (tokens.isOneOf(index, "}") || surelyStartsStatement(tokens, index))
         abandonFrom(depthInBraces(), index);
-      if (tokens.isOneOf(index, "([{") && matchGroup(index, range.end)) {
-        index = result.after(index) - 1;
-      } else if (tokens.isOneOf(index, "([{")) {
-        open.push_back({index, {}});
-        if (!strict.empty())
-          mismatched = strict;
-      } else if (tokens.isOneOf(index, ")]}") && !closeInStatement(index) &&
-                 tokens.isOneOf(index, "}")) {
+      if (tokens.isOneOf(index, "([{"))
+        index = openInStatement(index, range.end) - 1;
+      else if (tokens.isOneOf(index, ")]}"))
+        closeInStatement(index);
+      if (tokens.isOneOf(index, "}") && result.isUnpaired(index))
         return false;
-      }
     }
     abandonFrom(depthInBraces(), range.end);
     return open.empty();
@@ -312,22 +308,31 @@ private:
     open.pop_back();
   }
 
-  /// Pairs the bracket with the nearest partner that no brace hides. Returns
-  /// false if it has none.
-  bool closeInStatement(size_t closer) {
+  /// Pairs the whole group if it is balanced, and else leaves the bracket open.
+  /// Returns the next token to look at.
+  size_t openInStatement(size_t opener, size_t limit) {
+    if (matchGroup(opener, limit))
+      return result.after(opener);
+    open.push_back({opener, {}});
+    if (!strict.empty())
+      mismatched = strict;
+    return opener + 1;
+  }
+
+  /// Pairs the bracket with the nearest partner that no brace hides.
+  void closeInStatement(size_t closer) {
     for (size_t depth = open.size(); depth-- > searchFloor();) {
       size_t opener = open[depth].opener;
       if (arePartners(opener, closer)) {
         abandonFrom(depth + 1, closer);
         pair(opener, closer, /*isGuessed=*/true);
         open.pop_back();
-        return true;
+        return;
       }
       if (tokens.isOneOf(opener, "{"))
         break;
     }
     set(closer, 0, /*isUnpaired=*/true, /*isGuessed=*/false);
-    return false;
   }
 
   const Tokens &tokens;

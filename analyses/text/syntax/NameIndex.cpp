@@ -58,6 +58,23 @@ NameIndex::Table NameIndex::mentionsIn(TokenRange range) const {
   return found;
 }
 
+const NameIndex::Table &NameIndex::allDefinitions() const {
+  if (!definitions)
+    definitions = definitionsIn({0, syntax.tokens.size()});
+  return *definitions;
+}
+
+const NameIndex::Table &NameIndex::allMentions() const {
+  if (!mentions)
+    mentions = mentionsIn({0, syntax.tokens.size()});
+  return *mentions;
+}
+
+void NameIndex::prepare() const {
+  allDefinitions();
+  allMentions();
+}
+
 llvm::ArrayRef<Entry>
 NameIndex::findInScope(TokenRange scope,
                        std::optional<std::string_view> name) const {
@@ -65,9 +82,7 @@ NameIndex::findInScope(TokenRange scope,
   size_t first = tree.firstFrom(scope.begin);
   if (first == tree.size())
     return {};
-  if (!definitions)
-    definitions = definitionsIn({0, syntax.tokens.size()});
-  return entriesIn(*definitions, keyOf(name, tree.depthOf(first)), scope);
+  return entriesIn(allDefinitions(), keyOf(name, tree.depthOf(first)), scope);
 }
 
 size_t NameIndex::firstNamed(llvm::ArrayRef<Entry> entries,
@@ -87,9 +102,7 @@ llvm::ArrayRef<Entry> NameIndex::labelsIn(TokenRange scope) const {
 }
 
 size_t NameIndex::firstMention(TokenRange range, std::string_view name) const {
-  if (!mentions)
-    mentions = mentionsIn({0, syntax.tokens.size()});
-  return firstNamed(entriesIn(*mentions, keyOf(name), range), name);
+  return firstNamed(entriesIn(allMentions(), keyOf(name), range), name);
 }
 
 static void patchTable(std::vector<Entry> &table, Splice change,

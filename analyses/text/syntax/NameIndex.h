@@ -36,6 +36,8 @@ public:
   /// Returns the first token in the range whose plain name this is.
   size_t firstMention(TokenRange range, std::string_view name) const;
 
+  /// Builds both tables now, unless they exist.
+  void prepare() const;
   /// The change must cover the tokens of every statement that has changed.
   void patch(Splice change);
   void clear() { definitions = mentions = std::nullopt; }
@@ -44,6 +46,8 @@ private:
   /// The entries are sorted.
   using Table = std::vector<Entry>;
 
+  const Table &allDefinitions() const;
+  const Table &allMentions() const;
   Table definitionsIn(TokenRange range) const;
   Table mentionsIn(TokenRange range) const;
   llvm::ArrayRef<Entry> findInScope(TokenRange scope,

@@ -232,16 +232,20 @@ private:
   bool isFirst = true;
 };
 
-/// Returns the indices of the tokens that `Tokens::landmarksIn` lists. `first`
-/// is the index of `tokens[0]` in the whole text.
+/// Whether `Tokens::landmarksIn` lists the token.
+bool isLandmark(const Token &token) {
+  using enum TokenKind;
+  return token.kind == Symbol || token.kind == Attribute ||
+         token.kind == Type || token.kind == String ||
+         token.kind == ChunkMarker;
+}
+
+/// `first` is the index of `tokens[0]` in the whole text.
 std::vector<std::uint32_t> landmarksAmong(const std::vector<Token> &tokens,
                                           size_t first) {
   std::vector<std::uint32_t> found;
   for (auto [index, token] : llvm::enumerate(tokens))
-    if (llvm::is_contained({TokenKind::Symbol, TokenKind::Attribute,
-                            TokenKind::Type, TokenKind::String,
-                            TokenKind::ChunkMarker},
-                           token.kind))
+    if (isLandmark(token))
       found.push_back(static_cast<std::uint32_t>(first + index));
   return found;
 }
@@ -254,11 +258,11 @@ Tokens::Tokens(std::string_view text, Splitting splitting)
   tokens.reserve(std::min(text.size() / limits::estimatedBytesPerToken + 1,
                           limits::maxReservedTokens));
   Lexer lexer(text, 0, chunking, hasDumps);
-  do
-    tokens.push_back(lexer.next());
-  while (tokens.back().kind != TokenKind::End);
+  do {
+    if (isLandmark(tokens.emplace_back(lexer.next())))
+      landmarks.push_back(static_cast<std::uint32_t>(size()));
+  } while (tokens.back().kind != TokenKind::End);
   shifts.resize(size() / blockSize + 1);
-  landmarks = landmarksAmong(tokens, 0);
 }
 
 TokenPatch Tokens::patch(std::string_view text, Splice change) {
@@ -389,28 +393,29 @@ TokenRange Tokens::rangeOf(Span span) const {
           (*this)[last].begin < span.end ? last + 1 : last};
 }
 
-size_t Tokens::afterParameters(size_t index) const {
-  bool isName = is(index, TokenKind::Word) || is(index, TokenKind::Type) ||
-                is(index, TokenKind::Attribute);
-  if (!isName || !isOneOf(index + 1, "<"))
-    return index + 1;
+size_t Tokens::afterAngles(size_t name) const {
+  if (!is(name, TokenKind::Word) && !is(name, TokenKind::Type) &&
+      !is(name, TokenKind::Attribute))
+    return name + 1;
   size_t angles = 0;
   size_t brackets = 0;
-  // No type or attribute contains a value, so reaching one means that a `>` is
-  // missing.
-  for (size_t at = index + 1; at < size() && !is(at, TokenKind::Value) &&
-                              !is(at, TokenKind::ChunkMarker);
-       ++at) {
-    if (isOneOf(at, "([{"))
-      ++brackets;
-    else if (isOneOf(at, ")]}") && brackets-- == 0)
+  for (size_t at = name + 1; at < size(); ++at) {
+    const Token &token = tokens[at];
+    // No type or attribute contains a value, so reaching one means that a `>`
+    // is missing.
+    if (token.kind == TokenKind::Value || token.kind == TokenKind::ChunkMarker)
       break;
-    else if (brackets == 0 && isOneOf(at, "<"))
+    char sign = token.punctuation;
+    if (sign == '(' || sign == '[' || sign == '{')
+      ++brackets;
+    else if ((sign == ')' || sign == ']' || sign == '}') && brackets-- == 0)
+      break;
+    else if (brackets == 0 && sign == '<')
       ++angles;
-    else if (brackets == 0 && isOneOf(at, ">") && --angles == 0)
+    else if (brackets == 0 && sign == '>' && --angles == 0)
       return at + 1;
   }
-  return index + 1;
+  return name + 1;
 }
 
 std::string_view withoutResultNumber(std::string_view valueName) {

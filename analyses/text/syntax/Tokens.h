@@ -129,11 +129,14 @@ public:
   TokenRange rangeOf(Span span) const;
   /// The token after `<...>` if one follows the name at `index`, as in
   /// `tensor<4xf32>`; otherwise the next token.
-  size_t afterParameters(size_t index) const;
+  size_t afterParameters(size_t index) const {
+    return isOneOf(index + 1, "<") ? afterAngles(index) : index + 1;
+  }
 
 private:
   static constexpr size_t blockSize = 256;
 
+  size_t afterAngles(size_t name) const;
   void replace(Span replaced, std::vector<Token> fresh, std::uint32_t growth);
 
   std::string_view source;

@@ -13,6 +13,13 @@ namespace {
 
 using Kind = OutlineItem::Kind;
 
+/// Returns the names that a statement mentions outside its body.
+std::vector<std::string> mentionsAround(const Resolver &resolver, size_t node,
+                                        TokenRange body) {
+  TokenRange all = resolver.tree[node].statement.tokens;
+  return mentionsIn(resolver, {{all.begin, body.begin}, {body.end, all.end}});
+}
+
 class ChunkOutliner {
 public:
   ChunkOutliner(const Resolver &resolver, EarlierOutline &earlier)
@@ -184,9 +191,7 @@ private:
           largeConstantsIn(tokens, item.body ? body : statement.tokens,
                            item.span.begin, earlier.knownLiterals());
     item.abridgement = abridgementOf(statement, item);
-    item.headerMentions =
-        mentionsIn(resolver, {{statement.tokens.begin, body.begin},
-                              {body.end, statement.tokens.end}});
+    item.headerMentions = mentionsAround(resolver, node, body);
     // The item mentions its own name, so that its unit includes an earlier
     // symbol that it would redefine.
     if (symbol && tokens.is(*symbol, TokenKind::String))
@@ -243,10 +248,9 @@ static size_t nodeOfBody(const SyntaxTree &syntax, size_t offset) {
 
 static std::vector<std::string> headerMentionsOf(const Resolver &resolver,
                                                  size_t node) {
-  TokenRange all = resolver.tree[node].statement.tokens;
-  TokenRange body =
-      resolver.syntax.brackets.inside(resolver.tree[node].regions.back());
-  return mentionsIn(resolver, {{all.begin, body.begin}, {body.end, all.end}});
+  return mentionsAround(
+      resolver, node,
+      resolver.syntax.brackets.inside(resolver.tree[node].regions.back()));
 }
 
 bool keepsSymbols(const SyntaxTree &syntax, const OutlineItem &function,

@@ -1,6 +1,7 @@
 #include "commands/audit/ChunkChange.h"
 
 #include "support/Lines.h"
+#include "support/NumberedNames.h"
 #include "text/lit/checks/Expectations.h"
 #include "text/passlog/Definitions.h"
 
@@ -15,15 +16,12 @@ using Symbols = std::map<std::string, std::shared_ptr<const Definition>>;
 
 static Symbols symbolsOf(const SyntaxTree &syntax) {
   Symbols symbols;
-  std::map<std::string, size_t> counts;
+  NumberedNames names;
   for (const auto &definition : definitionsIn(syntax, UnitPlan(syntax))) {
-    const std::string &name = definition->name;
-    size_t count = definition->hasBody ? ++counts[name] : 0;
     if (definition->hasBody)
-      symbols[count > 1 ? name + "#" + std::to_string(count) : name] =
-          definition;
+      symbols[names.add(definition->name)] = definition;
     else
-      symbols.try_emplace(name, definition);
+      symbols.try_emplace(definition->name, definition);
   }
   return symbols;
 }

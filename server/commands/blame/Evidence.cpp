@@ -2,6 +2,7 @@
 
 #include "document/Replays.h"
 #include "support/Lines.h"
+#include "support/NumberedNames.h"
 #include "text/passlog/Locations.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -98,8 +99,7 @@ static std::optional<std::string> replayOf(const FunctionVersion &version,
            " --diff=" + std::to_string(version.changeStage) +
            (isAfter ? " --side=after | " : " --side=before | ") +
            replayCommand(input, "-", settings.runs.budget);
-  if (function.ordinal > 1)
-    input.function += "#" + std::to_string(function.ordinal);
+  input.function = numberedName(input.function, function.ordinal);
   return replayCommand(input, function.dump->path, settings.runs.budget);
 }
 

@@ -40,10 +40,26 @@ bool SyntaxTree::startsBareOp(size_t index, size_t indent) const {
          !llvm::is_contained(keywords, tokens.spelling(index));
 }
 
-bool SyntaxTree::endsStatement(const Statement &statement, size_t index) const {
-  if (!tokens[index].startsLine && (tokens.is(index, TokenKind::Punctuation) ||
-                                    tokens.is(index, TokenKind::Number)))
+/// Rules out most tokens quickly, since few statements start inside a line.
+static bool mayStartStatement(const Tokens &tokens, size_t index) {
+  if (tokens[index].startsLine)
+    return true;
+  switch (tokens[index].kind) {
+  case TokenKind::Punctuation:
+  case TokenKind::Number:
     return false;
+  case TokenKind::Value:
+    return tokens.isOneOf(index + 1, "=") ||
+           (tokens.isOneOf(index + 1, ",:") && afterResultList(tokens, index));
+  case TokenKind::Word:
+    return tokens.is(index, "return") || tokens.is(index, "func") ||
+           llvm::is_contained(tokens.spelling(index), '.');
+  default:
+    return true;
+  }
+}
+
+bool SyntaxTree::endsStatement(const Statement &statement, size_t index) const {
   if (surelyStartsStatement(tokens, index))
     return index != statement.name;
   if (index <= statement.name)
@@ -104,7 +120,8 @@ Statement SyntaxTree::firstStatementIn(TokenRange range) const {
   bool isComplete = statement.kind == Statement::Kind::Metadata ||
                     statement.kind == Statement::Kind::BlockLabel ||
                     index == statement.name;
-  while (!isComplete && index < range.end && !endsStatement(statement, index))
+  while (!isComplete && index < range.end &&
+         !(mayStartStatement(tokens, index) && endsStatement(statement, index)))
     index = after(index);
   statement.tokens.end = std::min(index, range.end);
   return statement;

@@ -40,6 +40,9 @@ void Statements::Parser::addChunks() {
 
 Statements::Statements(const SyntaxTree &syntax) : syntax(syntax) {
   Parser parser(syntax, 0);
+  // Few statements are shorter, and pages that are never written cost nothing.
+  parser.nodes.reserve(
+      std::min(syntax.tokens.size(), limits::maxReservedTokens) / 8);
   parser.addChunks();
   nodes = std::move(parser.nodes);
 }

@@ -48,9 +48,10 @@ public:
 
   Token next() {
     bool startsLine = (mayBeTrivia(peek()) && skipTrivia()) || isFirst;
-    isFirst = false;
-    if (startsLine)
+    if (startsLine) {
+      isFirst = false;
       indent = std::min<size_t>(at - lineStart, INT16_MAX);
+    }
     auto begin = static_cast<std::uint32_t>(at);
     TokenKind kind = lex();
     if (kind == TokenKind::End)

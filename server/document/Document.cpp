@@ -25,13 +25,15 @@ Document::Document(Engine &engine, Policy policy, Detail detail)
       results(engine, plan, detail, [this] { noteResult(); }),
       confirmations(engine, [this] { noteResult(); }),
       diagnoses(engine, [this] { noteResult(); }), queries(engine),
-      statements(engine, carried, [this] { noteResult(); }) {}
+      statements(engine, carried, [this] { noteResult(); }),
+      opening(engine, carried, [this] { noteResult(); }) {}
 
 Document::~Document() { abandonCallbacks(); }
 
 void Document::abandonCallbacks() {
   isScheduled = false;
   statements.abandon();
+  opening.abandon();
   for (const Waiter &waiter : std::exchange(waiters, {}))
     waiter.done(outdated());
   queries.abandon();

@@ -2,6 +2,7 @@
 
 #include "document/Confirmations.h"
 #include "document/Diagnoses.h"
+#include "document/OpeningChecks.h"
 #include "document/Policy.h"
 #include "document/Queries.h"
 #include "document/StatementChecks.h"
@@ -189,6 +190,7 @@ private:
   std::vector<Splice> edits;
   CarriedFindings carried;
   StatementChecks statements;
+  OpeningChecks opening;
   /// Whether `analyzeInSteps` is running for this text and will request every
   /// depth.
   bool isScheduled = false;

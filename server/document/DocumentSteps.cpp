@@ -13,8 +13,9 @@ using Slot = UnitResults::Slot;
 
 bool Document::hasFirstErrors() {
   size_t unread = results.countBelow(Depth::Errors);
-  return unread == 0 ? hasReached(Depth::Errors)
-                     : unread == statements.countCovered();
+  return unread == 0
+             ? hasReached(Depth::Errors)
+             : unread == statements.countCovered() + opening.countCovered();
 }
 
 /// Whether every finding of the earlier text has either been moved to its new
@@ -57,6 +58,7 @@ void Document::analyzeInSteps(Display show) {
   };
 
   statements.start(tree(), plan, policy);
+  opening.start(tree(), plan, results, policy);
   results.request(
       Depth::Errors, [&](const Slot &slot) -> std::optional<Priority> {
         if (statements.takesCareOf(slot))

@@ -13,12 +13,7 @@ using namespace text;
 using namespace workers;
 
 struct StatementChecks::Check {
-  bool covers(Span span) const {
-    return llvm::any_of(checked, [&](Span part) {
-      return part.touches({span.begin, span.begin});
-    });
-  }
-
+  bool covers(Span span) const { return slice.covers(span); }
   bool isEdited(Span statement) const {
     return llvm::any_of(edited,
                         [&](Span span) { return span.touches(statement); });
@@ -47,8 +42,7 @@ struct StatementChecks::Check {
   ForeignSlices foreignSlices;
   Depth depth;
   std::vector<Span> edited;
-  std::vector<Span> checked;
-  bool hasAllBlocks;
+  BackwardSlice slice;
   std::vector<SliceVerdict> verdicts;
   bool isFinished = false;
 };
@@ -69,12 +63,12 @@ static void addNamesAt(std::string_view text, Span place,
       edited.formerNames.emplace(tokens.plainName(token));
 }
 
-/// Whether the finding rules out checking single statements. Old syntax hides
-/// errors anywhere in a function, and code that crashed a worker would do so
-/// again.
-static bool concernsWholeFunction(const Finding &finding) {
-  return finding.rule == RuleId::LegacySyntax ||
-         finding.rule == RuleId::NotAnalyzed;
+bool allowsStatementChecks(const CheckResult &result) {
+  return !result.isUnread &&
+         llvm::none_of(result.findings, [](const Finding &finding) {
+           return finding.rule == RuleId::LegacySyntax ||
+                  finding.rule == RuleId::NotAnalyzed;
+         });
 }
 
 void StatementChecks::noteOutdated(const UnitResults::Placement &placement,
@@ -85,7 +79,7 @@ void StatementChecks::noteOutdated(const UnitResults::Placement &placement,
     return each.span.overlaps(span);
   });
   if (slot->reached && slot->unit.isLong() &&
-      llvm::none_of(slot->result.findings, concernsWholeFunction)) {
+      allowsStatementChecks(slot->result)) {
     function = functions.insert(functions.end(), {span});
     for (Span exit : slot->result.exits)
       function->exits.push_back(origins.toOrigin(exit));
@@ -185,8 +179,7 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
             policy.toolchain.foreignSlices,
             hasAllExits && slice.hasAllBlocks ? Depth::Rewrites : Depth::Errors,
             function.edited.spans,
-            std::move(slice.checked),
-            slice.hasAllBlocks,
+            std::move(slice),
             {}});
   std::erase_if(check->rules, [](RuleId rule) {
     return ruleOf(rule).has(RuleTraits::NeedsAllUses);
@@ -207,7 +200,7 @@ bool StatementChecks::start(Function &function, const Resolver &resolver,
 
 void StatementChecks::finish(Function &function, Check &check,
                              CheckResult result) {
-  if (result.isUnread || llvm::any_of(result.findings, concernsWholeFunction)) {
+  if (!allowsStatementChecks(result)) {
     functions.remove_if(
         [&](const Function &each) { return &each == &function; });
     return;
@@ -248,7 +241,7 @@ void StatementChecks::finish(Function &function, Check &check,
         finding.rule == RuleId::InvalidOp && !finding.notes.empty();
     return finding.rule == RuleId::Syntax ||
            (!isAmong(result.unverified) &&
-            (check.hasAllBlocks || !mayNeedJumps));
+            (check.slice.hasAllBlocks || !mayNeedJumps));
   };
   carried.replace(isDecided, std::move(result.findings));
 }

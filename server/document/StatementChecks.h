@@ -9,6 +9,11 @@
 
 namespace slicewise::document {
 
+/// Whether a function with this result can be checked a few statements at a
+/// time. Old syntax hides errors anywhere in a function, and code that crashed
+/// a worker would do so again.
+bool allowsStatementChecks(const api::CheckResult &result);
+
 /// Gives fast feedback on an edit in a long function. It checks only the
 /// affected statements, within their backward slice, and updates the carried
 /// findings. These serve as the function's result until all of it has been

@@ -206,4 +206,8 @@ inline constexpr std::int64_t maxElementsBesideFiles = 1024;
 /// The arrays of a .npz file may have this many bytes in all.
 inline constexpr std::uint64_t maxArchiveBytes = std::uint64_t{8} << 30;
 
+/// A shorter function is parsed as a whole before a check of its distinct
+/// statements could show anything.
+inline constexpr size_t minOpeningCheckBytes = size_t{1} << 18;
+
 } // namespace slicewise::limits

@@ -65,7 +65,6 @@ public:
         for (size_t brace : tree[node].regions)
           omitFrom(brace);
     }
-    llvm::sort(slice.checked);
     sortEdits(slice.abridgement.omissions);
     slice.abridgement.dependencies = dependenciesOf(
         resolver, chunk.items, function, mentionsIn(resolver, kept));

@@ -3,6 +3,8 @@
 #include "text/syntax/Resolver.h"
 #include "text/units/Units.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <set>
 
 namespace slicewise::text {
@@ -12,8 +14,15 @@ namespace slicewise::text {
 /// operands, and the indices and shapes behind those. An `elided.op` defines
 /// each value beyond that.
 struct BackwardSlice {
+  /// Whether the span starts in one of the `checked` statements.
+  bool covers(Span span) const {
+    return llvm::any_of(checked, [&](Span part) {
+      return part.touches({span.begin, span.begin});
+    });
+  }
+
   Abridgement abridgement;
-  /// The sorted spans of the statements whose whole context is in the slice.
+  /// The spans of the statements whose whole context is in the slice.
   std::vector<Span> checked;
   /// Whether each region in the slice has kept all of its blocks.
   bool hasAllBlocks = true;

@@ -23,7 +23,9 @@ struct OpeningChecks::Check {
 
 void OpeningChecks::start(const SyntaxTree &syntax, const UnitPlan &plan,
                           const UnitResults &results, const Policy &policy) {
-  if (!results.hasLongUnit())
+  // Where the structure is a guess, a part may seem to have other errors than
+  // the whole.
+  if (!results.hasLongUnit() || !syntax.brackets.areBalanced())
     return;
   for (auto [unit, placement] : llvm::enumerate(results.placements())) {
     const UnitResults::Slot &slot = *placement.slot;

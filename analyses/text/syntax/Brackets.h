@@ -39,6 +39,8 @@ public:
     return index < groups.size() && groups[index].isUnpaired;
   }
 
+  /// Whether every bracket of the text has its partner.
+  bool areBalanced() const { return pairing == Pairing::Strict; }
   /// Whether the group may not be balanced, so that its end is a guess.
   bool isGuessed(size_t opener) const { return groups[opener].isGuessed; }
 

@@ -12,6 +12,7 @@ if(NOT LLVM_ENABLE_RTTI)
 endif()
 
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(cereal 1.3 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(pugixml 1.11 REQUIRED)
 set(Boost_USE_STATIC_LIBS ON)

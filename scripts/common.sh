@@ -5,8 +5,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
+library_packages=(nlohmann-json3-dev libcereal-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev libz3-dev
+  libzip-dev)
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
-  mlir-22-tools nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev libz3-dev libzip-dev)
+  mlir-22-tools "${library_packages[@]}")
 # shellcheck disable=SC2034
 sanitizer_packages=(libclang-rt-22-dev libgtest-dev libgmock-dev python3)
 
@@ -41,7 +43,8 @@ require_packages() {
 explain_requirements() {
   cat >&2 <<EOF
 slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
-compiler, nlohmann_json, CLI11, dtl, pugixml, Boost.Context, Z3, libzip, and LLVM and MLIR 22 as shared libraries.
+compiler, nlohmann_json, cereal, CLI11, dtl, pugixml, Boost.Context, Z3, libzip,
+and LLVM and MLIR 22 as shared libraries.
 On Debian these are: ${build_packages[*]}
 To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
 EOF
@@ -62,8 +65,7 @@ configure() {
 # build_targets NAME... installs, configures and builds, silently if all is up to date.
 build_targets() {
   local packages=("${build_packages[@]}")
-  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build nlohmann-json3-dev libcli11-dev libdtl-dev libpugixml-dev
-    libboost-context-dev libz3-dev libzip-dev)
+  [[ -z ${MLIR_DIR:-} ]] || packages=(cmake ninja-build "${library_packages[@]}")
   require_packages "${packages[@]}" || return
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
     in_turn cmake configure || return

@@ -1,9 +1,9 @@
 # The header-only libraries are in no installed header.
 slicewise_layer(os USES support)
-slicewise_layer(workers USES api os LINKS $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+slicewise_layer(workers USES api os LINKS $<BUILD_INTERFACE:cereal::cereal>)
 slicewise_layer(document USES workers)
 slicewise_layer(verifier USES document)
-slicewise_layer(config USES document)
+slicewise_layer(config USES document LINKS $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 slicewise_layer(report USES config LINKS pugixml::pugixml)
 slicewise_layer(check FOLDERS commands/check USES report verifier)
 slicewise_layer(pass-commands FOLDERS commands/run commands/compare commands/reduce commands/blame USES check reduce

@@ -6,7 +6,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Licenses.cmake)
 
 set(prefix "${CPACK_TEMPORARY_INSTALL_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
 set(compiled_in llvm-22-dev libmlir-22-dev nlohmann-json3-dev libcli11-dev libdtl-dev libboost-context1.74-dev
-                libz3-dev)
+                libcereal-dev libz3-dev)
 
 if(CPACK_GENERATOR STREQUAL DEB)
   use_debian_layout("${prefix}")

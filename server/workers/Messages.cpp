@@ -4,7 +4,19 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <nlohmann/json.hpp>
+#include <boost/preprocessor/seq/enum.hpp>
+#include <boost/preprocessor/seq/transform.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
 
 namespace slicewise::workers {
 
@@ -24,56 +36,31 @@ concept ConsistsOf = requires(Fields... fields) {
 
 } // namespace slicewise::workers
 
-// A struct is encoded as an array of its fields. With field names, decoding the
-// verdicts of a long function would take longer than an edit may.
-#define WRITE_FIELD(name) fields.emplace_back(value.name);
-#define READ_FIELD(name) (field++)->get_to(value.name);
-#define TYPE_OF_FIELD(name) , decltype(Struct::name)
-#define FOR_EACH(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(__VA_ARGS__))
+#define FIELD(step, data, name) value.name
+#define TYPE_OF_FIELD(step, data, name) decltype(value.name)
+#define FOR_EACH(macro, ...)                                                   \
+  BOOST_PP_SEQ_ENUM(                                                           \
+      BOOST_PP_SEQ_TRANSFORM(macro, , BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)))
 #define FIELDS(Type, ...)                                                      \
-  template <>                                                                  \
-  struct nlohmann::adl_serializer<Type> {                                      \
-    using Struct = Type;                                                       \
+  template <typename Archive>                                                  \
+  static void serialize(Archive &archive, std::type_identity_t<Type> &value) { \
     static_assert(                                                             \
-        workers::ConsistsOf<Struct FOR_EACH(TYPE_OF_FIELD, __VA_ARGS__)>,      \
+        workers::ConsistsOf<Type, FOR_EACH(TYPE_OF_FIELD, __VA_ARGS__)>,       \
         "every field must be listed, in its order");                           \
-    static void to_json(json &fields, const Struct &value) {                   \
-      FOR_EACH(WRITE_FIELD, __VA_ARGS__)                                       \
-    }                                                                          \
-    static void from_json(const json &fields, Struct &value) {                 \
-      auto field = fields.begin();                                             \
-      FOR_EACH(READ_FIELD, __VA_ARGS__)                                        \
-    }                                                                          \
-  };
+    archive(FOR_EACH(FIELD, __VA_ARGS__));                                     \
+  }
 
 using namespace slicewise;
 using namespace slicewise::api;
 using namespace slicewise::text;
 
-// A set of rules is one string, since most requests have every rule.
-// NOLINTBEGIN(readability-identifier-naming)
-template <>
-struct nlohmann::adl_serializer<RuleSet> {
-  static void to_json(nlohmann::json &bytes, const RuleSet &rules) {
-    std::string ids;
-    for (RuleId rule : rules)
-      ids += static_cast<char>(rule);
-    bytes = std::move(ids);
-  }
-  static void from_json(const nlohmann::json &bytes, RuleSet &rules) {
-    rules.clear();
-    for (char id : bytes.get_ref<const std::string &>())
-      rules.insert(rules.end(), static_cast<RuleId>(id));
-  }
-};
+namespace cereal {
 
-// These bytes follow the fields, which have only a gap for them.
-template <>
-struct nlohmann::adl_serializer<SharedBytes> {
-  static void to_json(nlohmann::json &, const SharedBytes &) {}
-  static void from_json(const nlohmann::json &, SharedBytes &) {}
-};
-// NOLINTEND(readability-identifier-naming)
+// These bytes follow the fields, in sections of their own.
+template <typename Archive>
+static void serialize(Archive &, SharedBytes &) {}
+template <typename Archive>
+static void serialize(Archive &, LoadDialectsRequest &) {}
 
 FIELDS(Span, begin, end)
 FIELDS(Edit, span, text)
@@ -148,31 +135,25 @@ FIELDS(RunResult, outcome, replay, isGenerated, needsOpaque, span, header,
        outputs, inputs, expectedCount, unexpected)
 FIELDS(CompareResult, functions, onlyBefore, onlyAfter, beforeError, afterError)
 
+} // namespace cereal
+
 namespace slicewise::workers {
 
 template <typename Variant>
 static std::string pack(const Variant &variant) {
-  nlohmann::json fields;
-  std::visit(
-      [&]<typename Type>(const Type &value) {
-        if constexpr (!std::is_empty_v<Type>)
-          fields = value;
-      },
-      variant);
-  std::string message(1, static_cast<char>(variant.index()));
-  nlohmann::json::to_msgpack(fields, message);
-  return message;
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive archive(bytes);
+  archive(variant);
+  return std::move(bytes).str();
 }
 
-template <typename Variant, size_t index = 0>
+template <typename Variant>
 static Variant unpack(std::string_view message) {
-  if constexpr (index + 1 < std::variant_size_v<Variant>)
-    if (static_cast<size_t>(message.front()) != index)
-      return unpack<Variant, index + 1>(message);
-  std::variant_alternative_t<index, Variant> value;
-  if constexpr (!std::is_empty_v<decltype(value)>)
-    nlohmann::json::from_msgpack(message.substr(1)).get_to(value);
-  return value;
+  std::istringstream bytes{std::string(message)};
+  cereal::BinaryInputArchive archive(bytes);
+  Variant variant;
+  archive(variant);
+  return variant;
 }
 
 /// Returns the request's source text, or null if it has none.
@@ -227,8 +208,8 @@ static std::vector<SharedBytes *> sharedBytesOf(Request &any) {
 }
 
 // The sections of a message are the fields, a request's source text, and the
-// shared bytes. Only the first goes through the JSON library, which processes
-// strings byte by byte.
+// shared bytes. Only the first goes through a stream, which would copy the
+// others several times.
 
 static std::string joinWith(std::vector<std::string_view> sections,
                             llvm::ArrayRef<SharedBytes *> shared) {

@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["SLICEWISE_PACKAGES"]).resolve()
 SYSTEM_PATH = "/usr/bin:/bin"
-COMPILED_IN = ["llvm-22-dev", "libmlir-22-dev", "nlohmann-json3-dev", "libcli11-dev", "libdtl-dev",
+COMPILED_IN = ["llvm-22-dev", "libmlir-22-dev", "nlohmann-json3-dev", "libcli11-dev", "libdtl-dev", "libcereal-dev",
                "libboost-context1.74-dev", "libz3-dev"]
 
 FAULTY = """func.func @pad(%patch: tensor<3x3xf32>, %image: tensor<?x?xf32>) -> tensor<?x?xf32> {

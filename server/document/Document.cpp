@@ -39,12 +39,13 @@ void Document::abandonCallbacks() {
   queries.abandon();
 }
 
-void Document::edit(Edit change) {
+Splice Document::edit(Edit change) {
   abandonCallbacks();
   lazyTest.reset();
   edits.push_back(source.apply(std::move(change)));
   if (lastVerifierResult)
     lastVerifierResult->follow(edits.back());
+  return edits.back();
 }
 
 bool Document::setPolicy(Policy newPolicy) {

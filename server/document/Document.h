@@ -42,9 +42,9 @@ public:
   void setText(std::string newText) {
     edit({{0, text().size()}, std::move(newText)});
   }
-  /// Applies an edit. This is cheap, since the units are updated only when they
-  /// are next needed.
-  void edit(Edit change);
+  /// Applies an edit, and returns the part of it that has changed the text.
+  /// This is cheap, since the units are updated only when they are next needed.
+  Splice edit(Edit change);
   /// Returns whether the policy differs from the previous one.
   bool setPolicy(Policy newPolicy);
   const RuleSet &reportedRules() const { return policy.reported; }
@@ -80,7 +80,8 @@ public:
   /// reached `Depth::Proofs` have any, and the edited statements of a long
   /// function.
   std::vector<SliceVerdict> verdictsAt(Span place);
-  /// Runs `done` once the result of `verdictsAt(place)` is complete.
+  /// Runs `done` once the units at `place` have their verdicts, or sooner if an
+  /// edited statement there has one.
   void awaitVerdicts(Span place, api::Callback<std::monostate> done);
   /// Computes the edits that fix all findings of the rules in `fixed`. Each
   /// changed chunk is checked as a whole, and its fixes are withheld if they

@@ -2,6 +2,7 @@
 // actions and previews.
 
 #include "document/Document.h"
+#include "workers/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,8 +29,10 @@ std::vector<SliceVerdict> Document::verdictsAt(Span place) {
   std::vector<SliceVerdict> found;
   for (size_t unit : unitsAt(place)) {
     const auto &[slot, origins] = results.placements()[unit];
-    if (slot->reached < Depth::Proofs && found.empty())
-      found = statements.verdictsAt(place);
+    if (slot->reached < Depth::Proofs)
+      for (SliceVerdict &verdict : statements.verdictsAt(place))
+        if (plan.unitAt(verdict.statement.begin) == unit)
+          found.push_back(std::move(verdict));
     for (const SliceVerdict &verdict : slot->result.verdicts)
       if (origins.toOrigin(verdict.statement).touches(place))
         found.push_back(inFile(verdict, origins));
@@ -46,8 +49,9 @@ void Document::awaitVerdicts(Span place, Callback<std::monostate> done) {
           return true;
         // This is repeated on each check, since a unit gets a new slot when its
         // callees' summaries arrive.
-        for (size_t unit : units)
-          results.hurry(unit);
+        if (units.size() <= limits::maxEditedUnits)
+          for (size_t unit : units)
+            results.hurry(unit);
         return llvm::all_of(units, [&](size_t unit) {
           return results.placements()[unit].slot->reached >= Depth::Proofs;
         });

@@ -83,23 +83,39 @@ void hoverAt(OpenFile &file, const PlaceParams &params, const Answer &answer) {
     ask(std::monostate());
 }
 
+/// Returns the hints that are known. Until the analysis is complete, a
+/// statement without a new verdict keeps the hint that it had.
+static json::Value hintsIn(OpenFile &file, Span shown) {
+  std::map<Span, std::string> labels;
+  for (const SliceVerdict &slice : file.document().verdictsAt(shown))
+    labels[slice.statement] = summaryOf(slice);
+  if (file.document().unitsBelow(Depth::Rewrites) > 0) {
+    file.hasOutdatedHints = true;
+    labels.insert(file.sentHints.begin(), file.sentHints.end());
+  }
+  file.sentHints.assign(labels.begin(), labels.end());
+  json::Array hints;
+  for (const auto &[statement, label] : labels)
+    if (!label.empty() && statement.touches(shown))
+      hints.push_back(
+          json::Object{{"position", jsonOf(file.positionOf(statement.end))},
+                       {"label", label},
+                       {"paddingLeft", true}});
+  return hints;
+}
+
 void inlayHintsIn(OpenFile &file, const PlaceParams &params,
                   const Answer &answer) {
   Span shown = params.range ? file.spanOf(*params.range)
                             : Span{0, file.document().text().size()};
-  file.document().analyze(
-      Depth::Rewrites,
-      converting<std::vector<Finding>>(answer, [&file, shown](const auto &) {
-        json::Array hints;
-        for (const SliceVerdict &slice : file.document().verdictsAt(shown)) {
-          if (std::string label = summaryOf(slice); !label.empty())
-            hints.push_back(json::Object{
-                {"position", jsonOf(file.positionOf(slice.statement.end))},
-                {"label", label},
-                {"paddingLeft", true}});
-        }
-        return hints;
-      }));
+  auto convert = [&file, shown](const auto &) { return hintsIn(file, shown); };
+  // A client that can be told to ask again need not wait for the whole file.
+  if (file.client.supportsHintRefresh)
+    file.document().awaitVerdicts(shown,
+                                  converting<std::monostate>(answer, convert));
+  else
+    file.document().analyze(Depth::Rewrites,
+                            converting<std::vector<Finding>>(answer, convert));
 }
 
 void pullDiagnostics(OpenFile &file, const PlaceParams &,

@@ -21,10 +21,16 @@ void OpenFile::change(const DidChangeParams &params) {
   lazyResolver.reset();
   needsAnalysis = true;
   version = params.textDocument.version;
-  for (const ContentChange &change : params.contentChanges)
-    analyzed.edit(
+  for (const ContentChange &change : params.contentChanges) {
+    Splice made = analyzed.edit(
         {change.range ? spanOf(*change.range) : Span{0, analyzed.text().size()},
          change.text});
+    std::erase_if(sentHints, [&](const auto &hint) {
+      return hint.first.touches(made.replaced);
+    });
+    for (auto &[statement, label] : sentHints)
+      statement = made.moved(statement);
+  }
 }
 
 Span OpenFile::spanOf(Range range) const {

@@ -45,6 +45,11 @@ public:
   bool needsAnalysis = true;
   /// Whether the client must be told to pull the diagnostics again.
   bool hasOutdatedPull = false;
+  /// Whether it must be told to ask for the inlay hints again.
+  bool hasOutdatedHints = false;
+  /// The label of each inlay hint that was last sent, by its statement. The
+  /// statements move with the text, and an edited one loses its hint.
+  std::vector<std::pair<Span, std::string>> sentHints;
   /// `published` hashes the diagnostics last published for this version of the
   /// text. `errors` hashes the errors last announced for any version.
   std::optional<size_t> published;

@@ -85,6 +85,8 @@ static void readCapabilities(const json::Value &capabilities,
       supports({"workspace", "workspaceEdit", "documentChanges"});
   params.supportsRefresh =
       supports({"workspace", "diagnostics", "refreshSupport"});
+  params.supportsHintRefresh =
+      supports({"workspace", "inlayHint", "refreshSupport"});
   params.supportsWatching =
       supports({"workspace", "didChangeWatchedFiles", "dynamicRegistration"});
 

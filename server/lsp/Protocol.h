@@ -32,6 +32,7 @@ struct InitializeParams {
   bool supportsSnippets = false;
   bool pullsDiagnostics = false;
   bool supportsRefresh = false;
+  bool supportsHintRefresh = false;
   bool supportsDiagnosticVersion = false;
   bool supportsRelatedInformation = false;
   bool supportsUnnecessaryTag = false;

@@ -233,9 +233,11 @@ void Workspace::catchUp(OpenFile &file) {
     // If the errors are unchanged, wait for the results that follow soon,
     // since they may remove a stale warning.
     bool isNews = !moreFollowsSoon || errorDigestOf(findings) != file.errors;
-    if ((publishesEarly && isNews) ||
-        file.document().unitsBelow(Depth::Rewrites) == 0)
+    bool isComplete = file.document().unitsBelow(Depth::Rewrites) == 0;
+    if ((publishesEarly && isNews) || isComplete)
       announce(file, findings);
+    if (isComplete && std::exchange(file.hasOutdatedHints, false))
+      connection.call("workspace/inlayHint/refresh", nullptr);
   });
 }
 

@@ -273,3 +273,20 @@ TEST(Engine, OnlyTheJobThatCrashesItsBatchFails) {
   expected[5] = "failed";
   EXPECT_EQ(answers, expected);
 }
+
+TEST(Engine, ARaisedJobRunsFirstAndOnlyOnce) {
+  Engine engine(
+      serviceThat([](const CheckRequest &, Progress &) { return ""; }), 1, {});
+  std::vector<std::shared_ptr<int>> owners;
+  std::vector<int> order;
+  for (int job = 0; job < 3; ++job)
+    engine.submit<CheckRequest>(
+        [] { return CheckRequest(); },
+        [&order, job](const auto &) { order.push_back(job); },
+        {Priority::Background, owners.emplace_back(std::make_shared<int>())});
+  engine.raise(owners[2], Priority::Edit);
+  engine.raise(owners[2], Priority::Run);
+  engine.raise(owners[1], Priority::Request);
+  engine.waitUntilIdle();
+  EXPECT_THAT(order, ElementsAre(2, 1, 0));
+}

@@ -150,7 +150,7 @@ UpgradeResult upgradeOldSyntax(const SyntaxTree &syntax) {
 /// Whether the text has a TOSA op in an old form. Such an op can still parse,
 /// since only the verifier checks its operands.
 static bool hasOldTosa(const SyntaxTree &syntax) {
-  if (!llvm::StringRef(syntax.tokens.text()).contains("tosa."))
+  if (Occurrences("tosa.", syntax.tokens.text()).offsets().empty())
     return false;
   UpgradeState upgrade(syntax);
   for (size_t node = 0; node < upgrade.tree.size() && upgrade.edits.empty();

@@ -46,7 +46,9 @@ public:
       noise = LogPiece::scan(text, at, /*isDump=*/false).noise;
   }
 
-  Token next() {
+  [[gnu::always_inline]] Token next() {
+    // Most tokens follow one space or none, which needs no call.
+    at += peek() == ' ' && !noise.contains(at) ? 1 : 0;
     bool startsLine = (mayBeTrivia(peek()) && skipTrivia()) || isFirst;
     if (startsLine) {
       isFirst = false;
@@ -145,7 +147,7 @@ private:
     }
   }
 
-  TokenKind lexName(TokenKind kind) {
+  [[gnu::always_inline]] TokenKind lexName(TokenKind kind) {
     if (llvm::isDigit(peek()))
       skipWhile(llvm::isDigit);
     else
@@ -165,7 +167,7 @@ private:
     return TokenKind::ChunkMarker;
   }
 
-  TokenKind lex() {
+  [[gnu::always_inline]] TokenKind lex() {
     if (at >= text.size())
       return TokenKind::End;
     if (noise.contains(at)) {
@@ -260,7 +262,9 @@ Tokens::Tokens(std::string_view text, Splitting splitting)
                           limits::maxReservedTokens));
   Lexer lexer(text, 0, chunking, hasDumps);
   do {
-    if (isLandmark(tokens.emplace_back(lexer.next())))
+    Token token = lexer.next();
+    tokens.push_back(token);
+    if (isLandmark(token))
       landmarks.push_back(static_cast<std::uint32_t>(size()));
   } while (tokens.back().kind != TokenKind::End);
   shifts.resize(size() / blockSize + 1);

@@ -176,6 +176,13 @@ class Tensors(ProvingTest):
                    %r = tensor.expand_shape %flat [[0, 1]] output_shape [%n, 4] : tensor<?xi8> into $
                 || %r = tensor.cast %t : $ to $
                 || %r = tensor.extract_slice %t[0, 3] [%n, 4] [1, -1] : $ to $ :]"""),
+            "a reshape to the same sizes": typed("tensor<5x?x?xi8>", "%t: $", "$", """
+                %second = arith.constant 1 : index  %third = arith.constant 2 : index  %five = arith.constant 5 : index
+                %m = tensor.dim %t, %second : $  %n = tensor.dim %t, %third : $
+                %shape = tensor.from_elements %five, [: %m, %n || %m, %n || %n, %m :] : tensor<3xindex>
+                [: %r = tensor.reshape %t(%shape) : ($, tensor<3xindex>) -> $
+                || %r = tensor.cast %t : $ to $
+                || %r = tensor.reshape %t(%shape) : ($, tensor<3xindex>) -> $ :]"""),
             "a pad that is sliced away": typed("tensor<?xi8>", "%t: $, %x: i8", "$", """
                 %n = tensor.dim %t, %c0 : $
                 %p = tensor.pad %t low[[: 2 || 1 || 1 :]] high[3] { ^bb0(%i: index): tensor.yield %x : i8 } : $ to $

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "fixes/rewrite/WindowMemo.h"
+
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -27,6 +29,8 @@ public:
   /// Returns its name, or nothing if none applies.
   std::optional<std::string> step(mlir::Operation *op,
                                   mlir::PatternRewriter &rewriter);
+
+  WindowMemo memo;
 
 private:
   struct Patterns {

@@ -96,14 +96,24 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
   auto matches = [&] {
     if (!canRewrite(scope, facts))
       return false;
-    Window window(scope);
-    PatternRewriter rewriter(op->getContext());
-    return succeeded(step(window.cloneOf(op), rewriter));
+    std::optional<std::string> &pattern = sink.upstream.memoOf(scope).pattern;
+    if (!pattern) {
+      Window window(scope);
+      PatternRewriter rewriter(op->getContext());
+      pattern = upstreamStep(window.cloneOf(op), rewriter).value_or("");
+    }
+    result.pattern = *pattern;
+    return !pattern->empty();
   };
-  // The canonicalizer is not to blame if the window was invalid from the start.
-  auto hazardIn = [&](const Scope &tried) {
+  auto hazardIn = [&](const Scope &tried) -> std::optional<Hazard> {
+    bool &isHarmless = sink.upstream.memoOf(tried).isHarmless;
+    if (isHarmless)
+      return std::nullopt;
     std::optional<Hazard> hazard = findHazard(tried, facts.map, upstreamStep);
-    return hazard && Window(tried).whyInvalid().empty() ? hazard : std::nullopt;
+    // The canonicalizer is not to blame if the window was invalid from the
+    // start.
+    isHarmless = !hazard || !Window(tried).whyInvalid().empty();
+    return isHarmless ? std::nullopt : hazard;
   };
   if (!matches()) {
     Scope wider = scopeAround(op, /*onlyModelled=*/false, facts, sink);
@@ -118,9 +128,7 @@ Canonicalization dryRunCanonicalizer(Operation *op, bool needsFix,
       return result;
     }
   }
-  if (op != sink.lastHarmlessOp)
-    result.hazard = hazardIn(scope);
-  sink.lastHarmlessOp = result.hazard ? nullptr : op;
+  result.hazard = hazardIn(scope);
   if (needsFix && llvm::all_of(scope.members(), [&](Operation *member) {
         return sink.isRewritable(member);
       }))

@@ -35,6 +35,13 @@ public:
   std::optional<std::string> step(mlir::Operation *op,
                                   mlir::PatternRewriter &rewriter);
 
+  /// Returns what is remembered of the scope's window. If the current op has
+  /// crashed, no step runs, so the entry is a blank one that is not kept.
+  fixes::WindowMemo::Entry &memoOf(const fixes::Scope &scope) {
+    return hasCrashedOn(currentOp) ? blankEntry = {}
+                                   : upstream.memo.entryFor(scope);
+  }
+
   Progress &progress;
 
 private:
@@ -46,6 +53,7 @@ private:
   unsigned round;
   llvm::ArrayRef<std::uint64_t> crashSites;
   mlir::Operation *currentOp = nullptr;
+  fixes::WindowMemo::Entry blankEntry;
 };
 
 } // namespace slicewise::rules

@@ -120,8 +120,6 @@ public:
   std::vector<Edit> layoutUpgrades;
   /// The last op that the canonicalizer was found to leave unchanged, or null.
   mlir::Operation *lastCanonicalOp = nullptr;
-  /// The last op in whose window no hazard was found, or null.
-  mlir::Operation *lastHarmlessOp = nullptr;
 
 private:
   bool wantsRepair(const Report &report, mlir::Operation *op) const;

@@ -15,6 +15,7 @@ endif()
 
 option(SLICEWISE_WERROR "Treat compiler warnings as errors" OFF)
 option(SLICEWISE_FUZZERS "Link the fuzzers with libFuzzer" OFF)
+option(SLICEWISE_MIMALLOC "Link the programs with mimalloc, which makes them about 8% faster" ON)
 option(SLICEWISE_UNITY "Compile the sources of each folder together, so that their headers are parsed once" ON)
 option(SLICEWISE_TESTS "Define the test targets" ${PROJECT_IS_TOP_LEVEL})
 set(SLICEWISE_OPTIMIZED "" CACHE STRING "Layers to compile with -O1 in a build that is otherwise not optimized")

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
 library_packages=(nlohmann-json3-dev libcereal-dev libcli11-dev libdtl-dev libpugixml-dev libboost-context-dev libz3-dev
-  libzip-dev)
+  libzip-dev libmimalloc-dev)
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev libmlir-22-dev
   mlir-22-tools "${library_packages[@]}")
 # shellcheck disable=SC2034
@@ -44,7 +44,7 @@ explain_requirements() {
   cat >&2 <<EOF
 slicewise: the build could not be configured. It needs CMake 3.25, Ninja, a C++20
 compiler, nlohmann_json, cereal, CLI11, dtl, pugixml, Boost.Context, Z3, libzip,
-and LLVM and MLIR 22 as shared libraries.
+mimalloc 2, and LLVM and MLIR 22 as shared libraries.
 On Debian these are: ${build_packages[*]}
 To use an MLIR 22 of your own, set MLIR_DIR to its lib/cmake/mlir folder.
 EOF

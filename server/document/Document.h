@@ -31,7 +31,7 @@ public:
            api::Detail detail = api::Detail::Coverage);
   ~Document();
 
-  const std::string &text() const { return source.text(); }
+  std::string_view text() const { return source.text(); }
   const text::SourceText &sourceText() const { return source; }
   /// The tree is valid until the next edit.
   const text::SyntaxTree &tree() const { return source.tree(); }

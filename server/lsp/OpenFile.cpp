@@ -13,7 +13,11 @@ OpenFile::OpenFile(const TextDocument &opened, const InitializeParams &client,
     : client(client), uri(opened.uri),
       knownTransientFailures(engine.transientFailureCount()),
       version(opened.version), analyzed(engine, {}) {
-  analyzed.setText(std::string(opened.text));
+  // With spare room, the first edits need not copy a large text.
+  std::string text;
+  text.reserve(opened.text.size() + opened.text.size() / 64);
+  text = opened.text;
+  analyzed.setText(std::move(text));
 }
 
 void OpenFile::change(const DidChangeParams &params) {

@@ -355,7 +355,8 @@ private:
     llvm::Expected<OpenFile &> file = fileOf({params.uri});
     if (!file)
       return reply(file.takeError());
-    convert(AssembleRequest{file->document().text()}, std::move(reply));
+    convert(AssembleRequest{std::string(file->document().text())},
+            std::move(reply));
   }
 
   Engine &engine;

@@ -8,8 +8,8 @@ namespace slicewise::lsp {
 /// answer refer to it, even if the document has changed since.
 class Snapshot {
 public:
-  Snapshot(std::string content, ColumnUnit columns)
-      : text(std::move(content)), lines(text), columns(columns) {}
+  Snapshot(std::string_view content, ColumnUnit columns)
+      : text(content), lines(text), columns(columns) {}
   Snapshot(const Snapshot &) = delete;
   Snapshot &operator=(const Snapshot &) = delete;
 

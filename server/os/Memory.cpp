@@ -4,17 +4,27 @@
 #include "llvm/Support/Error.h"
 
 #include <algorithm>
+#include <array>
+#include <fstream>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <system_error>
 #include <unistd.h>
 
+// Only slicewise's own programs link mimalloc, and not those that embed it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::weak]] void mi_collect(bool force);
+
 namespace slicewise::os {
 
-size_t heapSize() {
-  struct mallinfo2 heap = mallinfo2();
-  return heap.arena + heap.hblkhd;
+size_t dataSize() {
+  // The sixth number is the pages of data and stack.
+  std::array<size_t, 6> pages{};
+  std::ifstream sizes("/proc/self/statm");
+  for (size_t &count : pages)
+    sizes >> count;
+  return pages.back() * sysconf(_SC_PAGESIZE);
 }
 
 size_t physicalMemorySize() {
@@ -37,7 +47,12 @@ void raiseMemoryLimit(size_t bytes) {
     limitMemory(limit.rlim_cur + bytes);
 }
 
-void releaseFreeMemory() { malloc_trim(0); }
+void releaseFreeMemory() {
+  if (mi_collect)
+    mi_collect(/*force=*/true);
+  else
+    malloc_trim(0);
+}
 
 SharedMemory::SharedMemory(size_t size)
     : start(mmap(nullptr, size, PROT_READ | PROT_WRITE,

@@ -5,8 +5,8 @@
 
 namespace slicewise::os {
 
-/// Returns how many bytes the allocator has taken from the system.
-size_t heapSize();
+/// Returns the bytes of this process that `limitMemory` counts.
+size_t dataSize();
 size_t physicalMemorySize();
 /// Limits this process's data to `bytes`, or lifts the limit.
 void limitMemory(std::optional<size_t> bytes);

@@ -56,7 +56,7 @@ static std::string withoutLoneReturns(std::string text) {
 /// where a part starts or a line is not MLIR.
 static std::string textForTool(const Document &document) {
   const Tokens &tokens = document.tree().tokens;
-  std::string text = document.text();
+  std::string text(document.text());
   if (!tokens.splitting().hasParts)
     return withoutLoneReturns(std::move(text));
   for (size_t at = 0; (at = text.find("// ---", at)) != std::string::npos;)

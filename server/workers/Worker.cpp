@@ -11,7 +11,7 @@ using namespace rules;
 /// Runs the worker's main loop.
 static void serve(const Service &service, const MessageSocket &parent,
                   size_t memory, Progress &progress) {
-  size_t inherited = heapSize();
+  size_t inherited = dataSize();
   auto sendPart = [&](std::string_view part) {
     parent.send(part, /*isPart=*/true);
   };

@@ -16,7 +16,7 @@ class DebTest(PackageTest):
     def test_depends_on_the_libraries_it_links(self):
         self.assertEqual(set(self.depends),
                          {"libc6", "libgcc-s1", "libstdc++6", "libllvm22", "libmlir-22", "libpugixml1v5", "libz3-4",
-                          "libzip4"})
+                          "libzip4", "libmimalloc2.0"})
         self.assertIn("Inst slicewise", self.expect(0, "apt-get", "install", "--simulate", "--reinstall", self.deb))
 
     def test_runs_with_its_dependencies_alone(self):

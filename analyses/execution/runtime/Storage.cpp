@@ -51,14 +51,14 @@ void Storage::allocate(unsigned wordsPerCell) {
   reserved = bytes;
   // A small block is not worth aligning to the lines of the cache.
   size_t alignment = bytes < 1024 ? 4 : 64;
-  block = std::calloc(bytes + 2 * alignment, 1);
+  block = allocateZeroed(bytes + 2 * alignment);
   if (!block)
     fail(FaultKind::OverLimit, "the system has no more memory for it");
   auto alignedAfter = [&](void *start) {
     return static_cast<std::byte *>(start) +
            llvm::offsetToAlignedAddr(start, llvm::Align(alignment));
   };
-  data = alignedAfter(block);
+  data = alignedAfter(block.get());
   if (wordsPerCell > 0) {
     tags = reinterpret_cast<uint32_t *>(alignedAfter(data + dataBytes));
     tagMask = UINT64_MAX;
@@ -170,7 +170,7 @@ bool Storage::wasWrittenApartFrom(Site site) const {
 
 void Storage::release(Site site) {
   releaseMemory(std::exchange(reserved, 0));
-  std::free(std::exchange(block, nullptr));
+  block.reset();
   accesses = std::vector<CellAccesses>();
   splitCells.shrink_and_clear();
   size = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "execution/runtime/Cell.h"
+#include "execution/runtime/ZeroedBlock.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -204,7 +205,7 @@ private:
   void scatterBytes(std::int64_t offset, unsigned count, Cell cell);
 
   llvm::DenseMap<std::int64_t, SplitCell> splitCells;
-  void *block = nullptr;
+  ZeroedBlock block;
   std::int64_t reserved = 0;
   StorageRef owner;
 };

@@ -6,10 +6,10 @@
 
 namespace slicewise::text {
 
-SourceText::SourceText(std::string text)
-    : content(std::move(text)), lineIndex(content),
-      expectations(expectationKeyword, content), runs("RUN:", content),
-      suppressions(suppressionKeyword, content) {}
+SourceText::SourceText(std::string initial)
+    : content(std::move(initial)), lineIndex(text()),
+      expectations(expectationKeyword, text()), runs("RUN:", text()),
+      suppressions(suppressionKeyword, text()) {}
 
 static void add(std::optional<Splice> &changes, Splice next) {
   changes = changes ? changes->then(next) : next;
@@ -20,20 +20,20 @@ const SyntaxTree &SourceText::tree() const {
   if (syntax && !change)
     return *syntax;
   size_t oldSize =
-      change ? content.size() - change->inserted + change->replaced.size() : 0;
-  bool fits = content.size() <= Tokens::maxTextSize;
+      change ? text().size() - change->inserted + change->replaced.size() : 0;
+  bool fits = text().size() <= Tokens::maxTextSize;
   Splitting splitting = Splitting::of(script());
-  Splice whole{{0, oldSize}, content.size()};
+  Splice whole{{0, oldSize}, text().size()};
   bool canPatch = syntax && fits && oldSize <= Tokens::maxTextSize &&
                   masked.empty() && !splitting.hasParts &&
                   splitting == syntax->tokens.splitting();
   masked.clear();
-  Splice changed = canPatch ? syntax->patch(content, *change) : whole;
+  Splice changed = canPatch ? syntax->patch(text(), *change) : whole;
   if (!canPatch)
-    syntax.emplace(fits ? std::string_view(content) : "", std::move(splitting));
-  if (std::optional<std::string> text =
-          syntax->tokens.isLog() ? withPrefixesMasked(content) : std::nullopt) {
-    masked = std::move(*text);
+    syntax.emplace(fits ? text() : "", std::move(splitting));
+  if (std::optional<std::string> blanked =
+          syntax->tokens.isLog() ? withPrefixesMasked(text()) : std::nullopt) {
+    masked = std::move(*blanked);
     syntax.emplace(masked);
     changed = whole;
   }
@@ -43,9 +43,9 @@ const SyntaxTree &SourceText::tree() const {
 
 const Script &SourceText::script() const {
   if (!lazyScript)
-    lazyScript = runMarks().empty() || onlyQuotesTest(content, runMarks()[0])
+    lazyScript = runMarks().empty() || onlyQuotesTest(text(), runMarks()[0])
                      ? Script()
-                     : Script::read(content);
+                     : Script::read(text());
   return *lazyScript;
 }
 
@@ -56,10 +56,10 @@ std::optional<Splice> SourceText::takeChange() {
 
 Splice SourceText::apply(Edit edit) {
   SLICEWISE_INVARIANT(edit.span.begin <= edit.span.end &&
-                          edit.span.end <= content.size(),
+                          edit.span.end <= text().size(),
                       "an edit is in its text");
   // Some clients send the whole text for each keystroke.
-  std::string_view was = edit.span.of(content);
+  std::string_view was = edit.span.of(text());
   std::string_view is = edit.text;
   size_t prefix = std::ranges::mismatch(was, is).in1 - was.begin();
   was.remove_prefix(prefix);
@@ -70,15 +70,12 @@ Splice SourceText::apply(Edit edit) {
   Splice change{{edit.span.begin + prefix, edit.span.end - suffix},
                 is.size() - suffix};
 
-  if (edit.span.size() == content.size())
-    content = std::move(edit.text);
-  else
-    content.replace(edit.span.begin, edit.span.size(), edit.text);
+  content.apply(std::move(edit));
   lazyScript.reset();
-  lineIndex.update(content, change);
-  expectations.update(content, change);
-  runs.update(content, change);
-  suppressions.update(content, change);
+  lineIndex.update(text(), change);
+  expectations.update(text(), change);
+  runs.update(text(), change);
+  suppressions.update(text(), change);
   add(unparsed, change);
   return change;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/Edit.h"
+#include "support/EditableText.h"
 #include "support/Lines.h"
 #include "support/Occurrences.h"
 #include "text/syntax/SyntaxTree.h"
@@ -25,7 +25,7 @@ public:
   /// the last call, or nothing if there were none.
   std::optional<Splice> takeChange();
 
-  const std::string &text() const { return content; }
+  std::string_view text() const { return content.view(); }
   const LineIndex &lines() const { return lineIndex; }
   /// Returns the syntax tree. It is patched lazily, so a burst of edits costs
   /// one patch. It is empty if the text exceeds `Tokens::maxTextSize`.
@@ -46,7 +46,7 @@ public:
   }
 
 private:
-  std::string content;
+  EditableText content;
   LineIndex lineIndex;
   Occurrences expectations;
   Occurrences runs;

@@ -201,7 +201,7 @@ static std::string nameInDiff(const std::string &name) {
 /// Writes the fixed text or its diff. Returns whether the fixed text has
 /// replaced the old one.
 bool FileRun::deliverFixes(const std::string &old) {
-  std::string fixed = mark + document.text();
+  std::string fixed = mark + std::string(document.text());
   if (options.diff) {
     std::string name =
         llvm::sys::path::relative_path(pathInProject(outcome.checked.path))
@@ -233,7 +233,8 @@ void FileRun::check() {
                                                           stray->span;
                                                  }),
                            *stray);
-        finish(findings->empty() ? "" : document.text(), std::move(*findings));
+        finish(std::string(findings->empty() ? "" : document.text()),
+               std::move(*findings));
       });
 }
 

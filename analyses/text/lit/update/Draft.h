@@ -18,7 +18,7 @@ public:
 
   const Listing &listing() const { return *code; }
   const LitTest &test() const { return *comments; }
-  const std::string &text() const { return code->source.text(); }
+  std::string_view text() const { return code->source.text(); }
   std::string file() const { return checkLines.file(); }
   size_t lineOf(const Directive &directive) const {
     return code->source.lines().lineOf(directive.keyword.begin);

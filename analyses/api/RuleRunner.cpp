@@ -19,16 +19,26 @@ RuleRunner::RuleRunner(const ParsedUnit &parsed, const Analysis &request,
             bench.progress}),
       bench(bench) {}
 
-static void runOnOp(Operation *op, RuleSubject subject, const Facts &facts,
-                    Sink &sink) {
+/// Returns the rules to run on a subject. Those for an op run even if they are
+/// not selected, since later rules rely on the faults that they find.
+static SmallVector<const Rule *, 16> rulesFor(RuleSubject subject,
+                                              const Sink &sink) {
+  SmallVector<const Rule *, 16> rules;
+  for (const Rule &rule : allRules())
+    if (rule.subject == subject && (subject == RuleSubject::Op ||
+                                    sink.ruleOptions.rules.contains(rule.id)))
+      rules.push_back(&rule);
+  return rules;
+}
+
+static void runOnOp(Operation *op, ArrayRef<const Rule *> rules,
+                    const Facts &facts, Sink &sink) {
   if (sink.upstream.progress.isCancelled)
     return;
   sink.upstream.setCurrent(op);
-  for (const Rule &rule : allRules()) {
+  for (const Rule &rule : llvm::make_pointee_range(rules)) {
     bool isHint = rule.level == Severity::Hint;
-    if (rule.subject != subject || (isHint && sink.hasFault(op)) ||
-        (subject != RuleSubject::Op &&
-         !sink.ruleOptions.rules.contains(rule.id)))
+    if (isHint && sink.hasFault(op))
       continue;
     size_t reported = sink.reports.size();
     sink.setCurrent(rule.id);
@@ -44,6 +54,7 @@ void RuleRunner::run() {
   progress.depth = std::min(facts.depth, Depth::Proofs);
   if (facts.wantsProofs() && !facts.model.isAbridged)
     checkLaunches(*this);
+  auto rules = rulesFor(RuleSubject::Op, sink);
   for (Operation *op : facts.parsed.ownedOps()) {
     // Without proofs only errors are sought, and an op has one only if MLIR
     // rejects it.
@@ -51,14 +62,15 @@ void RuleRunner::run() {
       continue;
     facts.model.variables.budget.earnShare();
     facts.model.coverageBudget.earnShare();
-    runOnOp(op, RuleSubject::Op, facts, sink);
+    runOnOp(op, rules, facts, sink);
   }
   if (facts.wantsProofs() && !facts.model.isAbridged) {
+    rules = rulesFor(RuleSubject::Flow, sink);
     for (Operation *op : facts.parsed.ownedOps()) {
       if (!facts.model.isReadable(op) || sink.hasFault(op))
         continue;
       facts.model.variables.budget.earnShare();
-      runOnOp(op, RuleSubject::Flow, facts, sink);
+      runOnOp(op, rules, facts, sink);
     }
   }
   for (const Rule &rule : allRules()) {
@@ -69,9 +81,10 @@ void RuleRunner::run() {
   if (facts.depth < Depth::Rewrites)
     return;
   progress.depth = Depth::Rewrites;
+  rules = rulesFor(RuleSubject::Rewrite, sink);
   for (Operation *op : facts.parsed.ownedOps())
     if (facts.isWellFormed(op) && sink.isInFocus(op))
-      runOnOp(op, RuleSubject::Rewrite, facts, sink);
+      runOnOp(op, rules, facts, sink);
 }
 
 CheckResult RuleRunner::check() {

@@ -46,16 +46,20 @@ StandInWriter::StandInWriter(const Statements &tree, MLIRContext &context)
 /// unique name.
 void StandInWriter::resolveUses() {
   resultOfUse.clear();
-  if (!llvm::is_contained(treatments, Treatment::StandIn))
-    return;
-  for (size_t node = 0; node < tree.size(); ++node) {
+  DenseSet<StringRef> names;
+  for (size_t node = 0; node < tree.size(); ++node)
+    if (treatments[node] == Treatment::StandIn)
+      for (size_t token : tree.namesDefinedBy(node))
+        names.insert(tokens.plainName(token));
+  for (size_t node = 0; node < tree.size() && !names.empty(); ++node) {
     if (treatments[node] != Treatment::Kept)
       continue;
     // Definitions that shadow a result are renamed too, so that they still
     // match their uses.
     for (size_t index :
          syntax.tokensOutside(tree[node].statement.tokens, tree[node].regions))
-      if (tokens.is(index, TokenKind::Value))
+      if (tokens.is(index, TokenKind::Value) &&
+          names.contains(tokens.plainName(index)))
         if (size_t result = standInResultOf(index); result != none)
           resultOfUse[index] = result;
   }

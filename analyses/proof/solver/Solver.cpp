@@ -6,6 +6,7 @@
 #include "llvm/ADT/IntEqClasses.h"
 
 #include <map>
+#include <unordered_map>
 
 using namespace mlir::presburger;
 
@@ -46,10 +47,15 @@ Sample sampleOf(const IntegerPolyhedron &convex) {
   if (llvm::SmallVector<Integer, 8> origin(convex.getNumVars());
       convex.containsPoint(origin))
     return origin;
-  thread_local std::map<std::vector<Integer>, Sample> known;
+  using Problem = std::vector<Integer>;
+  auto hashOf = [](const Problem &numbers) -> size_t {
+    return llvm::hash_combine_range(numbers);
+  };
+  thread_local std::unordered_map<Problem, Sample, decltype(hashOf)> known;
   thread_local size_t numbersKept = 0;
-  std::vector<Integer> problem{Integer(convex.getNumVars()),
-                               Integer(convex.getNumEqualities())};
+  Problem problem{Integer(convex.getNumVars()),
+                  Integer(convex.getNumEqualities())};
+  problem.reserve(2 + size_t{convex.getNumConstraints()} * convex.getNumCols());
   for (unsigned row : llvm::seq(convex.getNumEqualities()))
     llvm::append_range(problem, convex.getEquality(row));
   for (unsigned row : llvm::seq(convex.getNumInequalities()))

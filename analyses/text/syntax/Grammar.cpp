@@ -222,6 +222,8 @@ std::vector<size_t>
 SyntaxTree::tokensOutside(TokenRange range,
                           const std::vector<size_t> &regions) const {
   std::vector<size_t> outside;
+  if (regions.empty() && !range.empty())
+    outside.reserve(range.end - range.begin);
   auto region = regions.begin();
   for (size_t index = range.begin; index < range.end;) {
     if (region != regions.end() && index == *region)

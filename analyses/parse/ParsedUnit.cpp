@@ -27,17 +27,16 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
       parse(std::make_unique<Parse>(
           context, MappedText::fromEdits(
                        tooDeepAt ? "?" : std::string_view(unit.text), {}))) {
-  bool needsRecovery =
-      !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax));
+  wasRecovered = !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax));
   mayClash = !parse->module() && namesMutableType(context, syntax.tokens);
   std::vector<Problem> ofPlainParse = parse->errors();
   std::vector<Span> undefinedNames =
-      needsRecovery ? parseWithRecovery(context) : std::vector<Span>();
+      wasRecovered ? parseWithRecovery(context) : std::vector<Span>();
   sourceMap.emplace(syntax, *parse);
   if (module()) {
     for (Operation &op : *module().getBody())
       sortByOwner(&op);
-    if (needsRecovery)
+    if (wasRecovered)
       connectStandIns();
     for (Span use : undefinedNames)
       reportUndefined(use);

@@ -25,6 +25,11 @@ public:
   bool owns(mlir::Operation *op) const {
     return op != module() && !borrowed.contains(op);
   }
+  /// Whether MLIR has parsed the text as it is, and only modules are borrowed.
+  bool isPlain() const {
+    return !wasRecovered &&
+           llvm::all_of(borrowed, llvm::IsaPred<mlir::ModuleOp>);
+  }
   /// Returns the first bracket that is nested too deeply to parse, if any.
   std::optional<Span> tooDeep() const { return tooDeepAt; }
 
@@ -68,6 +73,7 @@ private:
   std::vector<Edit> upgradeEdits;
   bool onlyRespells = true;
   bool mayClash = false;
+  bool wasRecovered = false;
 };
 
 } // namespace slicewise::parse

@@ -56,7 +56,11 @@ public:
       : unit(unit), map(unit.map()), followOn(unit) {}
 
   Rejections run() {
-    verifyTree(unit.module());
+    // Most short units are valid, which one run of MLIR's verifier shows
+    // soonest.
+    if (!unit.isPlain() || unit.unit().isLong() ||
+        failed(verify(unit.module())))
+      verifyTree(unit.module());
     for (Operation *op : unit.ownedOps())
       if (auto user = dyn_cast<SymbolUserOpInterface>(op);
           user && !rejections.contains(op) &&

@@ -152,6 +152,7 @@ test("draws a slice in its hover", async ({ ui }) => {
   await ui.open("rows.mlir");
   const onLiteral = await ui.hover(2, 28, "Dimension 0 is drawn down, and 2 across.");
   await expect(onLiteral.locator("img")).toBeInViewport({ ratio: 1 });
+  expect(await onLiteral.locator("td", { hasText: "step 2" }).textContent()).toMatch(/step 2\u2003$/);
   await ui.photograph("hover-rows");
   await ui.hover(2, 12, '%s = "memref.subview"(%m)');
 });

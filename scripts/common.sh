@@ -70,7 +70,7 @@ build_targets() {
   if [[ ! -f $build/build.ninja || -n ${reconfigure:-} ]]; then
     in_turn cmake configure || return
   fi
-  [[ -f $build/.ninja_log ]] || echo "slicewise: the first build takes about 5 minutes on 2 cores." >&2
+  [[ -f $build/.ninja_log ]] || echo "slicewise: the first build takes about 6 minutes on 2 cores." >&2
   in_turn cmake cmake --build "$build" --target "$@" </dev/null |
     sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
 }

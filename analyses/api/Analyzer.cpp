@@ -256,6 +256,10 @@ Response Analyzer::answer(const Request &any, Progress &progress,
     }
     llvm::Expected<typename Typed::Result> result = state->answer(
         request, {*state->context, state->upstream, progress, sendPart});
+    // A check is cancelled when its text has changed. Another worker may take
+    // the new text, and this one would then hold its parse for nothing.
+    if (std::is_same_v<Typed, CheckRequest> && progress.isCancelled)
+      state->outdated = std::move(state->latest);
     if (!result)
       return refusal(llvm::toString(result.takeError()));
     return std::move(*result);

@@ -1,5 +1,6 @@
 #include "../tools/Random.h"
 #include "support/Diff.h"
+#include "support/EditableText.h"
 #include "text/syntax/StatementEdits.h"
 
 #include <gtest/gtest.h>
@@ -48,4 +49,22 @@ TEST(Edits, LineEditsLeadFromOneTextToTheOther) {
     std::string after = randomText();
     EXPECT_EQ(applyEdits(before, lineEdits(before, after)), after);
   }
+}
+
+TEST(Edits, AnEditableTextChangesAsAStringDoes) {
+  Random random;
+  std::string expected(3000, '.');
+  EditableText text(expected);
+  for (int round = 0; round < 2000; ++round) {
+    size_t begin = random.between(0, std::ssize(expected));
+    size_t end =
+        std::min<size_t>(begin + random.between(0, 9), expected.size());
+    std::string inserted(random.between(0, 9),
+                         static_cast<char>(random.between('a', 'z')));
+    expected.replace(begin, end - begin, inserted);
+    text.apply({{begin, end}, inserted});
+    ASSERT_EQ(text.view(), expected);
+  }
+  text.apply({{0, expected.size()}, "all new"});
+  EXPECT_EQ(text.view(), "all new");
 }

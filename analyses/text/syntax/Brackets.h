@@ -56,6 +56,7 @@ private:
     std::uint32_t isGuessed : 1 = 0;
 
     bool operator==(const Group &) const = default;
+    bool isNotable() const { return length > longGroup || isUnpaired; }
   };
 
   /// How the brackets are paired. The first way that fits the text is used.
@@ -85,6 +86,7 @@ private:
   /// outside in.
   std::vector<size_t> groupsAround(size_t token) const;
   void listNotable(TokenRange range);
+  void listNotable(const PreviousGroups &regrouped);
   bool lacksOnlyOneSide() const;
   TokenRange statementsAround(const Tokens &tokens, Span damage,
                               const std::vector<size_t> &around) const;

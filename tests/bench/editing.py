@@ -81,22 +81,36 @@ class Session:
 
 
 class Figures(NamedTuple):
-    opening: float
+    first_errors: float
+    all_errors: float
     edits: dict[str, float]
     megabytes: float
 
 
-def measure(program: str, text: str) -> Figures:
-    # This error stays, so an answer that drops it does not count.
-    before, _, after = text.rpartition(workloads.PROBE)
-    text = before + workloads.PROBE.replace("20", "95") + after
-    openings = []
+def open_with_errors(program: str, text: str, count: int) -> tuple[Session, float]:
+    """Makes the last `count` probes faulty, and opens the text in several sessions. Returns the last of them, and the
+    median time until all those errors are shown."""
+    lines = text.split("\n")
+    faulty = [number for number, line in enumerate(lines) if workloads.PROBE in line[:200]][-count:]
+    for line in faulty:
+        lines[line] = lines[line].replace(workloads.PROBE, workloads.PROBE.replace("20", "95"))
+    text = "\n".join(lines)
+    times = []
     for left in reversed(range(REPEATS)):
         session = Session(program, text)
-        session.faulty_lines.add(before.count("\n"))
-        openings.append(session.milliseconds(lambda: session.editor.open(text)))
+        session.faulty_lines.update(faulty)
+        times.append(session.milliseconds(lambda: session.editor.open(text)))
         if left:
             session.close()
+    return session, statistics.median(times)
+
+
+def measure(program: str, text: str) -> Figures:
+    # An error that repeats an earlier one is found only by the analysis of the whole function.
+    session, all_errors = open_with_errors(program, text, 2)
+    session.close()
+    # This error stays, so an answer that drops it does not count.
+    session, first_errors = open_with_errors(program, text, 1)
     session.settle()
     times, randomness = defaultdict(list), random.Random(3)
     for number, (name, fault) in enumerate(list(FAULTS.items()) * REPEATS, start=21):
@@ -109,14 +123,15 @@ def measure(program: str, text: str) -> Figures:
     megabytes = processes.megabytes(session.editor.process.pid)
     session.close()
     edits = {name: statistics.median(each) for name, each in times.items()}
-    return Figures(statistics.median(openings), edits, megabytes)
+    return Figures(first_errors, all_errors, edits, megabytes)
 
 
 def compare(name: str, text: str) -> None:
     ours, theirs = measure("slicewise-lsp", text), measure("mlir-lsp-server", text)
     rows = {f"{kind} (ms)": (ours.edits[kind], theirs.edits[kind]) for kind in ours.edits}
     rows["our slowest, their median (ms)"] = max(ours.edits.values()), statistics.median(theirs.edits.values())
-    rows["opening (ms)"] = ours.opening, theirs.opening
+    rows["opening, first errors (ms)"] = ours.first_errors, theirs.first_errors
+    rows["opening, all errors (ms)"] = ours.all_errors, theirs.all_errors
     rows["memory (MB)"] = ours.megabytes, theirs.megabytes
     print(f"{name}, {text.count(chr(10)):,} lines, {len(text) / 1e6:.1f} MB: slicewise, upstream, upstream / slicewise")
     for figure, (our, their) in rows.items():

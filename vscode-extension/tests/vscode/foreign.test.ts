@@ -30,7 +30,8 @@ module {
 `;
 const layers = Array.from(
   { length: 4000 },
-  (_, layer) => `  %s${layer} = tensor.extract_slice %t[${layer === 1 ? 7 : 2}] [4] [1] : tensor<8xf32> to tensor<4xf32>\n`,
+  (_, layer) =>
+    `  %s${layer} = tensor.extract_slice %t[${layer === 1 ? 7 : 2}] [4] [1] : tensor<8xf32> to tensor<4xf32>\n`,
 );
 
 const test = sharedWindow(async (server) => {

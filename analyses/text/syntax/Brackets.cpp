@@ -158,7 +158,7 @@ private:
 
   void listNotable() {
     if (history)
-      result.listNotable(*history);
+      result.updateNotable(*history);
     else
       result.listNotable({0, tokens.size()});
   }
@@ -387,7 +387,7 @@ void Brackets::listNotable(TokenRange range) {
            std::move(found));
 }
 
-void Brackets::listNotable(const PreviousGroups &regrouped) {
+void Brackets::updateNotable(const PreviousGroups &regrouped) {
   std::erase_if(notable,
                 [&](size_t index) { return regrouped.contains(index); });
   for (const auto &[index, was] : regrouped)

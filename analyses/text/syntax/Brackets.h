@@ -86,7 +86,7 @@ private:
   /// outside in.
   std::vector<size_t> groupsAround(size_t token) const;
   void listNotable(TokenRange range);
-  void listNotable(const PreviousGroups &regrouped);
+  void updateNotable(const PreviousGroups &regrouped);
   bool lacksOnlyOneSide() const;
   TokenRange statementsAround(const Tokens &tokens, Span damage,
                               const std::vector<size_t> &around) const;

@@ -21,17 +21,42 @@ namespace slicewise::parse {
 
 using namespace text;
 
+/// Whether a line starts a statement or a function in the custom form of a
+/// dialect that MLIR does not have.
+static bool seemsToHaveForeignOp(MLIRContext &context, const Tokens &tokens) {
+  return llvm::any_of(llvm::seq(tokens.size()), [&](size_t index) {
+    if (!tokens[index].startsLine)
+      return false;
+    size_t name = afterResultList(tokens, index).value_or(index);
+    return tokens.is(name, TokenKind::Word) &&
+           isQualifiedOpName(tokens, name) &&
+           (name > index || symbolOfFunctionHeader(tokens, name)) &&
+           !isKnownDialect(context,
+                           StringRef(tokens.spelling(name)).split('.').first);
+  });
+}
+
 ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
     : source(unit), syntax(unit.text, Splitting::none()),
-      tooDeepAt(findTooDeep(syntax)),
-      parse(std::make_unique<Parse>(
-          context, MappedText::fromEdits(
-                       tooDeepAt ? "?" : std::string_view(unit.text), {}))) {
-  wasRecovered = !tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax));
-  mayClash = !parse->module() && namesMutableType(context, syntax.tokens);
-  std::vector<Problem> ofPlainParse = parse->errors();
-  std::vector<Span> undefinedNames =
-      wasRecovered ? parseWithRecovery(context) : std::vector<Span>();
+      tooDeepAt(findTooDeep(syntax)) {
+  std::vector<Span> undefinedNames;
+  std::vector<Problem> ofPlainParse;
+  // A plain parse would only stop at the foreign op, so it is left out if the
+  // recovery confirms one.
+  if (!tooDeepAt && !unit.isLong() &&
+      seemsToHaveForeignOp(context, syntax.tokens))
+    undefinedNames = parseWithRecovery(context);
+  if (dialects.empty()) {
+    parse = std::make_unique<Parse>(
+        context, MappedText::fromEdits(
+                     tooDeepAt ? "?" : std::string_view(unit.text), {}));
+    ofPlainParse = parse->errors();
+    if (!tooDeepAt &&
+        (wasRecovered || !parse->module() || mayHideOldSyntax(syntax)))
+      undefinedNames = parseWithRecovery(context);
+  }
+  mayClash = (!dialects.empty() || !ofPlainParse.empty()) &&
+             namesMutableType(context, syntax.tokens);
   sourceMap.emplace(syntax, *parse);
   if (module()) {
     for (Operation &op : *module().getBody())
@@ -116,11 +141,13 @@ std::vector<Span> ParsedUnit::parseWithRecovery(MLIRContext &context) {
           ? recover(context, syntax, upgraded.origins)
           : recover(context, SyntaxTree(upgraded.text, Splitting::none()),
                     upgraded.origins);
+  wasRecovered = true;
   parse = std::move(recovered.parse);
   errors = std::move(recovered.errors);
   dialects = std::move(recovered.foreignOps);
-  llvm::copy_if(edits, std::back_inserter(upgradeEdits),
-                [&](const Edit &edit) { return source.owns(edit.span.begin); });
+  std::erase_if(
+      edits, [&](const Edit &edit) { return !source.owns(edit.span.begin); });
+  upgradeEdits = std::move(edits);
   return std::move(recovered.undefinedNames);
 }
 

@@ -86,8 +86,7 @@ private:
          !error && entry != end; entry.increment(error)) {
       std::string path =
           llvm::sys::path::remove_leading_dotslash(entry->path()).str();
-      bool isFolder = fs::get_file_type(path, /*Follow=*/false) ==
-                      fs::file_type::directory_file;
+      bool isFolder = entry->type() == fs::file_type::directory_file;
       if (!(isFolder ? llvm::sys::path::filename(path) != ".git"
                      : configuration.hasExtension(path)) ||
           ignored.contains(absolutePath(path)) ||

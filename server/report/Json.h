@@ -11,14 +11,28 @@ namespace slicewise::report {
 
 using Json = nlohmann::ordered_json;
 
+/// Returns an empty object with room for `keys` entries. An object copies all
+/// its values whenever it grows.
+inline Json objectFor(size_t keys) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t &>().reserve(keys);
+  return object;
+}
+
 /// Converts a span to JSON. Lines and columns count from 1, and columns count
 /// code points.
 inline Json rangeOf(Span span, const LineIndex &lines) {
   auto positionOf = [&](size_t offset) {
     Position position = lines.positionOf(offset, ColumnUnit::CodePoint);
-    return Json{{"line", position.line + 1}, {"column", position.column + 1}};
+    Json json = objectFor(2);
+    json["line"] = position.line + 1;
+    json["column"] = position.column + 1;
+    return json;
   };
-  return {{"start", positionOf(span.begin)}, {"end", positionOf(span.end)}};
+  Json json = objectFor(2);
+  json["start"] = positionOf(span.begin);
+  json["end"] = positionOf(span.end);
+  return json;
 }
 
 inline Json notesOf(const std::vector<Note> &notes, const LineIndex &lines) {

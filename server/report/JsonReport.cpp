@@ -19,13 +19,14 @@ static Json toJson(const Finding &finding, const std::string &path,
                      {"safe", fix.safe},
                      {"edits", std::move(edits)}});
   }
-  Json json{{"file", path},
-            {"rule", nameOf(finding.rule)},
-            {"severity", nameOf(finding.severity)},
-            {"message", finding.message},
-            {"range", rangeOf(finding.span, lines)},
-            {"notes", notesOf(finding.notes, lines)},
-            {"fixes", std::move(fixes)}};
+  Json json = objectFor(8);
+  json["file"] = path;
+  json["rule"] = nameOf(finding.rule);
+  json["severity"] = nameOf(finding.severity);
+  json["message"] = finding.message;
+  json["range"] = rangeOf(finding.span, lines);
+  json["notes"] = notesOf(finding.notes, lines);
+  json["fixes"] = std::move(fixes);
   if (finding.dump.number > 0)
     json["pass"] = textOrNull(finding.dump.pass);
   return json;
@@ -34,6 +35,8 @@ static Json toJson(const Finding &finding, const std::string &path,
 static Json toJson(const CheckedRun &run) {
   Json findings = Json::array();
   for (const CheckedFile &file : run.files) {
+    if (file.findings.empty())
+      continue;
     LineIndex lines(file.text);
     for (const Finding &finding : file.findings)
       findings.push_back(toJson(finding, file.path, lines));

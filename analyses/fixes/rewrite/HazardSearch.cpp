@@ -53,22 +53,25 @@ static std::string whyInvalid(const Window &window, const SourceMap &map) {
 /// run.
 static std::optional<Hazard> search(const Scope &scope, const SourceMap &map,
                                     CanonicalizerStep step, bool runsEachStep) {
-  Window before(scope);
   Window window(scope);
   PatternRewriter rewriter(scope.root->getContext());
   rewriter.setListener(&window);
+  Operation *member = nullptr;
+  std::optional<std::string> pattern =
+      stepAnywhere(window, step, rewriter, member);
+  if (!pattern)
+    return std::nullopt;
+  Window before(scope);
   std::vector<std::string> names;
   for (Value input : before.inputs())
     names.push_back(map.nameOf(input));
 
   std::vector<std::string> steps;
-  Operation *member = nullptr;
   Meaning meaning = Meaning::Same;
   auto hazard = [&](std::string what) {
     return Hazard{member ? member : scope.root, std::move(what)};
   };
-  while (std::optional<std::string> pattern =
-             stepAnywhere(window, step, rewriter, member)) {
+  for (; pattern; pattern = stepAnywhere(window, step, rewriter, member)) {
     steps.push_back(*pattern);
     if (steps.size() == limits::maxCanonicalizationSteps) {
       std::set<std::string> cycle(

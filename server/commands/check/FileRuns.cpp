@@ -36,6 +36,8 @@ runFiles(llvm::ArrayRef<FoundFile> files, const CheckOptions &options,
         running.emplace_back(files[next], options, engine, verifier,
                              outcomes[next]);
       ++next;
+      // The workers need not wait until the next files have been read.
+      engine.wait({}, /*mayBlock=*/false);
     } else {
       engine.wait();
     }

@@ -78,7 +78,7 @@ void fuzz(std::string_view input) {
   source.apply({{before.size(), before.size() + old.size()}, inserted.str()});
   Span written{before.size(), before.size() + inserted.size()};
 
-  SourceText fresh(source.text());
+  SourceText fresh{std::string(source.text())};
   require(source.lines().lineCount() == fresh.lines().lineCount() &&
           source.suppressionMarks() == fresh.suppressionMarks() &&
           differenceOf(source.tree(), fresh.tree()).empty());

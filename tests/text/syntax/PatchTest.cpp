@@ -42,7 +42,7 @@ static std::string sampleText(bool isLog = false) {
          body;
 }
 
-static Edit randomEdit(const std::string &text, Random &random) {
+static Edit randomEdit(std::string_view text, Random &random) {
   static constexpr std::string_view pieces[] = {
       "",
       "",
@@ -98,7 +98,7 @@ TEST(Patch, GivesTheTreeAndTheUnitsOfAFreshRead) {
     FollowedPlan plan(source);
     std::vector<Edit> undos;
     for (int step = 0; step < 12; ++step) {
-      std::string before = source.text();
+      std::string before(source.text());
       // Mending matters as much as breaking, and edits may come in bursts.
       do {
         Edit edit = randomEdit(source.text(), random);

@@ -54,9 +54,10 @@ static bool isTypoForDialect(StringRef written, StringRef dialect) {
 static std::string nearestOpOf(MLIRContext &context, StringRef dialect,
                                StringRef name, size_t mostEdits) {
   NearestName nearest(name, mostEdits);
-  for (RegisteredOperationName op :
-       context.getRegisteredOperationsByDialect(dialect))
-    nearest.consider(op.getStringRef());
+  // In MLIR 22, `getRegisteredOperationsByDialect` misses some dialects' ops.
+  for (RegisteredOperationName op : context.getRegisteredOperations())
+    if (op.getDialectNamespace() == dialect)
+      nearest.consider(op.getStringRef());
   return nearest.name();
 }
 

@@ -3,6 +3,7 @@
 #include "llvm/Support/Memory.h"
 
 #include <cstdlib>
+#include <tuple>
 
 namespace slicewise::execution {
 
@@ -23,7 +24,7 @@ void ZeroedBlockDeleter::operator()(void *block) const {
   if (mappedSize == 0)
     return std::free(block);
   llvm::sys::MemoryBlock pages(block, mappedSize);
-  (void)llvm::sys::Memory::releaseMappedMemory(pages);
+  std::ignore = llvm::sys::Memory::releaseMappedMemory(pages);
 }
 
 } // namespace slicewise::execution

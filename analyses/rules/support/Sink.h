@@ -50,8 +50,8 @@ struct RuleOptions {
 class Sink {
 public:
   Sink(const Facts &facts, RuleOptions ruleOptions, GuardedUpstream upstream)
-      : ruleOptions(std::move(ruleOptions)), upstream(upstream), facts(facts),
-        dryRun(facts.map) {}
+      : ruleOptions(std::move(ruleOptions)), upstream(std::move(upstream)),
+        facts(facts), dryRun(facts.map) {}
 
   void setCurrent(RuleId rule) { currentRule = rule; }
   RuleId rule() const { return currentRule; }

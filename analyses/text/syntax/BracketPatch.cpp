@@ -123,11 +123,10 @@ std::optional<TokenRange> Brackets::patch(const Tokens &tokens,
       llvm::any_of(llvm::seq(damage.begin, damage.end), [&](size_t index) {
         return tokens.is(index, TokenKind::ChunkMarker);
       });
-  if (staysLocal && !hasMarker) {
-    bool isBalanced = matchStrictly(tokens, {damage.begin, damage.end});
+  if (staysLocal && !hasMarker &&
+      matchStrictly(tokens, {damage.begin, damage.end})) {
     listNotable({damage.begin, damage.end});
-    if (isBalanced)
-      return TokenRange{damage.begin, damage.end};
+    return TokenRange{damage.begin, damage.end};
   }
 
   for (size_t opener : around)

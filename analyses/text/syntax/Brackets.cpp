@@ -123,7 +123,7 @@ public:
         std::ranges::all_of(result.chunkRanges, [&](TokenRange chunk) {
           return matchByStatement(chunk);
         });
-    listNotable();
+    result.listNotable({0, tokens.size()});
     result.pairing =
         isBalanced ? Brackets::Pairing::Strict : Brackets::Pairing::ByStatement;
     if (haveBracesPartners && result.lacksOnlyOneSide())
@@ -132,7 +132,7 @@ public:
     for (TokenRange chunk : result.chunkRanges)
       if (result.chunkRanges.size() == 1 || !matchStrictly(chunk))
         matchByIndentation(chunk);
-    listNotable();
+    result.listNotable({0, tokens.size()});
   }
 
   /// If this is not null, it receives the earlier state of each regrouped
@@ -154,13 +154,6 @@ private:
 
   bool isWhole(size_t opener) const {
     return result.groups[opener].length > 0 && !result.isGuessed(opener);
-  }
-
-  void listNotable() {
-    if (history)
-      result.updateNotable(*history);
-    else
-      result.listNotable({0, tokens.size()});
   }
 
   void set(size_t bracket, size_t length, bool isUnpaired, bool isGuessed) {
@@ -378,22 +371,13 @@ void Brackets::matchAll(const Tokens &tokens, PreviousGroups *history) {
 void Brackets::listNotable(TokenRange range) {
   std::vector<size_t> found;
   for (size_t index = range.begin; index < range.end; ++index)
-    if (groups[index].isNotable())
+    if (groups[index].length > longGroup || groups[index].isUnpaired)
       found.push_back(index);
   auto placeOf = [&](size_t token) -> size_t {
     return std::ranges::lower_bound(notable, token) - notable.begin();
   };
   spliceIn(notable, {placeOf(range.begin), placeOf(range.end)},
            std::move(found));
-}
-
-void Brackets::updateNotable(const PreviousGroups &regrouped) {
-  std::erase_if(notable,
-                [&](size_t index) { return regrouped.contains(index); });
-  for (const auto &[index, was] : regrouped)
-    if (groups[index].isNotable())
-      notable.push_back(index);
-  std::ranges::sort(notable);
 }
 
 /// An unclosed bracket and a stray one may belong together, though they are far

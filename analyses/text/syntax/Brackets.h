@@ -56,7 +56,6 @@ private:
     std::uint32_t isGuessed : 1 = 0;
 
     bool operator==(const Group &) const = default;
-    bool isNotable() const { return length > longGroup || isUnpaired; }
   };
 
   /// How the brackets are paired. The first way that fits the text is used.
@@ -86,7 +85,6 @@ private:
   /// outside in.
   std::vector<size_t> groupsAround(size_t token) const;
   void listNotable(TokenRange range);
-  void updateNotable(const PreviousGroups &regrouped);
   bool lacksOnlyOneSide() const;
   TokenRange statementsAround(const Tokens &tokens, Span damage,
                               const std::vector<size_t> &around) const;

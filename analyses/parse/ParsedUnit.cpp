@@ -47,13 +47,15 @@ ParsedUnit::ParsedUnit(MLIRContext &context, const Unit &unit)
       seemsToHaveForeignOp(context, syntax.tokens))
     undefinedNames = parseWithRecovery(context);
   if (dialects.empty()) {
-    parse = std::make_unique<Parse>(
+    auto plain = std::make_unique<Parse>(
         context, MappedText::fromEdits(
                      tooDeepAt ? "?" : std::string_view(unit.text), {}));
-    ofPlainParse = parse->errors();
-    if (!tooDeepAt &&
-        (wasRecovered || !parse->module() || mayHideOldSyntax(syntax)))
-      undefinedNames = parseWithRecovery(context);
+    ofPlainParse = plain->errors();
+    if (!wasRecovered) {
+      parse = std::move(plain);
+      if (!tooDeepAt && (!parse->module() || mayHideOldSyntax(syntax)))
+        undefinedNames = parseWithRecovery(context);
+    }
   }
   mayClash = (!dialects.empty() || !ofPlainParse.empty()) &&
              namesMutableType(context, syntax.tokens);
